@@ -1,0 +1,153 @@
+version: "2"
+
+run:
+  build-tags: [live]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/trestle-dev/trestle]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - reassign
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    misspell:
+      ignore-rules: [cancelled, cancelling]
+    depguard:
+      # Imports point down this list: server, pkgschema and diff, convert, mapping, lifecycle, upstream, install,
+      # then tf and prop. A rule's "deny" closes the module, and its "allow" opens the layers below.
+      rules:
+        tf:
+          list-mode: lax
+          files: ["**/internal/tf/**", "!$test"]
+          deny: &module
+            - {pkg: github.com/trestle-dev/trestle, desc: imports point downwards}
+          allow:
+            - github.com/trestle-dev/trestle/internal/tf
+        prop:
+          list-mode: lax
+          files: ["**/internal/prop/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/prop
+        install:
+          list-mode: lax
+          files: ["**/internal/install/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/install
+            - github.com/trestle-dev/trestle/internal/version
+        upstream:
+          list-mode: lax
+          files: ["**/internal/upstream/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/upstream
+            - github.com/trestle-dev/trestle/internal/tf
+            - github.com/trestle-dev/trestle/internal/version
+        lifecycle:
+          list-mode: lax
+          files: ["**/internal/lifecycle/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/lifecycle
+            - github.com/trestle-dev/trestle/internal/upstream
+            - github.com/trestle-dev/trestle/internal/tf
+            - github.com/trestle-dev/trestle/internal/version
+        mapping:
+          list-mode: lax
+          files: ["**/internal/mapping/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/mapping
+            - github.com/trestle-dev/trestle/internal/upstream
+            - github.com/trestle-dev/trestle/internal/tf
+            - github.com/trestle-dev/trestle/internal/prop
+        convert:
+          list-mode: lax
+          files: ["**/internal/convert/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/convert
+            - github.com/trestle-dev/trestle/internal/mapping
+            - github.com/trestle-dev/trestle/internal/lifecycle
+            - github.com/trestle-dev/trestle/internal/tf
+            - github.com/trestle-dev/trestle/internal/prop
+        diff:
+          list-mode: lax
+          files: ["**/internal/diff/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/diff
+            - github.com/trestle-dev/trestle/internal/convert
+            - github.com/trestle-dev/trestle/internal/mapping
+            - github.com/trestle-dev/trestle/internal/lifecycle
+            - github.com/trestle-dev/trestle/internal/tf
+            - github.com/trestle-dev/trestle/internal/prop
+        pkgschema:
+          list-mode: lax
+          files: ["**/internal/pkgschema/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/pkgschema
+            - github.com/trestle-dev/trestle/internal/mapping
+            - github.com/trestle-dev/trestle/internal/upstream
+            - github.com/trestle-dev/trestle/internal/tf
+            - github.com/trestle-dev/trestle/internal/prop
+            - github.com/trestle-dev/trestle/internal/version
+        plugin:
+          # The plugin starts once for every provider in every command, so what it links must be small and start fast.
+          list-mode: lax
+          files:
+            - "**/cmd/pulumi-resource-trestle/**"
+            - "**/internal/server/**"
+            - "**/internal/pkgschema/**"
+            - "**/internal/diff/**"
+            - "**/internal/convert/**"
+            - "**/internal/mapping/**"
+            - "**/internal/lifecycle/**"
+            - "**/internal/upstream/**"
+            - "**/internal/install/**"
+            - "**/internal/tf/**"
+            - "**/internal/prop/**"
+            - "**/internal/version/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/pulumi/pulumi/pkg, desc: code generators stay out of the plugin}
+            - {pkg: github.com/hashicorp/terraform-plugin-sdk, desc: the plugin speaks only the wire protocol}
+            - {pkg: github.com/hashicorp/terraform-plugin-framework, desc: the plugin speaks only the wire protocol}
+            - {pkg: github.com/trestle-dev/trestle/cmd, desc: imports point downwards}
+            - {pkg: github.com/trestle-dev/trestle/test, desc: test support stays out of the product}
+        everything:
+          list-mode: lax
+          files: [$all]
+          deny:
+            - {pkg: github.com/pulumi/pulumi-terraform-bridge, desc: it is only ever run as a program}
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,32 @@
+# The programs that the demo and the live tests need are installed here, outside the work tree.
+USER_CACHE := $(if $(filter Darwin,$(shell uname)),$(HOME)/Library/Caches,$(or $(XDG_CACHE_HOME),$(HOME)/.cache))
+export TRESTLE_TOOLS ?= $(USER_CACHE)/trestle-tools
+export CGO_ENABLED := 0
+
+# The live tests are those in files with the build tag "live". Naming them keeps the others from running twice.
+TEST_FILES = {{$$dir := .Dir}}{{range .TestGoFiles}}{{$$dir}}/{{.}} {{end}}{{range .XTestGoFiles}}{{$$dir}}/{{.}} {{end}}
+LIVE_FILES = $(shell grep -l '^//go:build live' $$(go list -tags live -f '$(TEST_FILES)' ./...))
+LIVE_TESTS = $(shell awk -F '[ \050]' '/^func Test/ {print $$2}' $(LIVE_FILES) | paste -s -d '|' -)
+
+.PHONY: build test test-live lint demo
+
+build:
+	go build -ldflags '-s -w' -o bin/ ./cmd/trestle ./cmd/pulumi-resource-trestle
+	ln -f bin/pulumi-resource-trestle bin/pulumi-resource-terraform-provider
+
+test:
+	go test ./...
+
+test-live: build
+	tools/install pulumi incumbent env env-old node
+	@TRESTLE_BIN='$(CURDIR)/bin' go test -tags live -count 1 -timeout 40m -run '^($(LIVE_TESTS))$$' $(sort $(dir $(LIVE_FILES)))
+
+lint:
+	tools/install env
+	go vet -tags live ./...
+	'$(TRESTLE_TOOLS)/env/bin/golangci-lint' run
+
+demo: build
+	command -v pulumi >/dev/null || tools/install pulumi
+	go build -o bin/ ./examples/demo/terraform-provider-notes
+	PATH='$(CURDIR)/bin':"$$PATH":'$(TRESTLE_TOOLS)/bin' examples/demo/run

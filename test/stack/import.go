@@ -1,0 +1,64 @@
+package stack
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+)
+
+// An Import names an existing object to take into the stack.
+type Import struct {
+	Type     string // The whole token, such as "random:index/uuid:Uuid".
+	Name, ID string
+	Provider string // The name of a provider resource in the stack; empty for the default provider.
+}
+
+// Import runs `pulumi import`, leaving the resources unprotected, and returns the YAML program that it generated.
+func (s *Stack) Import(imports ...Import) string {
+	s.t.Helper()
+	names := map[string]string{}
+	var entries []map[string]any
+	for _, resource := range imports {
+		entry := map[string]any{"type": resource.Type, "name": resource.Name, "id": resource.ID}
+		if resource.Provider != "" {
+			entry["provider"] = resource.Provider
+			names[resource.Provider] = s.State().Named(resource.Provider).URN
+		}
+		// The command does not look at the project's packages, so each entry must spell out its own.
+		name, _, _ := strings.Cut(resource.Type, ":")
+		pkg := s.Package(name)
+		entry["version"] = pkg.Parameterization.Version
+		entry["parameterization"] = map[string]string{
+			"pluginName": pkg.Name, "pluginVersion": pkg.Version, "value": pkg.Parameterization.Value,
+		}
+		entries = append(entries, entry)
+	}
+	file := s.tempJSON(map[string]any{"nameTable": names, "resources": entries})
+	s.Pulumi("import", "--yes", "--skip-preview", "--protect=false", "--file", file, "--out", "imported.txt")
+	return s.Read("imported.txt")
+}
+
+// A Package is what `pulumi package add` recorded: the plugin, and the package that it serves.
+type Package struct {
+	Name, Version    string
+	Parameterization struct {
+		Name, Version string
+		Value         string // Base64.
+	}
+}
+
+// Package returns the record of a package that was added to the project.
+func (s *Stack) Package(name string) Package {
+	s.t.Helper()
+	files, err := filepath.Glob(filepath.Join(s.Dir, "sdks", name, "*.yaml"))
+	if err != nil || len(files) != 1 {
+		s.t.Fatalf("want one record of the package %s, found %v", name, files)
+	}
+	content, err := os.ReadFile(files[0])
+	check(s.t, err)
+	var pkg Package
+	check(s.t, yaml.Unmarshal(content, &pkg))
+	return pkg
+}

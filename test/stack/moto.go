@@ -1,0 +1,77 @@
+package stack
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// Moto is a stand-in for AWS on loopback. Tests can share one by keeping to a region and names of their own.
+type Moto struct {
+	URL string
+}
+
+// StartMoto runs moto until the test ends.
+func StartMoto(t testing.TB) Moto {
+	t.Helper()
+	port := freePort(t)
+	address := net.JoinHostPort("127.0.0.1", port)
+	cmd := exec.Command(Tool(t, "env/bin/moto_server"), "--host", "127.0.0.1", "--port", port)
+	cmd.Env = OfflineEnv(t.TempDir())
+	serve(t, cmd, func() error {
+		conn, err := net.Dial("tcp", address)
+		if err != nil {
+			return err
+		}
+		return conn.Close()
+	})
+	return Moto{URL: "http://" + address}
+}
+
+// Provider returns a YAML provider resource, on one line, that sends these services and STS to moto.
+func (m Moto) Provider(region string, services ...string) string {
+	endpoints := fmt.Sprintf("sts: %q", m.URL)
+	for _, service := range services {
+		endpoints += fmt.Sprintf(", %s: %q", service, m.URL)
+	}
+	return fmt.Sprintf(`{type: "pulumi:providers:aws", defaultProvider: true, properties: {region: %s, endpoints: [{%s}], `+
+		`skipMetadataApiCheck: "true", skipCredentialsValidation: true, skipRequestingAccountId: true, s3UsePathStyle: true}}`,
+		region, endpoints)
+}
+
+// A Call is a request to an AWS service, in the service's own protocol.
+type Call struct {
+	Service, Region string
+	Method, Path    string // POST and "/" when empty.
+	Target          string // The operation of a JSON service, such as "AmazonSSM.GetParameter".
+	Body            string // JSON, or a form such as "Action=DescribeVpcs".
+}
+
+// Do asks moto directly and returns its answer, whether that is a result or an error.
+func (m Moto) Do(t testing.TB, call Call) string {
+	t.Helper()
+	method := call.Method
+	if method == "" {
+		method = http.MethodPost
+	}
+	request, err := http.NewRequestWithContext(t.Context(), method, m.URL+call.Path, strings.NewReader(call.Body))
+	check(t, err)
+	// Moto finds the service and region in the signature, and does not verify it.
+	request.Header.Set("Authorization", fmt.Sprintf(
+		"AWS4-HMAC-SHA256 Credential=test/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0", call.Region, call.Service))
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	if strings.HasPrefix(call.Body, "{") {
+		request.Header.Set("Content-Type", "application/x-amz-json-1.1")
+		request.Header.Set("X-Amz-Target", call.Target)
+	}
+	response, err := http.DefaultClient.Do(request)
+	check(t, err)
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	check(t, err)
+	return string(answer)
+}
