@@ -1,0 +1,102 @@
+package tf
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+)
+
+// NewDynamic gives v, a value of type t, the form it has in a place of dynamic type.
+// Dynamic parts of t become the types of the values that they hold.
+func NewDynamic(t *Type, v Value) Value {
+	if t, v = concrete(t, v); v == nil || IsUnknown(v) {
+		return v
+	}
+	return Dynamic{t, v}
+}
+
+// Infer types a JSON-like tree as Terraform types a literal: arrays are tuples, maps are objects.
+func Infer(tree any) Value { return NewDynamic(Any, tree) }
+
+func concrete(t *Type, v Value) (*Type, Value) {
+	switch v := v.(type) {
+	case Dynamic:
+		return v.Type, v.Value
+	case string:
+		return String, v
+	case json.Number:
+		return Number, v
+	case bool:
+		return Bool, v
+	case []any:
+		types, items := make([]*Type, len(v)), make([]any, len(v))
+		for i, item := range v {
+			types[i] = Any
+			if t.Kind != KindDynamic {
+				types[i] = t.Item(i)
+			}
+			types[i], items[i] = concrete(types[i], item)
+		}
+		if same := collectionOf(t, types); same != nil {
+			return same, items
+		}
+		return newTuple(types), items
+	case Object:
+		return concreteObject(t, v)
+	}
+	return t, v
+}
+
+func concreteObject(t *Type, v Object) (*Type, Value) {
+	declared := t.Attrs
+	if t.Kind != KindObject {
+		for _, k := range slices.Sorted(maps.Keys(v)) {
+			declared = append(declared, NewMember(k, cmp.Or(t.Elem, Any)))
+		}
+	}
+	attrs, types, items := make([]*Attr, len(declared)), make([]*Type, len(declared)), make(Object, len(v))
+	for i, a := range declared {
+		types[i], items[a.Name] = concrete(a.Type, v[a.Name])
+		attrs[i] = NewMember(a.Name, types[i])
+	}
+	if same := collectionOf(t, types); same != nil {
+		return same, items
+	}
+	maps.DeleteFunc(items, func(_ string, item any) bool { return item == nil })
+	return NewObject(attrs), items
+}
+
+// collectionOf returns the collection type t with the one type that its elements have,
+// or nil if t is no collection or they differ.
+func collectionOf(t *Type, elems []*Type) *Type {
+	if t.Elem == nil {
+		return nil
+	}
+	elem := t.Elem
+	for _, e := range elems {
+		switch {
+		case e.Equal(elem) || e.Equal(t.Elem):
+		case elem == t.Elem:
+			elem = e
+		default:
+			return nil
+		}
+	}
+	return &Type{Kind: t.Kind, Elem: elem}
+}
+
+// Spread turns the value of a mixed block collection into the dynamic value that it travels as.
+func Spread(t *Type, v Value) Value {
+	switch v := v.(type) {
+	case []any:
+		return Dynamic{newTuple(slices.Repeat([]*Type{t.Elem}, len(v))), v}
+	case Object:
+		attrs := make([]*Attr, 0, len(v))
+		for k := range v {
+			attrs = append(attrs, NewMember(k, t.Elem))
+		}
+		return Dynamic{NewObject(attrs), v}
+	}
+	return v
+}
