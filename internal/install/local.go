@@ -53,6 +53,21 @@ func onlyBinary(dir string) (string, error) {
 	return filepath.Join(dir, names[0]), nil
 }
 
+// executable finds the binary of the provider typ in an unpacked package.
+func executable(dir, typ string) (string, error) {
+	names, err := binaries(dir)
+	if err != nil {
+		return "", err
+	}
+	for _, name := range names {
+		rest, ok := strings.CutPrefix(name, binaryPrefix+typ)
+		if ok && (rest == "" || rest[0] == '_' || rest[0] == '.') {
+			return filepath.Abs(filepath.Join(dir, name))
+		}
+	}
+	return "", fmt.Errorf("%s has no file named %s%s", dir, binaryPrefix, typ)
+}
+
 // binaries lists the files in dir that are named as providers are, in order.
 func binaries(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)

@@ -1,0 +1,78 @@
+package install
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	regaddr "github.com/opentofu/registry-address/v2"
+	"github.com/opentofu/svchost"
+)
+
+type address = regaddr.Provider
+
+const defaultHost = regaddr.DefaultProviderRegistryHost
+
+func parseAddress(source string) (address, error) {
+	addr, err := regaddr.ParseProviderSource(source)
+	if err != nil {
+		return address{}, fmt.Errorf("%q is neither [host/]namespace/type nor a path that starts with . or /: %w", source, err)
+	}
+	if !addr.HasKnownNamespace() {
+		addr.Namespace = "hashicorp"
+	}
+	return addr, nil
+}
+
+// otherPublicHost moves addr between OpenTofu's and Terraform's registry. It is zero for any other host.
+func otherPublicHost(addr address) address {
+	switch addr.Hostname {
+	case defaultHost:
+		addr.Hostname = regaddr.TransitionalDefaultProviderRegistryHost
+	case regaddr.TransitionalDefaultProviderRegistryHost:
+		addr.Hostname = defaultHost
+	default:
+		return address{}
+	}
+	return addr
+}
+
+// folderOf is where a mirror or a cache in core's layout keeps the versions of addr.
+func folderOf(root string, addr address) string {
+	return filepath.Join(root, addr.Hostname.ForDisplay(), addr.Namespace, addr.Type)
+}
+
+// pattern is a host, a namespace and a type, any of which may be "*".
+type pattern [3]string
+
+func parsePattern(text string) (pattern, error) {
+	parts := strings.Split(text, "/")
+	if len(parts) == 2 {
+		parts = slices.Insert(parts, 0, defaultHost.String())
+	}
+	if len(parts) != 3 {
+		return pattern{}, fmt.Errorf("%q is not [host/]namespace/type, with * for any whole part", text)
+	}
+	for i, part := range parts {
+		var err error
+		switch {
+		case part == "*":
+		case i == 0:
+			var host svchost.Hostname
+			host, err = svchost.ForComparison(part)
+			parts[i] = host.String()
+		default:
+			parts[i], err = regaddr.ParseProviderPart(part)
+		}
+		if err != nil {
+			return pattern{}, fmt.Errorf("%q in the pattern %q: %w", part, text, err)
+		}
+	}
+	return pattern(parts), nil
+}
+
+func (p pattern) matches(addr address) bool {
+	return slices.EqualFunc(p[:], []string{addr.Hostname.String(), addr.Namespace, addr.Type},
+		func(want, got string) bool { return want == "*" || want == got })
+}

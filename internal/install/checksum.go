@@ -1,0 +1,78 @@
+package install
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/mod/sumdb/dirhash"
+)
+
+// matchesAny reports whether a package with the checksums got is one of those wanted. No wish admits any.
+func matchesAny(got, wanted []string) bool {
+	return len(wanted) == 0 || slices.ContainsFunc(got, func(hash string) bool {
+		return hash != "" && slices.Contains(wanted, hash)
+	})
+}
+
+// checkPins refuses a package that has none of the pinned checksums.
+func (s search) checkPins(origin string, got ...string) error {
+	if matchesAny(got, s.Hashes) {
+		return nil
+	}
+	return fmt.Errorf("the package at %s (%s) matches none of the checksums pinned when it was added. "+
+		"Either its bytes have changed, or the pins do not cover it in this form on %s. "+
+		"If you trust it, run `pulumi package add` again", origin, got[0], platform)
+}
+
+func (s search) checkFolder(dir string) error {
+	if len(s.Hashes) == 0 {
+		return nil
+	}
+	hash, err := s.config.hashFolder(dir)
+	if err != nil {
+		return err
+	}
+	return s.checkPins(dir, hash)
+}
+
+// hashArchive gives the "zh:" checksum of a zip.
+func hashArchive(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return fmt.Sprintf("zh:%x", sum.Sum(nil)), err
+}
+
+// hashFolder gives the "h1:" checksum of an unpacked package. A large one takes seconds to read, so the
+// result is remembered under the folder's stamp.
+func (c *config) hashFolder(dir string) (string, error) {
+	stamp, err := Stamp(dir)
+	if err != nil {
+		return "", err
+	}
+	var hash string
+	if readRecord(filepath.Join(c.cacheDir, checksumsFolder, stamp), &hash) {
+		return hash, nil
+	}
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return "", err
+	}
+	if hash, err = dirhash.HashDir(dir, "", dirhash.Hash1); err != nil {
+		return "", err
+	}
+	// If the folder changed meanwhile, its old stamp will not come up again.
+	c.rememberHash(stamp, hash)
+	return hash, nil
+}
+
+func (c *config) rememberHash(stamp, hash string) {
+	_ = writeRecord(filepath.Join(c.cacheDir, checksumsFolder, stamp), hash) // a read-only cache only costs time
+}

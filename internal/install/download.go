@@ -1,0 +1,156 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+)
+
+const maxArchiveSize = 2 << 30
+
+// installFrom makes the package that src offers ready to run. An unpacked one runs where it lies.
+func (s search) installFrom(ctx context.Context, src source, version string) (installed, error) {
+	o, err := src.locate(ctx, version)
+	if err != nil {
+		return installed{}, err
+	}
+	found := installed{dir: o.dir, version: version}
+	if o.dir != "" {
+		err = s.checkFolder(o.dir)
+	} else {
+		found.dir, err = s.installArchive(ctx, version, o)
+	}
+	if err != nil {
+		return installed{}, err
+	}
+	found.pins, err = s.pinsOf(found.dir, o)
+	return found, err
+}
+
+// pinsOf adds the checksum of the package in dir to those that its source knows.
+func (s search) pinsOf(dir string, o offer) ([]string, error) {
+	if !s.Pin {
+		return nil, nil
+	}
+	if o.platforms < 2 {
+		s.warnf("only the checksum for %s could be pinned, so other platforms will refuse this provider", platform)
+	}
+	hash, err := s.config.hashFolder(dir)
+	return append(o.pins, hash), err
+}
+
+// installArchive puts a zip's contents in the cache. They appear there in one rename, after every
+// check, so a process that is killed leaves nothing that could be run.
+func (s search) installArchive(ctx context.Context, version string, o offer) (string, error) {
+	if found, ok := s.cached(version, o.hashes); ok {
+		return found.dir, nil
+	}
+	target := filepath.Join(s.config.caches[0].folder(s.addr), version, platform)
+	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+		return "", err
+	}
+	lock := flock.New(target + ".lock")
+	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+		return "", fmt.Errorf("locking %s: %w", lock.Path(), err)
+	}
+	defer lock.Close()
+	if found, ok := s.cached(version, o.hashes); ok {
+		return found.dir, nil // whoever held the lock did the work
+	}
+
+	work := target + ".partial"
+	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o755)); err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(work)
+	contents := filepath.Join(work, "contents")
+	r, err := s.fetchAndVerify(ctx, o, filepath.Join(work, "archive.zip"), contents)
+	if err != nil {
+		return "", err
+	}
+	if err := writeRecord(s.receiptPath(version), r); err != nil {
+		return "", err
+	}
+	// The same files may be there without a receipt, and in use by the program that put them there.
+	if hash, _ := s.config.hashFolder(target); hash == r.Contents {
+		return target, nil
+	}
+	if err := errors.Join(os.RemoveAll(target), os.Rename(contents, target)); err != nil {
+		return "", err
+	}
+	stamp, err := Stamp(target)
+	if err != nil {
+		return "", err
+	}
+	s.config.rememberHash(stamp, r.Contents)
+	return target, nil
+}
+
+// fetchAndVerify unpacks o into dir, by way of the file archive if it must be downloaded.
+func (s search) fetchAndVerify(ctx context.Context, o offer, archive, dir string) (receipt, error) {
+	origin := o.file
+	if o.url == nil {
+		archive = o.file
+	} else {
+		origin = display(o.url)
+		err := get(ctx, o.url, "", func(response *http.Response) error { return s.save(response, archive) })
+		if err != nil {
+			return receipt{}, promised(err)
+		}
+	}
+	archiveHash, err := hashArchive(archive)
+	if err != nil {
+		return receipt{}, err
+	}
+	contentHashes, err := unpack(archive, dir)
+	if err != nil {
+		return receipt{}, fmt.Errorf("unpacking %s: %w", origin, err)
+	}
+	got := append([]string{archiveHash}, contentHashes...)
+	if !matchesAny(got, o.hashes) {
+		return receipt{}, fmt.Errorf("the package at %s has the checksum %s, but its source promised %s", origin, archiveHash, o.hashes[0])
+	}
+	if _, err := executable(dir, s.addr.Type); err != nil {
+		return receipt{}, fmt.Errorf("the package at %s has no file named %s%s", origin, binaryPrefix, s.addr.Type)
+	}
+	r := receipt{Contents: contentHashes[0], Archive: archiveHash}
+	if o.platforms > 1 {
+		r.Pins = append(o.pins, r.Contents)
+	}
+	return r, s.checkPins(origin, got...)
+}
+
+func (s search) save(response *http.Response, path string) error {
+	var body io.Reader = response.Body
+	if terminal, ok := s.Progress.(*os.File); ok && term.IsTerminal(int(terminal.Fd())) {
+		progress := mpb.New(mpb.WithOutput(terminal))
+		defer progress.Wait()
+		bar := progress.AddBar(response.ContentLength,
+			mpb.PrependDecorators(decor.Name(s.addr.ForDisplay()+" ")),
+			mpb.AppendDecorators(decor.CountersKibiByte("% .1f / % .1f")))
+		defer bar.Abort(false)
+		body = bar.ProxyReader(body)
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	var size int64
+	if response.ContentLength <= maxArchiveSize {
+		size, err = io.Copy(file, io.LimitReader(body, maxArchiveSize+1))
+	}
+	if max(size, response.ContentLength) > maxArchiveSize {
+		err = fmt.Errorf("%s is larger than the limit of %d GiB", display(response.Request.URL), maxArchiveSize>>30)
+	}
+	return errors.Join(err, file.Close())
+}
