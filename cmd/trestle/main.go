@@ -19,9 +19,9 @@ func main() {
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if err := rootCommand().ExecuteContext(ctx); err != nil {
+	if cmd, err := rootCommand().ExecuteContextC(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
-		return 1
+		return failureStatus(cmd, err)
 	}
 	return 0
 }
@@ -34,6 +34,6 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand()
+	root.AddCommand(diffCommand())
 	return root
 }
