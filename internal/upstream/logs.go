@@ -1,0 +1,84 @@
+package upstream
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+)
+
+// LogLevel returns the level of provider logs that the user asked for.
+func LogLevel() hclog.Level {
+	name := cmp.Or(os.Getenv("TF_LOG_PROVIDER"), os.Getenv("TF_LOG"))
+	if name == "" {
+		return hclog.Off
+	}
+	return cmp.Or(hclog.LevelFromString(name), hclog.Trace)
+}
+
+func newLogger(w io.Writer) hclog.Logger {
+	return hclog.New(&hclog.LoggerOptions{Name: "provider", Level: LogLevel(), Output: w})
+}
+
+// quietLogs returns the variables that keep a provider from composing logs which nobody
+// will read. That is half the work of a small plan.
+func quietLogs(provider string) []string {
+	if LogLevel() != hclog.Off {
+		return nil
+	}
+	var env []string
+	own := "PROVIDER_" + strings.ToUpper(strings.ReplaceAll(provider, "-", "_"))
+	for _, logger := range []string{own, "SDK", "SDK_PROTO", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "SDK_MUX"} {
+		env = append(env, "TF_LOG_"+logger+"=off")
+	}
+	return env
+}
+
+const maxLastWords = 8 << 10
+
+// lastWords keeps what explains a provider's death: the start of its crash
+// report, or else the end of what it wrote that was not a log line.
+type lastWords struct {
+	mu      sync.Mutex
+	text    []byte
+	crashed bool
+}
+
+func (w *lastWords) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.crashed && (bytes.HasPrefix(p, []byte("panic: ")) || bytes.HasPrefix(p, []byte("fatal error: "))) {
+		w.crashed, w.text = true, nil
+	}
+	switch {
+	case w.crashed:
+		w.text = append(w.text, p[:min(len(p), maxLastWords-len(w.text))]...)
+	case isLogLine(p), len(bytes.TrimSpace(p)) == 0 && (len(w.text) == 0 || bytes.HasSuffix(w.text, p)):
+	default:
+		w.text = append(w.text, p...)
+		w.text = w.text[max(0, len(w.text)-maxLastWords):]
+	}
+	return len(p), nil
+}
+
+func isLogLine(line []byte) bool {
+	head := line[:min(len(line), 40)]
+	return slices.ContainsFunc([]string{`{"@`, "[TRACE]", "[DEBUG]", "[INFO]"}, func(mark string) bool {
+		return bytes.Contains(head, []byte(mark))
+	})
+}
+
+// String returns the words as a paragraph to end an error with, if there are any.
+func (w *lastWords) String() string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if text := strings.TrimSpace(strings.ToValidUTF8(string(w.text), "")); text != "" {
+		return "\n\n" + text
+	}
+	return ""
+}
