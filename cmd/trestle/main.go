@@ -34,6 +34,6 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(diffCommand())
+	root.AddCommand(cacheCommand(), doctorCommand(), installCommand(), diffCommand())
 	return root
 }

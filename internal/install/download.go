@@ -125,7 +125,7 @@ func (s search) fetchAndVerify(ctx context.Context, o offer, archive, dir string
 	}
 	r := receipt{Contents: contentHashes[0], Archive: archiveHash}
 	if o.platforms > 1 {
-		r.Pins = append(o.pins, r.Contents)
+		r.Pins = append([]string{r.Contents}, o.pins...)
 	}
 	return r, s.checkPins(origin, got...)
 }
@@ -136,7 +136,7 @@ func (s search) save(response *http.Response, path string) error {
 		progress := mpb.New(mpb.WithOutput(terminal))
 		defer progress.Wait()
 		bar := progress.AddBar(response.ContentLength,
-			mpb.PrependDecorators(decor.Name(s.addr.ForDisplay()+" ")),
+			mpb.PrependDecorators(decor.Name(s.addr.ForDisplay())),
 			mpb.AppendDecorators(decor.CountersKibiByte("% .1f / % .1f")))
 		defer bar.Abort(false)
 		body = bar.ProxyReader(body)

@@ -40,6 +40,8 @@ func readSettings(path string) ([]setting, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	// HCL knows only LF and CRLF, and would take the rest of the file for part of its first comment.
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	// The parsers' own messages quote the text, which may be a token, so only the place is passed on.
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(any))); ok {

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trestle-dev/trestle/internal/install"
+	"github.com/trestle-dev/trestle/internal/install/plugins"
+	"github.com/trestle-dev/trestle/internal/version"
+)
+
+// checkup is what `trestle doctor` found.
+type checkup struct {
+	Version   string         `json:"version"`
+	Pulumi    string         `json:"pulumi"`
+	Plugins   []pickedPlugin `json:"plugins"`
+	Config    install.Setup  `json:"config"`
+	CacheDir  string         `json:"cacheDir"`
+	CacheSize int64          `json:"cacheSize"`
+	Problems  []string       `json:"problems"`
+
+	cached []install.CacheEntry
+}
+
+type pickedPlugin struct {
+	plugins.Slot
+	IsTrestle bool `json:"isTrestle"`
+}
+
+func doctorCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "doctor",
+		Short:   "Show which plugin Pulumi will run, and where providers come from",
+		Long:    "Show which plugin Pulumi will run, and where providers come from.\nIt uses no network. The exit status is 1 if it finds a problem.",
+		Example: "  trestle doctor",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			c := examine()
+			var problems []error
+			for _, problem := range c.Problems {
+				problems = append(problems, errors.New(problem))
+			}
+			if asJSON {
+				return errors.Join(append(problems, printJSON(cmd.OutOrStdout(), c))...)
+			}
+			return errors.Join(append(problems, c.print(cmd.OutOrStdout()))...)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
+	return cmd
+}
+
+func examine() checkup {
+	c := checkup{Version: version.Version, Problems: []string{}}
+	var err error
+	c.Pulumi, err = exec.LookPath("pulumi")
+	c.note(err)
+	c.examinePlugins()
+	c.Config, err = install.Describe(func(warning string) { c.note(errors.New(warning)) })
+	c.note(err)
+	if c.CacheDir, err = install.CacheDir(); err == nil {
+		c.cached, err = install.ListCache()
+	}
+	c.note(err)
+	c.CacheSize = int64(totalSize(c.cached))
+	return c
+}
+
+func (c *checkup) note(err error) {
+	if err != nil {
+		c.Problems = append(c.Problems, err.Error())
+	}
+}
+
+func (c *checkup) examinePlugins() {
+	project, err := plugins.FindProject()
+	c.note(err)
+	own, err := plugins.Slots(plugins.Own, append(project.Versions[plugins.Own], version.Version))
+	c.note(err)
+	bridges, err := plugins.Slots(plugins.Bridge, project.Versions[plugins.Bridge])
+	c.note(err)
+	for _, slot := range append(own, bridges...) {
+		slot.Path = slot.Picked(project)
+		c.Plugins = append(c.Plugins, pickedPlugin{slot, plugins.IsTrestle(slot.Path)})
+		switch {
+		case slot.Path != "":
+		case slot.Name == plugins.Bridge:
+			c.note(fmt.Errorf("%s is not installed; run `trestle install --replace`", slot))
+		default:
+			c.note(fmt.Errorf("%s is not installed; run `trestle install` with that version of Trestle", slot))
+		}
+	}
+}
+
+func (c *checkup) print(out io.Writer) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	row := func(label string, values ...string) {
+		if len(values) == 0 || values[0] == "" {
+			values = []string{"none"}
+		}
+		for _, value := range values {
+			fmt.Fprintf(table, "%s\t%s\n", label, value)
+			label = ""
+		}
+	}
+	row("Trestle", c.Version)
+	row("Pulumi", c.Pulumi)
+	for _, p := range c.Plugins {
+		if p.Path != "" && !p.IsTrestle {
+			p.Path += " (not Trestle)"
+		}
+		row("Plugin "+p.String(), p.Path)
+	}
+	row("CLI config", c.Config.Files...)
+	row("Providers from", c.Config.Methods...)
+	row("Credentials", c.Config.Credentials...)
+	row("Provider caches", c.Config.Caches...)
+	row("Own cache", fmt.Sprintf("%s (% .1f)", c.CacheDir, totalSize(c.cached)))
+	return table.Flush()
+}
