@@ -100,3 +100,26 @@ func Spread(t *Type, v Value) Value {
 	}
 	return v
 }
+
+// Open returns d as a list or map whose elements are each dynamic. A primitive comes back bare.
+func (d Dynamic) Open() (*Type, Value) {
+	switch v := d.Value.(type) {
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = NewDynamic(d.Type.Item(i), item)
+		}
+		return &Type{Kind: KindList, Elem: Any}, items
+	case Object:
+		items := make(Object, len(v))
+		for _, a := range d.Type.Attrs {
+			items[a.Name] = nil
+		}
+		for k := range v {
+			t, _, item, _ := Step(d.Type, v, k)
+			items[k] = NewDynamic(t, item)
+		}
+		return &Type{Kind: KindMap, Elem: Any}, items
+	}
+	return d.Type, d.Value
+}

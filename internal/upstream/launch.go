@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 )
@@ -29,6 +30,7 @@ const flowWindow = 16 << 20
 // Dial starts the provider.
 func (b Binary) Dial() (*Conn, error) {
 	logger := newLogger(b.Log)
+	printed := logger.StandardWriter(&hclog.StandardLoggerOptions{InferLevels: true})
 	var words lastWords
 	plugins := plugin.PluginSet{"provider": grpcPlugin{}}
 	config := &plugin.ClientConfig{
@@ -40,8 +42,8 @@ func (b Binary) Dial() (*Conn, error) {
 		GRPCDialOptions:  []grpc.DialOption{grpc.WithStaticStreamWindowSize(flowWindow), grpc.WithStaticConnWindowSize(flowWindow)},
 		Logger:           logger,
 		Stderr:           &words,
-		SyncStdout:       logger.StandardWriter(nil),
-		SyncStderr:       io.MultiWriter(&words, logger.StandardWriter(nil)),
+		SyncStdout:       printed,
+		SyncStderr:       io.MultiWriter(&words, printed),
 	}
 	if b.Reattach != nil {
 		config.Reattach, config.Plugins = b.Reattach, plugins
@@ -107,14 +109,14 @@ func handshake(client *plugin.Client) (*grpc.ClientConn, error) {
 // startFailure cuts go-plugin's page of guesses down to what happened.
 func startFailure(err error) string {
 	first, _, _ := strings.Cut(err.Error(), "\n")
-	printed, unrecognized := strings.CutPrefix(first, "Unrecognized remote plugin message: ")
+	output, unrecognized := strings.CutPrefix(first, "Unrecognized remote plugin message: ")
 	switch {
 	case !unrecognized:
 		return first
-	case strings.TrimSpace(printed) == "":
+	case strings.TrimSpace(output) == "":
 		return "it exited without a handshake"
 	}
-	return "instead of a handshake it printed: " + printed
+	return "instead of a handshake it printed: " + output
 }
 
 // grpcPlugin tells go-plugin that the provider speaks gRPC. Calls go over the bare connection.

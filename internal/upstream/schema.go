@@ -20,6 +20,7 @@ type Schema struct {
 	Description string
 	Deprecation string
 	Checksum    uint32 // differs between unequal schemas
+	WriteOnly   bool   // some attribute, at some depth, is write-only
 
 	Parameters []Parameter // of a function, the variadic one last
 	Returns    *tf.Type    // of a function
@@ -111,12 +112,17 @@ func (d *decoder) block(data []byte) (*part, error) {
 func (d *decoder) object(attributes []*wire.Attribute, blocks []*wire.NestedBlock) (*part, error) {
 	var p part
 	attrs := make([]*tf.Attr, 0, len(attributes)+len(blocks))
+	add := func(a *tf.Attr, inner *part) {
+		attrs = append(attrs, a)
+		p.hasDynamic = p.hasDynamic || inner.hasDynamic
+		p.WriteOnly = p.WriteOnly || a.WriteOnly || inner.WriteOnly
+	}
 	for _, m := range attributes {
 		a, inner, err := d.attribute(m)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", m.GetName(), err)
 		}
-		attrs, p.hasDynamic = append(attrs, a), p.hasDynamic || inner.hasDynamic
+		add(a, inner)
 	}
 	for _, m := range blocks {
 		inner, err := d.block(m.GetBlock())
@@ -135,7 +141,7 @@ func (d *decoder) object(attributes []*wire.Attribute, blocks []*wire.NestedBloc
 		if inner.hasDynamic && (a.Type.Kind == tf.KindList || a.Type.Kind == tf.KindMap) {
 			a.Type.Mixed = true
 		}
-		attrs, p.hasDynamic = append(attrs, a), p.hasDynamic || inner.hasDynamic
+		add(a, inner)
 	}
 	p.Type = tf.NewObject(attrs)
 	for i := 1; i < len(attrs); i++ {
