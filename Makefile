@@ -18,7 +18,7 @@ test:
 	go test ./...
 
 test-live: build
-	tools/install pulumi incumbent env env-old node openstack
+	tools/install pulumi incumbent env env-old postgres node openstack
 	@TRESTLE_BIN='$(CURDIR)/bin' go test -tags live -count 1 -timeout 40m -run '^($(LIVE_TESTS))$$' $(sort $(dir $(LIVE_FILES)))
 
 lint:

@@ -20,6 +20,5 @@ dependencies:
   - moto=5.1.22
   - flask
   - flask-cors
-  - postgresql=17.10
   - golangci-lint=2.12.2
   - goreleaser=2.11.2

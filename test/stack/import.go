@@ -12,30 +12,24 @@ import (
 type Import struct {
 	Type     string // The whole token, such as "random:index/uuid:Uuid".
 	Name, ID string
-	Provider string // The name of a provider resource in the stack; empty for the default provider.
 }
 
-// Import runs `pulumi import`, leaving the resources unprotected, and returns the YAML program that it generated.
+// Import runs `pulumi import` with default providers and no protection, and returns the YAML program that it wrote.
 func (s *Stack) Import(imports ...Import) string {
 	s.t.Helper()
-	names := map[string]string{}
 	var entries []map[string]any
 	for _, resource := range imports {
-		entry := map[string]any{"type": resource.Type, "name": resource.Name, "id": resource.ID}
-		if resource.Provider != "" {
-			entry["provider"] = resource.Provider
-			names[resource.Provider] = s.State().Named(resource.Provider).URN
-		}
 		// The command does not look at the project's packages, so each entry must spell out its own.
 		name, _, _ := strings.Cut(resource.Type, ":")
 		pkg := s.Package(name)
-		entry["version"] = pkg.Parameterization.Version
-		entry["parameterization"] = map[string]string{
-			"pluginName": pkg.Name, "pluginVersion": pkg.Version, "value": pkg.Parameterization.Value,
-		}
-		entries = append(entries, entry)
+		entries = append(entries, map[string]any{
+			"type": resource.Type, "name": resource.Name, "id": resource.ID, "version": pkg.Parameterization.Version,
+			"parameterization": map[string]string{
+				"pluginName": pkg.Name, "pluginVersion": pkg.Version, "value": pkg.Parameterization.Value,
+			},
+		})
 	}
-	file := s.tempJSON(map[string]any{"nameTable": names, "resources": entries})
+	file := s.tempJSON(map[string]any{"resources": entries})
 	s.Pulumi("import", "--yes", "--skip-preview", "--protect=false", "--file", file, "--out", "imported.txt")
 	return s.Read("imported.txt")
 }

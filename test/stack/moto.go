@@ -32,15 +32,20 @@ func StartMoto(t testing.TB) Moto {
 	return Moto{URL: "http://" + address}
 }
 
-// Provider returns a YAML provider resource, on one line, that sends these services and STS to moto.
-func (m Moto) Provider(region string, services ...string) string {
-	endpoints := fmt.Sprintf("sts: %q", m.URL)
-	for _, service := range services {
-		endpoints += fmt.Sprintf(", %s: %q", service, m.URL)
+// Configure points a stack's default AWS provider at moto, for STS and these services.
+func (m Moto) Configure(s *Stack, region string, services ...string) {
+	s.t.Helper()
+	args := []string{"config", "set-all", "--path"}
+	for _, setting := range []string{
+		"region=" + region, "skipMetadataApiCheck=true", "skipCredentialsValidation=true",
+		"skipRequestingAccountId=true", "s3UsePathStyle=true",
+	} {
+		args = append(args, "--plaintext", "aws:"+setting)
 	}
-	return fmt.Sprintf(`{type: "pulumi:providers:aws", defaultProvider: true, properties: {region: %s, endpoints: [{%s}], `+
-		`skipMetadataApiCheck: "true", skipCredentialsValidation: true, skipRequestingAccountId: true, s3UsePathStyle: true}}`,
-		region, endpoints)
+	for _, service := range append([]string{"sts"}, services...) {
+		args = append(args, "--plaintext", "aws:endpoints[0]."+service+"="+m.URL)
+	}
+	s.Pulumi(args...)
 }
 
 // A Call is a request to an AWS service, in the service's own protocol.

@@ -12,3 +12,5 @@ func StartWatched(t testing.TB, _ *exec.Cmd) (allEnded func() bool) {
 	t.Skip("the live tests need Unix")
 	return nil
 }
+
+func dropRoot(testing.TB, *exec.Cmd) {}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -26,5 +27,15 @@ func StartWatched(t testing.TB, cmd *exec.Cmd) (allEnded func() bool) {
 		check(t, reader.SetReadDeadline(time.Now().Add(20*time.Second)))
 		_, err := reader.Read(make([]byte, 1))
 		return errors.Is(err, io.EOF)
+	}
+}
+
+// dropRoot hands a command and its folder to an unprivileged user, if it would otherwise run as root.
+func dropRoot(t testing.TB, cmd *exec.Cmd) {
+	t.Helper()
+	const nobody = 65534
+	if os.Geteuid() == 0 {
+		check(t, os.Chown(cmd.Dir, nobody, nobody))
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
 }
