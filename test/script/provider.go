@@ -77,7 +77,8 @@ type Call struct {
 	Op   Op
 	Type string
 	// Stopped is closed when the provider is told to stop, or the caller hangs up.
-	Stopped <-chan struct{}
+	Stopped     <-chan struct{}
+	HasDeadline bool
 
 	Config, Prior, Proposed, Planned, Identity Object
 	Private                                    string
@@ -134,6 +135,7 @@ func (p *Provider) Calls() []Call {
 
 func (p *Provider) handle(ctx context.Context, call Call, reply Reply) Reply {
 	call.Stopped = ctx.Done()
+	_, call.HasDeadline = ctx.Deadline()
 	p.mu.Lock()
 	p.calls = append(p.calls, call)
 	hook := p.hooks[call.Op]

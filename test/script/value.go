@@ -82,6 +82,15 @@ func encode(typ tftypes.Type, value any) *tfprotov6.DynamicValue {
 	return new(must(tfprotov6.NewDynamicValue(typ, toValue(typ, value))))
 }
 
+// Plain reads an object that a provider on the Framework was given.
+func Plain(v tftypes.Value) Object {
+	object, _ := fromValue(v.Type(), v).(Object)
+	return object
+}
+
+// Native makes an object for a provider on the Framework to return.
+func Native(typ tftypes.Type, object Object) tftypes.Value { return toValue(typ, object) }
+
 func fromValue(typ tftypes.Type, v tftypes.Value) any {
 	switch {
 	case !v.IsKnown():
