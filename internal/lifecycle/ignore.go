@@ -33,7 +33,7 @@ func ignore(t *tf.Type, prior, config tf.Value, path tf.Path) tf.Value {
 		priors, _ := prior.([]any)
 		items := slices.Clone(config)
 		for i := range min(len(items), len(priors)) {
-			if t.Kind != tf.KindSet && matches(i) {
+			if (t.Kind != tf.KindSet || len(items) == 1 && len(priors) == 1) && matches(i) {
 				items[i] = ignore(t.Item(i), priors[i], items[i], path[1:])
 			}
 		}

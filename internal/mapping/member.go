@@ -1,0 +1,169 @@
+package mapping
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/upstream"
+)
+
+const (
+	// Triggers is the input of an action whose only effect is to run it again when it changes.
+	Triggers = "triggers"
+	// Result holds the value of a function that returns no object.
+	Result = "result"
+)
+
+// readBeforePlan holds the stock resources that notice their expiry only when they are read.
+var readBeforePlan = []string{"time_rotating"}
+
+// Member is a resource, a function of any kind, an action, or the provider's config.
+type Member struct {
+	Class  upstream.Class
+	TFName string
+	Token  string
+	Rule   *Rule // never nil
+	Schema *upstream.Schema
+
+	// Object holds the properties. For a function they are the arguments.
+	Object *Object
+	// Arguments are a function's, in order, and Returns is its result: the object, or one that holds [Result].
+	Arguments []*Field
+	Returns   *Object
+	// Query holds the inputs for listing a resource, if the provider can.
+	Query *Object
+
+	SDKv2   bool
+	Refresh bool
+}
+
+func (p *Package) newMember(e *Entry) (*Member, error) {
+	schema, err := p.catalog.Schema(e.Class, e.TFName)
+	if err != nil {
+		return nil, err
+	}
+	m := &Member{Class: e.Class, TFName: e.TFName, Token: e.Token, Schema: schema, Rule: cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{})}
+	var hint Hint
+	if p.Hints != nil {
+		hint = p.Hints(e.Class, e.TFName)
+	}
+	m.SDKv2 = m.Rule.SDKv2 || hint.SDKv2
+	m.Refresh = *cmp.Or(m.Rule.Refresh, new(p.Refresh || slices.Contains(readBeforePlan, e.TFName)))
+
+	root := scope{pkg: p, rules: m.Rule.Fields, hints: hint.Inner}
+	switch e.Class {
+	case upstream.Config:
+		root.rules = maps.Collect(maps.All(p.Config))
+		maps.Copy(root.rules, p.ExtraConfig)
+		m.Object = root.build(p.withExtraConfig(schema.Type), p.adjustConfig)
+	case upstream.Resource:
+		m.Object = root.build(schema.Type, func(f *Field) { p.adjustResource(m, f) })
+		query, err := p.catalog.Schema(upstream.List, e.TFName)
+		if query != nil {
+			m.Query = scope{pkg: p}.object(query.Type)
+		}
+		return m, err
+	case upstream.Action:
+		t := schema.Type
+		if t.Attr(Triggers) == nil {
+			t = extend(t, &tf.Attr{Name: Triggers, Type: tf.Any, Form: tf.Plain, Optional: true, Description: "Any value. The action runs again when it changes."})
+		}
+		m.Object = root.build(t, func(f *Field) { p.renameReserved(m, f) })
+	case upstream.Function:
+		root.function(m)
+	default:
+		m.Object = root.object(schema.Type)
+	}
+	return m, nil
+}
+
+func extend(t *tf.Type, attrs ...*tf.Attr) *tf.Type {
+	return tf.NewObject(slices.Concat(t.Attrs, attrs))
+}
+
+var primitives = map[string]*tf.Type{"": tf.String, "string": tf.String, "number": tf.Number, "integer": tf.Number, "boolean": tf.Bool}
+
+// withExtraConfig adds the keys that the provider never sees: its own schema's encoder passes them over.
+func (p *Package) withExtraConfig(t *tf.Type) *tf.Type {
+	for name, rule := range p.ExtraConfig {
+		if t.Attr(name) == nil {
+			t = extend(t, &tf.Attr{Name: name, Type: cmp.Or(primitives[cmp.Or(rule, noRule).Type], tf.Any), Form: tf.Plain, Optional: true})
+		}
+	}
+	return t
+}
+
+// adjustConfig moves config out of the way of the keys that the engine owns.
+func (p *Package) adjustConfig(f *Field) {
+	if f.Rule.Name == "" && slices.Contains([]string{"version", "pluginDownloadURL", "id", "urn"}, f.Name) {
+		f.Name = Camel(p.snakeName() + "_" + f.Attr.Name)
+	}
+}
+
+func (p *Package) snakeName() string { return strings.ReplaceAll(p.Name, "-", "_") }
+
+func (p *Package) adjustResource(m *Member, f *Field) {
+	a := f.Attr
+	if a.Name == "id" && a.Type == tf.String && f.Rule.Name == "" && !f.Secret && a.Computed && (m.SDKv2 || !a.Optional) {
+		f.IsID = true
+		return
+	}
+	p.renameReserved(m, f)
+	// A name that is optional only may mean something when it is null.
+	if a.Name == "name" && a.Type == tf.String && (a.Required || a.Optional && a.Computed) && f.Rule.Default == nil && f.Rule.AutoName == nil && !a.WriteOnly {
+		f.AutoName = cmp.Or(p.AutoName, &AutoName{})
+	}
+	if f.AutoName != nil && f.AutoName.Off {
+		f.AutoName = nil
+	}
+}
+
+func (p *Package) renameReserved(m *Member, f *Field) {
+	pkg, resource := p.snakeName(), p.unprefixed(m.TFName)
+	candidates := map[string][]string{
+		"id":  {resource + "_id", pkg + "_" + resource + "_id", "resource_id", pkg + "_id"},
+		"urn": {pkg + "_urn", pkg + "_" + resource + "_urn"},
+	}[f.Attr.Name]
+	if f.Rule.Name != "" || candidates == nil {
+		return
+	}
+	free := slices.IndexFunc(candidates, func(name string) bool { return m.Schema.Type.Attr(name) == nil })
+	f.Name = Camel(candidates[max(free, 0)])
+}
+
+// function presents parameters and result as objects, which is how they travel.
+func (s scope) function(m *Member) {
+	var attrs []*tf.Attr
+	required := false
+	for i, p := range m.Schema.Parameters {
+		name := cmp.Or(p.Name, "arg"+strconv.Itoa(i+1))
+		if slices.ContainsFunc(attrs, func(a *tf.Attr) bool { return Camel(a.Name) == Camel(name) }) {
+			name += strconv.Itoa(i + 1)
+		}
+		a := &tf.Attr{Name: name, Type: p.Type, Form: tf.Plain, Optional: true, Description: p.Description}
+		if p.Variadic {
+			a.Type = &tf.Type{Kind: tf.KindList, Elem: p.Type}
+		}
+		attrs = append(attrs, a)
+	}
+	ordered := slices.Clone(attrs)
+	verbatim := func(f *Field) { f.Name = cmp.Or(f.Rule.Name, Camel(f.Attr.Name)) }
+	m.Object = s.build(tf.NewObject(attrs), verbatim)
+	m.Arguments = make([]*Field, len(ordered))
+	for i, p := range slices.Backward(m.Schema.Parameters) {
+		// An argument that may be null is optional, unless one that may not follows it.
+		required = required || !p.AllowNull && !p.Variadic
+		m.Arguments[i] = m.Object.ByAttr(ordered[i].Name)
+		m.Arguments[i].Required = required
+	}
+	returns := m.Schema.Returns
+	if returns.Kind == tf.KindObject {
+		m.Returns = s.object(returns)
+		return
+	}
+	m.Returns = s.build(tf.NewObject([]*tf.Attr{{Name: Result, Type: returns, Form: tf.Plain, Computed: true}}), verbatim)
+}

@@ -1,0 +1,171 @@
+package mapping
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pulumi/inflector"
+
+	"github.com/trestle-dev/trestle/internal/tf"
+)
+
+// Object is an object or tuple type with its Pulumi properties. Its methods take a nil Object.
+type Object struct {
+	Type   *tf.Type
+	Fields []*Field // one for each of Type.Attrs, in that order
+	byName map[string]*Field
+}
+
+// Field is an attribute or a block as a Pulumi property.
+type Field struct {
+	Attr *tf.Attr
+	Rule *FieldRule // never nil
+	Hint Hint
+
+	Name     string
+	Flatten  bool // the list or set shows as its one element
+	Secret   bool
+	Required bool // of an input in the SDKs
+	IsID     bool // an output that the SDKs have already, as the resource's id
+	AutoName *AutoName
+
+	// Object gives the innermost object or tuple of the field's type, or nil. Trees can
+	// be vast, so it is mapped when it is first needed.
+	Object func() *Object
+}
+
+// IsInput reports whether a program may set f.
+func (f *Field) IsInput() bool { return f.Attr.IsInput() && !f.IsID && !f.Rule.Omit }
+
+// Type is the Terraform type of the value that the property holds.
+func (f *Field) Type() *tf.Type {
+	if f.Flatten {
+		return f.Attr.Type.Elem
+	}
+	return f.Attr.Type
+}
+
+// ByName returns the field with this Pulumi name, or nil.
+func (o *Object) ByName(name string) *Field {
+	if o == nil {
+		return nil
+	}
+	return o.byName[name]
+}
+
+// ByAttr returns the field with this Terraform name, or nil.
+func (o *Object) ByAttr(name string) *Field {
+	if o == nil {
+		return nil
+	}
+	if i := slices.IndexFunc(o.Fields, func(f *Field) bool { return f.Attr.Name == name }); i >= 0 {
+		return o.Fields[i]
+	}
+	return nil
+}
+
+// Former returns the field that had this name when it was, or was not, a list. It may be nil.
+func (o *Object) Former(name string) *Field {
+	if o == nil {
+		return nil
+	}
+	for _, f := range o.Fields {
+		if Camel(f.Attr.Name) == name || Camel(plural(f.Attr.Name)) == name {
+			return f
+		}
+	}
+	return nil
+}
+
+// InputNames lists the properties that a program may set.
+func (o *Object) InputNames() (names []string) {
+	for _, f := range o.Fields {
+		if f.IsInput() {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
+
+// scope is what applies inside one object: rules by their path from there, and hints.
+type scope struct {
+	pkg   *Package
+	rules map[string]*FieldRule
+	hints func(attribute string) Hint
+}
+
+var noRule = &FieldRule{}
+
+func (s scope) object(t *tf.Type) *Object {
+	if len(s.rules) > 0 || s.hints != nil {
+		return s.build(t, nil)
+	}
+	o, found := s.pkg.objects.Load(t)
+	if !found {
+		o, _ = s.pkg.objects.LoadOrStore(t, s.build(t, nil))
+	}
+	return o.(*Object)
+}
+
+func (s scope) build(t *tf.Type, adjust func(*Field)) *Object {
+	o := &Object{Type: t, Fields: make([]*Field, len(t.Attrs)), byName: make(map[string]*Field, len(t.Attrs))}
+	for i, a := range t.Attrs {
+		f := s.field(t, a)
+		if adjust != nil {
+			adjust(f)
+		}
+		f.Required = *cmp.Or(f.Rule.Required, new(a.Required && f.AutoName == nil && f.Rule.Default == nil))
+		if o.Fields[i] = f; f.Rule.Name != "" {
+			o.byName[f.Name] = f
+		}
+	}
+	for _, f := range o.Fields {
+		if f.Rule.Name == "" {
+			f.Name = Unused(f.Name, func(name string) bool { return o.byName[name] != nil })
+			o.byName[f.Name] = f
+		}
+	}
+	return o
+}
+
+func (s scope) field(parent *tf.Type, a *tf.Attr) *Field {
+	f := &Field{Attr: a, Rule: cmp.Or(s.rules[a.Name], noRule)}
+	if s.hints != nil {
+		f.Hint = s.hints(a.Name)
+	}
+	f.Flatten = a.Type.IsSequence() && *cmp.Or(f.Rule.Flatten, new(a.MaxItems == 1 || f.Hint.Single))
+	f.Secret = *cmp.Or(f.Rule.Secret, new(a.Sensitive)) || a.WriteOnly
+	f.AutoName = f.Rule.AutoName
+
+	name := a.Name
+	if a.Type.IsSequence() && !f.Flatten && parent.Kind == tf.KindObject {
+		if p := plural(name); parent.Attr(p) == nil || cmp.Or(s.rules[p], noRule).Name != "" {
+			name = p
+		}
+	}
+	if name == "pulumi" {
+		name = "pulumi_info"
+	}
+	f.Name = cmp.Or(f.Rule.Name, Camel(name))
+
+	inner := scope{pkg: s.pkg, hints: f.Hint.Inner}
+	for path, rule := range s.rules {
+		if rest, inside := strings.CutPrefix(path, a.Name+"."); inside {
+			if inner.rules == nil {
+				inner.rules = map[string]*FieldRule{}
+			}
+			inner.rules[rest] = rule
+		}
+	}
+	f.Object = noObject
+	if t := a.Type.Innermost(); t.Kind == tf.KindObject || t.Kind == tf.KindTuple {
+		f.Object = sync.OnceValue(func() *Object { return inner.object(t) })
+	}
+	return f
+}
+
+func noObject() *Object { return nil }
+
+func plural(name string) string { return inflector.Pluralize(name) }
