@@ -1,0 +1,286 @@
+package convert
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/tf"
+)
+
+const (
+	// DefaultsKey lists, among inputs, the properties that the program did not set.
+	DefaultsKey = "__defaults"
+	// Withheld stands in stored inputs for a write-only value.
+	Withheld = "(write-only)"
+)
+
+// Config returns the configuration that inputs stand for, with the checks that core
+// makes before it asks the provider. Its error joins a [Failure] for each one that fails.
+func (c *Converter) Config(o *mapping.Object, inputs prop.Map) (tf.Object, error) {
+	w := configWalk{Converter: c}
+	config := w.object(o, inputs, place{})
+	slices.SortStableFunc(w.failures, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	return config, errors.Join(w.failures...)
+}
+
+type configWalk struct {
+	*Converter
+	failures []error
+}
+
+// place is where a walk has got to.
+type place struct {
+	path   prop.Path
+	secret bool
+}
+
+func (p place) with(step any) place { return place{p.path.With(step), p.secret} }
+
+// key steps to a key of the user's choosing, which inside a secret is part of the secret.
+func (p place) key(k string) place {
+	if p.secret {
+		k = "(secret key)"
+	}
+	return p.with(k)
+}
+
+func (p place) unwrap(v any) (any, place) {
+	v, secret := prop.Unwrap(v)
+	return v, place{p.path, p.secret || secret}
+}
+
+// fail records a failure. The unknown that it returns lets the walk go on without echoes of it.
+func (w *configWalk) fail(at place, format string, args ...any) tf.Value {
+	w.failures = append(w.failures, Failure{Path: at.path, Reason: fmt.Sprintf(format, args...)})
+	return tf.Unknown{}
+}
+
+func (w *configWalk) object(o *mapping.Object, m prop.Map, at place) tf.Object {
+	for name, v := range m {
+		switch f := o.ByName(name); {
+		case v == nil, f != nil && f.IsInput(), f == nil && strings.HasPrefix(name, "__"):
+		case f != nil && !f.Rule.Omit:
+			w.fail(at.with(name), "is set by the provider and cannot be an input; remove it")
+		default:
+			w.fail(at.key(name), "is not a known property%s", suggestion(o, name))
+		}
+	}
+	config := make(tf.Object, len(m))
+	for _, f := range o.Fields {
+		v, _ := prop.Unwrap(m[f.Name])
+		switch {
+		case v != nil && f.IsInput():
+			tf.Put(config, f.Attr.Name, w.field(f, m[f.Name], at.with(f.Name)))
+		case f.Attr.Required:
+			w.failures = append(w.failures, Failure{Path: at.path.With(f.Name), Reason: "is required", Missing: true})
+			fallthrough
+		default:
+			tf.Put(config, f.Attr.Name, f.Attr.Absent())
+		}
+	}
+	return config
+}
+
+func suggestion(o *mapping.Object, name string) string {
+	if f := cmp.Or(o.ByAttr(name), o.Former(name)); f != nil && f.IsInput() {
+		return "; did you mean " + strconv.Quote(f.Name) + "?"
+	}
+	return mapping.Suggest(name, o.InputNames())
+}
+
+func (w *configWalk) field(f *mapping.Field, v any, at place) tf.Value {
+	v, at = at.unwrap(v)
+	at.secret = at.secret || f.Secret
+	a := f.Attr
+	if _, unknown := v.(prop.Unknown); unknown || a.WriteOnly && v == Withheld {
+		return tf.Unknown{} // For a flattened block too: whether there is one at all is not known.
+	}
+	var value tf.Value
+	if _, isArray := v.([]any); f.Flatten && (!isArray || a.Type.Elem.IsSequence() || a.Type.Elem.Kind == tf.KindDynamic) {
+		value = []any{w.value(a.Type.Elem, f, v, at)}
+	} else {
+		value = w.value(a.Type, f, v, at)
+	}
+
+	items, counted := value.([]any)
+	counted = counted && (a.Type.Kind == tf.KindList || tf.IsKnown(value))
+	switch {
+	case counted && len(items) < a.MinItems:
+		return w.fail(at, "needs at least %d items, but has %d", a.MinItems, len(items))
+	case counted && a.MaxItems > 0 && len(items) > a.MaxItems:
+		return w.fail(at, "takes at most %d, but has %d items", a.MaxItems, len(items))
+	}
+	return value
+}
+
+func (w *configWalk) value(t *tf.Type, f *mapping.Field, v any, at place) tf.Value {
+	v, at = at.unwrap(v)
+	switch v := v.(type) {
+	case nil:
+		if f.Attr.IsBlock() {
+			return w.fail(at, "is null, but must be an object; leave it out instead")
+		}
+		return nil
+	case prop.Unknown:
+		return tf.Unknown{}
+	case prop.Asset:
+		if f.Rule.Asset != nil && t.Kind == tf.KindString {
+			value, err := w.assetValue(f.Rule.Asset, v)
+			if err != nil {
+				return w.fail(at, "%v", err)
+			}
+			return value
+		}
+	case []any:
+		if t.Kind == tf.KindTuple && len(v) == len(t.Attrs) {
+			return w.value(t, f, tupleObject(v), at)
+		}
+		if t.IsSequence() {
+			items := make([]any, len(v))
+			for i, item := range v {
+				items[i] = w.value(t.Elem, f, item, at.with(i))
+			}
+			return tf.NewSequence(t, items)
+		}
+	case prop.Map:
+		if t.Kind == tf.KindMap || t.Kind == tf.KindObject || t.Kind == tf.KindTuple {
+			return w.keyed(t, f, v, at)
+		}
+	}
+	if t.Kind == tf.KindDynamic {
+		tree, err := literal(v, nil, nil)
+		if err != nil {
+			return w.fail(at, "%v", err)
+		}
+		return tf.Infer(tree)
+	}
+	if value, ok := primitive(t, v); ok {
+		return value
+	}
+	if _, isString := v.(string); isString && (t == tf.Number || t == tf.Bool) {
+		return w.fail(at, "must be %s, but is a string that does not spell one", wanted[t.Kind])
+	}
+	return w.fail(at, "must be %s, but is %s", wanted[t.Kind], prop.Kind(v))
+}
+
+var wanted = map[tf.Kind]string{
+	tf.KindString: "a string", tf.KindNumber: "a number", tf.KindBool: "a boolean", tf.KindList: "a list",
+	tf.KindSet: "a list", tf.KindMap: "a map", tf.KindObject: "an object", tf.KindTuple: "a tuple, an object with t0, t1 and so on",
+}
+
+func (w *configWalk) keyed(t *tf.Type, f *mapping.Field, m prop.Map, at place) tf.Value {
+	if t.Kind == tf.KindMap {
+		items := make(tf.Object, len(m))
+		for k, item := range m {
+			if !isDefaultsList(k, item) {
+				items[tf.NewString(k)] = w.value(t.Elem, f, item, at.key(k))
+			}
+		}
+		return items
+	}
+	o := w.object(f.Object(), m, at)
+	if t.Kind == tf.KindTuple {
+		return tupleItems(o, len(t.Attrs))
+	}
+	return o
+}
+
+// isDefaultsList recognises the list that the incumbent leaves in every object of its inputs, maps too.
+func isDefaultsList(key string, v any) bool { return key == DefaultsKey && prop.As[[]any](v) != nil }
+
+func tupleObject(items []any) map[string]any {
+	o := make(map[string]any, len(items))
+	for i, item := range items {
+		o[tf.TupleName(i)] = item
+	}
+	return o
+}
+
+func tupleItems(o map[string]any, n int) []any {
+	items := make([]any, n)
+	for i := range items {
+		items[i] = o[tf.TupleName(i)]
+	}
+	return items
+}
+
+// primitive converts between strings, numbers and booleans as Terraform does.
+func primitive(t *tf.Type, v any) (_ tf.Value, ok bool) {
+	switch v := v.(type) {
+	case bool:
+		if t == tf.String {
+			return strconv.FormatBool(v), true
+		}
+		return v, t == tf.Bool
+	case float64:
+		n, err := tf.FloatNumber(v)
+		if t == tf.String {
+			return string(n), err == nil
+		}
+		return n, t == tf.Number && err == nil
+	case string:
+		switch t {
+		case tf.Number:
+			n, err := tf.ParseNumber(v)
+			return n, err == nil
+		case tf.Bool:
+			return v == "true" || v == "1", slices.Contains([]string{"true", "false", "1", "0"}, v)
+		}
+		return tf.NewString(v), t == tf.String
+	}
+	return nil, false
+}
+
+// literal returns v as a JSON tree with its keys as they are. Exact holds, by path, the digits that v's numbers lack.
+func literal(v any, path prop.Path, exact map[string]any) (_ any, err error) {
+	step := func(step any) prop.Path {
+		if len(exact) == 0 {
+			return nil
+		}
+		return path.With(step)
+	}
+	switch v, _ := prop.Unwrap(v); v := v.(type) {
+	case prop.Unknown:
+		return tf.Unknown{}, nil
+	case prop.Asset:
+		return nil, errors.New("holds an asset or archive, which this property does not take")
+	case string:
+		return tf.NewString(v), nil
+	case float64:
+		if digits, ok := exact[path.String()].(json.Number); ok && round(digits) == v {
+			return digits, nil
+		}
+		return tf.FloatNumber(v)
+	case []any:
+		items := make([]any, len(v))
+		for i := 0; i < len(v) && err == nil; i++ {
+			items[i], err = literal(v[i], step(i), exact)
+		}
+		return items, err
+	case prop.Map:
+		items := make(tf.Object, len(v))
+		for k, item := range v {
+			if !isDefaultsList(k, item) && err == nil {
+				items[tf.NewString(k)], err = literal(item, step(k), exact)
+			}
+		}
+		return items, err
+	default:
+		return v, nil
+	}
+}
+
+// round returns the Pulumi number nearest to n.
+func round(n json.Number) float64 {
+	f, _ := n.Float64()
+	return max(-math.MaxFloat64, min(f, math.MaxFloat64))
+}

@@ -1,0 +1,83 @@
+// Package convert turns Pulumi's values into Terraform's and back: inputs into config,
+// state into outputs, and stored outputs into the state that the provider last returned.
+package convert
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/tf"
+)
+
+// Converter converts the values of one request. The zero Converter works.
+type Converter struct {
+	// Warn, if set, hears of what a program cannot be shown exactly.
+	Warn func(path prop.Path, text string)
+
+	assets []assetValue
+}
+
+func (c *Converter) warn(path prop.Path, text string) {
+	if c.Warn != nil {
+		c.Warn(path, text)
+	}
+}
+
+// Failure is an input that the schema does not allow. It never holds a value.
+type Failure struct {
+	Path    prop.Path
+	Reason  string
+	Missing bool // a required input is absent
+}
+
+func (f Failure) Error() string { return f.Path.String() + ": " + f.Reason }
+
+// Slot is a property's place in a tree of inputs or outputs.
+type Slot struct {
+	Field  *mapping.Field
+	Value  any      // nil if the property is absent
+	Parent prop.Map // the object that holds it, as it was given
+	Path   prop.Path
+}
+
+// Rewrite returns m with each property, present or not and at any depth, replaced by
+// what f makes of it. It goes outermost first, and keeps what the schema does not know.
+func Rewrite(o *mapping.Object, m prop.Map, f func(Slot) any) prop.Map {
+	return rewrite(o.Type, o, m, nil, f).(prop.Map)
+}
+
+func rewrite(t *tf.Type, o *mapping.Object, v any, path prop.Path, f func(Slot) any) any {
+	switch v := v.(type) {
+	case prop.Secret:
+		return prop.Hide(rewrite(t, o, v.Value, path, f))
+	case []any:
+		items := slices.Clone(v)
+		for i, item := range v {
+			// An array where the schema has none is a flattened list written out.
+			items[i] = rewrite(cmp.Or(t.Elem, t), o, item, path.With(i), f)
+		}
+		return items
+	case prop.Map:
+		m := make(prop.Map, len(v))
+		maps.Copy(m, v)
+		if t.Elem != nil {
+			for k, item := range v {
+				m[k] = rewrite(t.Elem, o, item, path.With(k), f)
+			}
+			return m
+		}
+		for _, field := range o.Fields {
+			at := path.With(field.Name)
+			item := f(Slot{Field: field, Value: v[field.Name], Parent: v, Path: at})
+			if item != nil && field.Object() != nil {
+				item = rewrite(field.Type(), field.Object(), item, at, f)
+			}
+			tf.Put(m, field.Name, item)
+		}
+		return m
+	}
+	return v
+}

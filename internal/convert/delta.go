@@ -1,0 +1,128 @@
+package convert
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"strconv"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/tf"
+)
+
+// deltaKey holds the incumbent's recipe for turning its outputs into state. Trestle reads it and never writes it.
+const deltaKey = "__pulumi_raw_state_delta"
+
+// followDelta returns the state of an object by the delta's node for it, or nil if the node describes none.
+func (w *stateWalk) followDelta(m prop.Map, node any, o *mapping.Object, path prop.Path) any {
+	recipe, ok := tf.Get(node, "obj").(prop.Map)
+	if !ok {
+		whole, _ := tf.Get(tf.Get(node, "replace"), "raw").(prop.Map)
+		if whole == nil {
+			return nil
+		}
+		return w.literal(whole, path)
+	}
+	nodes := prop.As[prop.Map](recipe["ps"])
+	keys := make(map[string]bool, len(m)+len(nodes))
+	for _, source := range []prop.Map{m, nodes} {
+		for key := range source {
+			keys[key] = !isBookkeeping(key)
+		}
+	}
+	for _, key := range prop.As[[]any](recipe["ignored"]) {
+		delete(keys, prop.As[string](key))
+	}
+	state := make(tf.Object, len(keys))
+	for key, wanted := range keys {
+		if !wanted {
+			continue
+		}
+		name := cmp.Or(prop.As[string](tf.Get(recipe["renamed"], key)), mapping.Snake(key))
+		f := o.ByAttr(name)
+		v, fits := w.deltaValue(m[key], nodes[key], f, path.With(key))
+		if !fits { // The output has been edited since, so the recipe is stale.
+			edited := w.object(prop.Map{key: m[key]}, &layout{}, o, path)
+			for editedName, item := range edited {
+				if v = item; f == nil {
+					name = editedName
+				}
+			}
+		}
+		if v != nil || state[name] == nil {
+			state[name] = v
+		}
+	}
+	return state
+}
+
+func (w *stateWalk) deltaValue(v, node any, f *mapping.Field, path prop.Path) (_ any, fits bool) {
+	v, _ = prop.Unwrap(v)
+	if replacement, ok := tf.Get(node, "replace").(prop.Map); ok {
+		return w.replaced(v, replacement["raw"], path)
+	}
+	if flattened := tf.Get(node, "plu"); flattened != nil {
+		if v == nil {
+			return []any{}, true
+		}
+		item, fits := w.deltaValue(v, tf.Get(flattened, "i"), f, path)
+		return []any{item}, fits
+	}
+	fits = true
+	switch v := v.(type) {
+	case []any:
+		nodes, items := tf.Get(tf.Get(node, "arr"), "el"), make([]any, len(v))
+		for i := 0; i < len(v) && fits; i++ {
+			items[i], fits = w.deltaValue(v[i], tf.Get(nodes, strconv.Itoa(i)), f, path.With(i))
+		}
+		return items, fits
+	case prop.Map:
+		if recipe := tf.Get(node, "map"); recipe != nil {
+			items := make(tf.Object, len(v))
+			for k, item := range v {
+				if fits && !isDefaultsList(k, item) {
+					items[k], fits = w.deltaValue(item, tf.Get(tf.Get(recipe, "el"), k), f, path.With(k))
+				}
+			}
+			return items, fits
+		}
+		state := w.followDelta(v, node, objectOf(f), path)
+		return state, state != nil
+	}
+	return w.scalar(v, tf.Get(node, "num") != nil, f, path), true
+}
+
+// replaced returns the state that the delta holds in place of an output, unless the output contradicts it.
+func (w *stateWalk) replaced(v, raw any, path prop.Path) (_ any, fits bool) {
+	shown, isDynamic := prop.As[prop.Map](raw)["value"]
+	isDynamic = isDynamic && tf.Get(raw, "type") != nil
+	switch _, isFloat := v.(float64); {
+	case v == nil:
+	case isDynamic && !prop.Equal(withoutNulls(shown), withoutNulls(v)) && prop.Kind(shown) == prop.Kind(v):
+		return w.dynamic(v, path), true
+	case raw == nil && !prop.IsZero(v), isFloat && raw != v && prop.Kind(raw) == prop.Kind(v):
+		return nil, false
+	}
+	text, err := json.Marshal(raw)
+	if raw == nil || err != nil {
+		return nil, err == nil
+	}
+	return json.RawMessage(text), true
+}
+
+func withoutNulls(v any) any {
+	return prop.Transform(v, func(v any) any {
+		if m, ok := v.(prop.Map); ok {
+			maps.DeleteFunc(m, func(_ string, item any) bool { return item == nil })
+		}
+		return v
+	})
+}
+
+func objectOf(f *mapping.Field) *mapping.Object {
+	if f == nil {
+		return nil
+	}
+	return f.Object()
+}

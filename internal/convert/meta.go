@@ -1,0 +1,72 @@
+package convert
+
+import (
+	"encoding/json"
+	"errors"
+	"strconv"
+
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/tf"
+)
+
+// The output that holds the schema version and the private bytes, in either of the
+// incumbent's layouts: wrapped, or for SDKv2 as the private JSON with the version in it.
+const (
+	metaKey     = "__meta"
+	metaVersion = "schema_version"
+	metaPrivate = "private_state"
+)
+
+func writeMeta(version int64, private []byte, sdkv2 bool) any {
+	meta := tf.Object{}
+	tree, _ := tf.ParseJSON(private)
+	if own, isObject := tree.(tf.Object); sdkv2 && isObject {
+		meta = own
+	} else if !sdkv2 && len(private) > 0 {
+		meta[metaPrivate] = private
+	}
+	if version != 0 || sdkv2 {
+		meta[metaVersion] = strconv.FormatInt(version, 10)
+	}
+	if len(meta) == 0 {
+		return nil
+	}
+	text, _ := json.Marshal(meta)
+	if len(private) > 0 {
+		return prop.Secret{Value: string(text)}
+	}
+	return string(text)
+}
+
+var errDamagedMeta = errors.New("the output " + metaKey + " is damaged: restore it from an earlier export of the stack")
+
+// readMeta returns the version -1 if the output names none.
+func readMeta(output any, sdkv2 bool) (version int64, private []byte, err error) {
+	if prop.IsZero(output) {
+		return -1, nil, nil
+	}
+	text := []byte(prop.As[string](output))
+	var meta map[string]json.RawMessage
+	if json.Unmarshal(text, &meta) != nil {
+		return 0, nil, errDamagedMeta
+	}
+	version = -1
+	if spelt, ok := meta[metaVersion]; ok {
+		var n json.Number
+		_ = json.Unmarshal(spelt, &n)
+		if version, err = n.Int64(); err != nil || version < 0 {
+			return 0, nil, errDamagedMeta
+		}
+		delete(meta, metaVersion)
+	}
+	switch wrapped, ok := meta[metaPrivate]; {
+	case ok:
+		if json.Unmarshal(wrapped, &private) != nil {
+			return 0, nil, errDamagedMeta
+		}
+		return max(version, 0), private, nil
+	case sdkv2 || len(meta) > 0:
+		return version, text, nil
+	}
+	return version, nil, nil
+}

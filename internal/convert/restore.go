@@ -1,0 +1,207 @@
+package convert
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/tf"
+)
+
+// stateWalk turns outputs into a JSON tree, by the stored layout where that speaks
+// and by the mapping where it does not.
+type stateWalk struct {
+	*Converter
+	book *book
+	err  error
+}
+
+func (w *stateWalk) object(m prop.Map, stored *layout, o *mapping.Object, path prop.Path) tf.Object {
+	state := make(tf.Object, len(m)+len(stored.Null))
+	for _, name := range stored.Null {
+		state[name] = nil
+	}
+	for _, name := range stored.Empty {
+		state[name] = []any{}
+	}
+	member := func(key string) {
+		f := o.ByName(key)
+		if f == nil {
+			f = o.Former(key)
+		}
+		lay := stored.Fields[key]
+		if lay == nil && f != nil {
+			lay = layoutOf(f)
+		}
+		lay = cmp.Or(lay, &layout{})
+		name := cmp.Or(lay.Name, mapping.Snake(key))
+		if v := w.field(m[key], lay, f, path.With(key)); v != nil || state[name] == nil {
+			state[name] = v
+		}
+	}
+	for key := range stored.Fields {
+		if _, present := m[key]; !present && len(w.book.Exact)+len(w.book.Rest) > 0 {
+			member(key)
+		}
+	}
+	for key, v := range m {
+		if !isDefaultsList(key, v) {
+			member(key)
+		}
+	}
+	return state
+}
+
+func (w *stateWalk) field(v any, lay *layout, f *mapping.Field, path prop.Path) any {
+	v, _ = prop.Unwrap(v)
+	rest, hasRest := noted(w.book.Rest, path).([]any)
+	shape, flat := strings.CutPrefix(lay.Shape, string(shapeFlat))
+	switch _, isArray := v.([]any); {
+	case v == nil && hasRest:
+		return rest
+	case v == nil:
+		return noted(w.book.Exact, path)
+	case flat && isArray && !strings.HasPrefix(shape, string(shapeList)) && shape != string(shapeDynamic):
+		return w.value(v, string(shapeList)+shape, lay, f, path) // It was stored before it was flattened.
+	case flat:
+		return append([]any{w.value(v, shape, lay, f, path)}, rest...)
+	}
+	return w.value(v, shape, lay, f, path)
+}
+
+func (w *stateWalk) value(v any, shape string, lay *layout, f *mapping.Field, path prop.Path) any {
+	v, _ = prop.Unwrap(v)
+	var outer byte
+	if shape != "" {
+		outer, shape = shape[0], shape[1:]
+	}
+	items, isArray := v.([]any)
+	m, isKeyed := v.(prop.Map)
+	switch {
+	case v == nil:
+		return nil
+	case outer == shapeDynamic:
+		return w.dynamic(v, path)
+	case isArray:
+		if outer != shapeList && outer != 0 {
+			shape = string(outer) + shape // A list where there is none now: keep it for the provider to judge.
+		}
+		list := make([]any, len(items))
+		for i, item := range items {
+			list[i] = w.value(item, shape, lay, f, path.With(i))
+		}
+		return list
+	case outer == shapeList: // It was stored while it was flattened.
+		return []any{w.value(v, shape, lay, f, path)}
+	case isKeyed && outer == shapeMap:
+		state := make(tf.Object, len(m))
+		for k, item := range m {
+			if !isDefaultsList(k, item) {
+				state[k] = w.value(item, shape, lay, f, path.With(k))
+			}
+		}
+		return state
+	case isKeyed:
+		o := objectOf(f)
+		state := w.object(m, lay, o, path)
+		if outer == shapeTuple {
+			if o != nil {
+				return tupleItems(state, len(o.Fields))
+			}
+			return tupleItems(state, len(state))
+		}
+		return state
+	}
+	return w.scalar(v, outer == shapeText, f, path)
+}
+
+func (w *stateWalk) scalar(v any, asText bool, f *mapping.Field, path prop.Path) any {
+	exact, isText := noted(w.book.Exact, path).(string)
+	switch v := v.(type) {
+	case prop.Asset:
+		if !isText && f != nil && f.Rule.Asset != nil {
+			value, _ := w.assetValue(f.Rule.Asset, v)
+			exact, isText = value.(string)
+		}
+		if !isText {
+			return nil
+		}
+		w.assets = append(w.assets, assetValue{v, exact})
+		return exact
+	case prop.Unknown:
+		return nil
+	case string:
+		if n, err := tf.ParseNumber(v); asText && err == nil {
+			return n
+		}
+		if b, ok := parseScalar(v).(bool); asText && ok {
+			return b
+		}
+	}
+	if isText && parseScalar(exact) == v {
+		return exact
+	}
+	return w.literal(v, path)
+}
+
+func (w *stateWalk) literal(v any, path prop.Path) any {
+	tree, err := literal(v, path, w.book.Exact)
+	if err != nil {
+		w.err = Failure{Path: path, Reason: "is stored with a value that cannot be read: " + err.Error()}
+	}
+	return tree
+}
+
+func (w *stateWalk) dynamic(v any, path prop.Path) any {
+	tree := w.literal(v, path)
+	if t, err := tf.ParseType(noted(w.book.Types, path)); err == nil {
+		if typed, err := tf.FromJSON(t, tree); err == nil {
+			return tf.ToJSON(tf.Any, tf.NewDynamic(t, typed))
+		}
+	}
+	return tf.ToJSON(tf.Any, tf.Infer(tree))
+}
+
+func noted[V any](notes map[string]V, path prop.Path) (v V) {
+	if len(notes) == 0 {
+		return v
+	}
+	return notes[path.String()]
+}
+
+// reshape fits a state tree to a schema that changed without a new version: it wraps what
+// has become a list, unwraps what no longer is one, and drops attributes that are gone, as core does.
+func reshape(t *tf.Type, tree any) any {
+	items, isArray := tree.([]any)
+	members, isKeyed := tree.(tf.Object)
+	_, verbatim := tree.(json.RawMessage)
+	switch {
+	case tree == nil || verbatim || t.Kind == tf.KindDynamic:
+		return tree
+	case t.IsSequence() && !isArray:
+		return reshape(t, []any{tree})
+	case t.IsSequence() || t.Kind == tf.KindTuple && isArray && len(items) == len(t.Attrs):
+		for i, item := range items {
+			items[i] = reshape(t.Item(i), item)
+		}
+	case isArray && len(items) == 0:
+		return nil
+	case isArray && len(items) == 1:
+		return reshape(t, items[0])
+	case isKeyed && (t.Kind == tf.KindMap || t.Kind == tf.KindObject):
+		for k, item := range members {
+			if itemType, _, _, known := tf.Step(t, members, k); known {
+				members[k] = reshape(itemType, item)
+			} else {
+				delete(members, k)
+			}
+		}
+	}
+	if t.Mixed {
+		spread, _ := tf.Spread(t, tree).(tf.Dynamic)
+		return tf.Object{"type": spread.Type, "value": tree}
+	}
+	return tree
+}

@@ -1,0 +1,101 @@
+package convert
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+
+	"github.com/trestle-dev/trestle/internal/lifecycle"
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/upstream"
+)
+
+// MissingID is the Pulumi id of a resource that has none to show.
+const MissingID = "missing ID"
+
+// Record is an instance on its way into a stack.
+type Record struct {
+	lifecycle.Instance
+	IdentitySchema *upstream.Schema // may be nil
+	Provider       string           // the provider's address
+	Writer         string           // tells this release of the provider from others
+
+	Old     prop.Map   // the outputs that it replaces, if any
+	Secrets []prop.Map // properties whose secrets the outputs must keep
+}
+
+// Outputs returns what a stack stores of an instance: what a program sees, and the bookkeeping.
+func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
+	b := &book{Type: m.TFName, Provider: r.Provider, Writer: r.Writer, Tainted: r.Tainted}
+	w := showWalk{Converter: c, book: b}
+	object, _ := r.Value.(tf.Object)
+	outputs := Conceal(m.Object, w.object(m.Object, object, r.Old, nil, &b.layout), r.Secrets...)
+
+	if r.Identity != nil && r.IdentitySchema != nil {
+		b.Identity, b.IdentityVersion = tf.ToJSON(r.IdentitySchema.Type, r.Identity), r.IdentitySchema.Version
+	}
+	meta := writeMeta(m.Schema.Version, r.Private, m.SDKv2)
+	if _, private, _ := readMeta(meta, m.SDKv2); !bytes.Equal(private, r.Private) {
+		b.Private = append([]byte{}, r.Private...)
+	}
+	outputs[bookKey] = b.output(prop.HasSecret(outputs))
+	tf.Put(outputs, metaKey, meta)
+	return outputs
+}
+
+// Visible returns outputs without their bookkeeping.
+func Visible(outputs prop.Map) prop.Map {
+	visible := maps.Clone(outputs)
+	maps.DeleteFunc(visible, func(key string, _ any) bool { return isBookkeeping(key) })
+	return visible
+}
+
+func isBookkeeping(key string) bool {
+	return key == bookKey || key == metaKey || key == deltaKey || key == DefaultsKey
+}
+
+// State returns the state that a stack's outputs stand for, whoever wrote them, and the
+// release of the provider that did if that is recorded. An edit of the outputs wins over
+// the bookkeeping.
+func (c *Converter) State(m *mapping.Member, id string, outputs prop.Map) (_ lifecycle.Stored, writer string, _ error) {
+	delta := prop.As[prop.Map](prop.Plain(outputs[deltaKey]))
+	b, err := readBook(outputs)
+	if err != nil {
+		return lifecycle.Stored{}, "", err
+	}
+	own := b != nil && delta == nil
+	if !own {
+		b = &book{}
+	}
+	version, private, err := readMeta(outputs[metaKey], m.SDKv2)
+	if version < 0 && m.SDKv2 && !own && delta == nil {
+		version = m.Schema.Version // So the incumbent reads it.
+	}
+	if b.Private != nil {
+		private = b.Private
+	}
+	s := lifecycle.Stored{
+		Provider: b.Provider, Type: b.Type, Version: max(version, 0), Private: private,
+		Identity: b.Identity, IdentityVersion: b.IdentityVersion, Tainted: b.Tainted,
+	}
+
+	current := s.Version == m.Schema.Version && (s.Type == "" || s.Type == m.TFName)
+	o := m.Object
+	if own && !current {
+		o = nil // The layout says it all, and today's names could only mislead.
+	}
+	w := stateWalk{Converter: c, book: b}
+	state, ok := w.followDelta(Visible(outputs), delta, o, nil).(tf.Object)
+	if !ok {
+		state = w.object(Visible(outputs), &b.layout, o, nil)
+	}
+	if a := m.Schema.Type.Attr("id"); !own && a != nil && a.Type == tf.String && state["id"] == nil && id != MissingID && id != "" {
+		state["id"] = id
+	}
+	if s.State = state; current {
+		s.State = reshape(m.Schema.Type, state)
+	}
+	return s, b.Writer, errors.Join(err, w.err)
+}
