@@ -33,6 +33,7 @@ type Core struct {
 // Member is the provider's config or one of its resource types, data sources,
 // functions and so on, for the length of one request.
 type Member struct {
+	Class  upstream.Class
 	Name   string
 	Schema *upstream.Schema
 	// Identity is the schema of a resource's identity, or nil.
@@ -40,9 +41,8 @@ type Member struct {
 	// Warn, if set, gets the provider's warnings. Its errors are returned.
 	Warn func(Diagnostic)
 
-	core  *Core
-	class upstream.Class
-	meta  *wire.Value
+	core *Core
+	meta *wire.Value
 }
 
 // Member looks up a member of the provider.
@@ -54,7 +54,7 @@ func (c *Core) Member(class upstream.Class, name string) (*Member, error) {
 	if schema == nil {
 		return nil, fmt.Errorf("the provider has no %q", name)
 	}
-	m := &Member{Name: name, Schema: schema, core: c, class: class}
+	m := &Member{Name: name, Schema: schema, core: c, Class: class}
 	if class == upstream.Resource || class == upstream.List {
 		if m.Identity, err = c.Upstream.Schema(upstream.Identity, name); err != nil {
 			return nil, err
@@ -76,7 +76,7 @@ var validations = map[upstream.Class]string{
 
 // Validate has the provider check a config, which may have unknowns.
 func (m *Member) Validate(ctx context.Context, config tf.Value) error {
-	switch m.class {
+	switch m.Class {
 	case upstream.Config:
 		return m.call(ctx, "ValidateProviderConfig", &wire.ValidateProviderRequest{Config: m.encode(config)}, &wire.ValidateProviderReply{})
 	case upstream.List:
@@ -84,7 +84,7 @@ func (m *Member) Validate(ctx context.Context, config tf.Value) error {
 			Type: m.Name, Config: m.encode(config), IncludeObjects: encode(tf.Bool, nil), Limit: encode(tf.Number, nil),
 		}, &wire.DiagnosticsReply{})
 	}
-	return m.call(ctx, validations[m.class], m.configRequest(config), &wire.DiagnosticsReply{})
+	return m.call(ctx, validations[m.Class], m.configRequest(config), &wire.DiagnosticsReply{})
 }
 
 // Configure hands the provider its config.

@@ -39,6 +39,9 @@ type Field struct {
 // IsInput reports whether a program may set f.
 func (f *Field) IsInput() bool { return f.Attr.IsInput() && !f.IsID && !f.Rule.Omit }
 
+// IsShaped reports whether the mapping has a rule for f.
+func (f *Field) IsShaped() bool { return f.Rule != noRule }
+
 // Type is the Terraform type of the value that the property holds.
 func (f *Field) Type() *tf.Type {
 	if f.Flatten {

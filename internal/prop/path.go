@@ -55,3 +55,15 @@ func isIdentifier(key string) bool {
 	}
 	return key != ""
 }
+
+// Get returns the value at p inside v, or nil.
+func (p Path) Get(v any) any {
+	for _, step := range p {
+		if key, isKey := step.(string); isKey {
+			v = As[Map](v)[key]
+		} else {
+			v = Item(v, step.(int))
+		}
+	}
+	return v
+}

@@ -123,6 +123,37 @@ func HasSecret(v any) bool {
 	return false
 }
 
+// Exposes reports whether old shows in the clear something that is secret in now.
+func Exposes(old, now any) bool {
+	// Where now is secret as a whole, so is each part.
+	part := func(step any) any {
+		if _, secret := now.(Secret); secret {
+			return now
+		}
+		return Path{step}.Get(now)
+	}
+	switch old := old.(type) {
+	case nil, Secret:
+		return false
+	case []any:
+		for i, item := range old {
+			if Exposes(item, part(i)) {
+				return true
+			}
+		}
+		return false
+	case Map:
+		for k, item := range old {
+			if Exposes(item, part(k)) {
+				return true
+			}
+		}
+		return false
+	}
+	_, secret := now.(Secret)
+	return secret
+}
+
 // HasUnknown reports whether any part of v is unknown.
 func HasUnknown(v any) bool {
 	for node := range Nodes(v) {

@@ -1,0 +1,42 @@
+// Command pulumi-resource-trestle is the Pulumi plugin that serves any Terraform provider.
+// Under the name pulumi-resource-terraform-provider it stands in for the plugin of that name.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/server"
+	"github.com/trestle-dev/trestle/internal/version"
+)
+
+// incumbent is the release that Trestle stands in for unless it is installed as another.
+var incumbent = pkgschema.Plugin{Name: "terraform-provider", Version: "1.2.0"}
+
+func main() {
+	if len(os.Args) == 2 && slices.Contains([]string{"-version", "--version"}, os.Args[1]) {
+		fmt.Println(version.Version)
+		return
+	}
+	if err := server.Run(context.Background(), server.Options{Plugin: identity(os.Args[0])}, os.Args[1:], os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		os.Exit(1)
+	}
+}
+
+// identity returns the name and version by which Pulumi will find this executable again.
+func identity(executable string) pkgschema.Plugin {
+	plugin := pkgschema.Plugin{Name: "trestle", Version: version.Version}
+	if strings.Contains(filepath.Base(executable), incumbent.Name) {
+		plugin = incumbent
+	}
+	if installed, ok := strings.CutPrefix(filepath.Base(filepath.Dir(executable)), "resource-"+plugin.Name+"-v"); ok {
+		plugin.Version = installed
+	}
+	return plugin
+}

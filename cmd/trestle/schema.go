@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/internal/version"
+)
+
+// thisPlugin serves the packages whose schemas this command writes.
+var thisPlugin = pkgschema.Plugin{Name: "trestle", Version: version.Version}
+
+func schemaCommand() *cobra.Command {
+	var args source.Args
+	cmd := &cobra.Command{
+		Use:   "schema SOURCE [VERSION]",
+		Short: "Print the Pulumi package schema for a provider",
+		Long:  "Print the Pulumi package schema for a provider. SOURCE is an address, a provider's binary or a mapping file.",
+		Example: `  trestle schema hashicorp/random "~> 3.9" > schema.json
+  trestle schema ./terraform-provider-shop --include shop_cart`,
+		Args: cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, words []string) error {
+			s, err := openSource(cmd, args, words)
+			if err != nil {
+				return err
+			}
+			defer s.Close()
+			schema, err := s.Schema(thisPlugin)
+			if err != nil {
+				return err
+			}
+			return schema.Write(cmd.OutOrStdout())
+		},
+	}
+	args.Bind(cmd.Flags())
+	return cmd
+}
+
+// openSource opens the SOURCE [VERSION] of a command.
+func openSource(cmd *cobra.Command, args source.Args, words []string) (*source.Source, error) {
+	if err := args.SetPositional(words); err != nil {
+		return nil, err
+	}
+	stderr := cmd.ErrOrStderr()
+	return args.Open(cmd.Context(), source.Host{
+		Log: stderr, Progress: stderr, Warn: func(text string) { _, _ = fmt.Fprintln(stderr, "warning:", text) },
+	})
+}

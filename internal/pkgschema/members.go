@@ -1,0 +1,120 @@
+package pkgschema
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/upstream"
+)
+
+func (g *generator) provider(m *mapping.Member) {
+	config := g.family(m, "config", requiresOutputs).root(m.Object, "")
+	g.Config = Config{Variables: config.outputs, Required: config.requiredOutputs}
+
+	p := g.family(m, "index", requiresInputs).root(m.Object, "Provider")
+	method := m.Token + "/" + TerraformConfig
+	g.Provider = &Resource{
+		Object: Object{
+			Description: "The provider type for the " + g.Name + " package. Resources use the package's stack config unless they are given one.",
+			Properties:  p.inputs, Required: p.requiredInputs, Type: "object",
+		},
+		InputProperties: p.inputs, RequiredInputs: p.requiredInputs, Methods: map[string]string{TerraformConfig: method},
+	}
+	g.Functions[method] = &Function{
+		Description: "Returns the provider's config in Terraform's names and shapes.",
+		Inputs: &Object{
+			Type: method, Required: []string{"__self__"},
+			Properties: map[string]*Property{"__self__": {Type: Type{Type: "ref", Ref: "#/provider"}}},
+		},
+		Outputs: &Object{
+			Type: "object", Required: []string{mapping.Result},
+			Properties: map[string]*Property{mapping.Result: {Type: Type{Type: "object", AdditionalProperties: anyType}}},
+		},
+	}
+}
+
+// splitToken takes pkg:module/file:Name apart.
+func splitToken(token string) (module, name string) {
+	_, rest, _ := strings.Cut(token, ":")
+	module, name, _ = strings.Cut(rest, ":")
+	if i := strings.LastIndexByte(module, '/'); i >= 0 {
+		module = module[:i]
+	}
+	return module, name
+}
+
+func (g *generator) addResource(m *mapping.Member) {
+	for _, token := range append([]string{m.Token}, m.Rule.LegacyTokens...) {
+		module, name := splitToken(token)
+		family := g.family(m, module, requiresInputs)
+		p := family.root(m.Object, name)
+		r := &Resource{
+			Object:          Object{Description: cmp.Or(m.Rule.Description, m.Schema.Description), Properties: p.outputs, Required: p.requiredOutputs, Type: "object"},
+			InputProperties: p.inputs, RequiredInputs: p.requiredInputs, DeprecationMessage: deprecation(m, token),
+		}
+		if m.Class == upstream.Resource {
+			r.StateInputs = &Object{Properties: p.state, Type: "object"}
+		}
+		if m.Query != nil {
+			query := family.root(m.Query, name+"Query")
+			r.ListInputs = &Object{Properties: query.inputs, Required: query.requiredInputs, Type: "object"}
+		}
+		if token == m.Token {
+			for _, alias := range slices.Concat(m.Rule.Aliases, m.Rule.LegacyTokens) {
+				r.Aliases = append(r.Aliases, Alias{alias})
+			}
+		}
+		g.Resources[token] = r
+	}
+}
+
+func deprecation(m *mapping.Member, token string) string {
+	if token != m.Token {
+		return token + " is now " + m.Token + "."
+	}
+	return cmp.Or(m.Rule.Deprecated, m.Schema.Deprecation)
+}
+
+func (g *generator) addFunction(m *mapping.Member) {
+	for _, token := range append([]string{m.Token}, m.Rule.LegacyTokens...) {
+		module, name := splitToken(token)
+		family := g.family(m, module, requiresOutputs)
+		p := family.root(m.Object, name)
+		f := &Function{Description: cmp.Or(m.Rule.Description, m.Schema.Description), DeprecationMessage: deprecation(m, token)}
+		if len(p.inputs) > 0 {
+			f.Inputs = &Object{Properties: p.inputs, Required: p.requiredInputs, Type: "object"}
+		}
+		g.Functions[token] = f
+		if m.Class == upstream.Function {
+			family.signature(f, m, name)
+			continue
+		}
+		if m.Class == upstream.DataSource && m.Object.ByName("id") == nil {
+			p.outputs["id"] = &Property{Type: *stringType, Description: "A placeholder: this data source has no id."}
+			p.requiredOutputs = append(p.requiredOutputs, "id")
+		}
+		if m.Class == upstream.Ephemeral {
+			for name, property := range p.outputs {
+				secret := *property
+				secret.Secret, p.outputs[name] = true, &secret
+			}
+		}
+		f.Outputs = &Object{Properties: p.outputs, Required: p.requiredOutputs, Type: "object"}
+	}
+}
+
+// signature gives a provider function positional arguments and a plain result.
+func (fam *family) signature(f *Function, m *mapping.Member, name string) {
+	for _, argument := range m.Arguments {
+		f.MultiArgumentInputs = append(f.MultiArgumentInputs, argument.Name)
+	}
+	if m.Schema.Returns.Kind == tf.KindObject {
+		result := fam.root(m.Returns, name+"Result")
+		f.Outputs = &Object{Properties: result.outputs, Required: result.requiredOutputs, Type: "object"}
+		return
+	}
+	f.ReturnType = &fam.root(m.Returns, name).outputs[mapping.Result].Type
+}

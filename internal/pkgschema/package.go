@@ -1,0 +1,86 @@
+// Package pkgschema writes the Pulumi package schema for a mapped provider.
+package pkgschema
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/upstream"
+)
+
+// TerraformConfig is the provider method that returns the config in Terraform's names and shapes.
+const TerraformConfig = "terraformConfig"
+
+// Generate returns the schema of a package. Parameterization is nil for a compiled provider.
+func Generate(p *mapping.Package, parameterization *Parameterization) (*Package, error) {
+	g := generator{Package: header(p.File, parameterization), shapes: map[*mapping.Object]*shape{}, bySignature: map[string]*shape{}, named: map[string]*shape{}}
+	for token, spec := range p.Types {
+		g.Types[token] = spec
+	}
+	config, err := p.Provider()
+	if err != nil {
+		return nil, err
+	}
+	g.provider(config)
+	for _, e := range p.Entries {
+		m, err := p.Member(e)
+		if err != nil {
+			return nil, err
+		}
+		if m.Class == upstream.Resource || m.Class == upstream.Action {
+			g.addResource(m)
+		} else {
+			g.addFunction(m)
+		}
+	}
+	return g.Package, nil
+}
+
+func header(f *mapping.File, parameterization *Parameterization) *Package {
+	return &Package{
+		Name: f.Name, DisplayName: f.DisplayName, Version: f.Version, Keywords: f.Keywords, Homepage: f.Homepage,
+		License: f.License, Repository: f.Repository, LogoURL: f.LogoURL, PluginDownloadURL: f.PluginDownloadURL, Publisher: f.Publisher,
+		Description:      cmp.Or(f.Description, fmt.Sprintf("A Pulumi package over the %s Terraform provider.", f.Name)),
+		Meta:             map[string]any{"moduleFormat": "(.*)(?:/[^/]*)"},
+		Language:         languages(f, parameterization != nil),
+		Types:            map[string]any{},
+		Resources:        map[string]*Resource{},
+		Functions:        map[string]*Function{},
+		Parameterization: parameterization,
+	}
+}
+
+// languages returns the settings under which SDKs come out as the incumbent's do, with the mapping's on top.
+func languages(f *mapping.File, parameterized bool) map[string]map[string]any {
+	const compatibility = "tfbridge20"
+	importBase := "github.com/pulumi/pulumi-terraform-provider/sdks/go/" + f.Name
+	if !parameterized {
+		importBase = cmp.Or(strings.TrimPrefix(f.Repository, "https://"), "example.com/pulumi-"+f.Name) + "/sdk"
+	}
+	if major, _, _ := strings.Cut(f.Version, "."); major != "" && major != "0" && major != "1" {
+		importBase += "/v" + major
+	}
+	if !parameterized {
+		importBase += "/go"
+	}
+	all := map[string]map[string]any{
+		"nodejs": {"compatibility": compatibility, "disableUnionOutputTypes": true, "liftSingleValueMethodReturns": true, "respectSchemaVersion": true},
+		"python": {"compatibility": compatibility, "respectSchemaVersion": true, "pyproject": map[string]any{"enabled": true}},
+		"csharp": {"compatibility": compatibility, "liftSingleValueMethodReturns": true, "respectSchemaVersion": true},
+		"java":   {"basePackage": "", "buildFiles": "", "gradleNexusPublishPluginVersion": "", "gradleTest": ""},
+		"go": {
+			"importBasePath": importBase + "/" + f.Name, "rootPackageName": strings.ReplaceAll(f.Name, "-", ""),
+			"liftSingleValueMethodReturns": true, "generateExtraInputTypes": true, "respectSchemaVersion": true,
+		},
+	}
+	for language, settings := range f.Language {
+		if all[language] == nil {
+			all[language] = map[string]any{}
+		}
+		maps.Copy(all[language], settings)
+	}
+	return all
+}

@@ -1,0 +1,117 @@
+package pkgschema
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/tf"
+)
+
+var (
+	stringType = &Type{Type: "string"}
+	anyType    = &Type{Ref: "pulumi.json#/Any"}
+
+	primitiveNames = map[tf.Kind]string{tf.KindString: "string", tf.KindNumber: "number", tf.KindBool: "boolean", tf.KindDynamic: "any"}
+)
+
+// property describes a field as an output.
+func (fam *family) property(f *mapping.Field, parent string, input bool) *Property {
+	p := &Property{
+		Type:               *collect(f.Type(), fam.innermost(f, parent, input)),
+		Description:        cmp.Or(f.Rule.Description, f.Attr.Description),
+		DeprecationMessage: cmp.Or(f.Rule.Deprecated, f.Attr.Deprecation),
+		Secret:             f.Secret,
+	}
+	// The provider's own default is only told of: an SDK would send one that the schema states as an input.
+	if text, err := json.Marshal(f.Hint.Default); f.Hint.Default != nil && err == nil && !f.Secret {
+		p.Description = strings.TrimSpace(p.Description + " Defaults to `" + string(text) + "`.")
+	}
+	if f.Rule.CSharpName != "" {
+		p.Language = map[string]any{"csharp": map[string]string{"name": f.Rule.CSharpName}}
+	}
+	return p
+}
+
+// asInput returns the property as an input, which for most is the very same.
+func asInput(output *Property, f *mapping.Field) *Property {
+	forcesNew := f.IsInput() && (f.Rule.ForceNew || f.Hint.ForceNew)
+	if !forcesNew && f.Rule.Default == nil && len(f.Rule.AltTypes) == 0 {
+		return output
+	}
+	p := *output
+	p.WillReplaceOnChanges = forcesNew
+	if d := f.Rule.Default; d != nil && p.Items == nil && p.AdditionalProperties == nil && f.Object() == nil && d.Config == "" {
+		if p.Default = d.Value; len(d.Env) > 0 {
+			p.DefaultInfo = map[string]any{"environment": d.Env}
+		}
+	}
+	if len(f.Rule.AltTypes) > 0 {
+		p.Type = *either(&output.Type, f.Rule.AltTypes)
+	}
+	return &p
+}
+
+// either lets the innermost type of t be one of the alternatives too.
+func either(t *Type, alternatives []string) *Type {
+	switch {
+	case t.Items != nil:
+		return &Type{Type: t.Type, Items: either(t.Items, alternatives)}
+	case t.AdditionalProperties != nil:
+		return &Type{Type: t.Type, AdditionalProperties: either(t.AdditionalProperties, alternatives)}
+	}
+	union := &Type{Type: t.Type, OneOf: []*Type{t}}
+	for _, name := range alternatives {
+		union.OneOf = append(union.OneOf, namedType(name))
+	}
+	return union
+}
+
+func collect(t *tf.Type, innermost *Type) *Type {
+	switch {
+	case t.Elem == nil:
+		return innermost
+	case t.Kind == tf.KindMap:
+		return &Type{Type: "object", AdditionalProperties: collect(t.Elem, innermost)}
+	}
+	return &Type{Type: "array", Items: collect(t.Elem, innermost)}
+}
+
+func (fam *family) innermost(f *mapping.Field, parent string, input bool) *Type {
+	name := primitiveNames[f.Attr.Type.Innermost().Kind]
+	if f.Hint.Integer && name == "number" {
+		name = "integer"
+	}
+	name = cmp.Or(f.Rule.Type, name)
+	switch rule := f.Rule; {
+	case rule.Asset != nil && rule.Asset.Archive != "":
+		return &Type{Ref: "pulumi.json#/Archive"}
+	case rule.Asset != nil:
+		return &Type{Ref: "pulumi.json#/Asset"}
+	case len(rule.Enum) > 0:
+		enum := &Object{Type: name}
+		for _, value := range rule.Enum {
+			if _, described := value.(map[string]any); !described {
+				value = map[string]any{"value": value}
+			}
+			enum.Enum = append(enum.Enum, value)
+		}
+		name = fam.token(cmp.Or(rule.TypeName, mapping.Unused(typeName(f, parent), func(name string) bool { return fam.named[fam.token(name)] != nil })))
+		fam.Types[name] = enum
+	case name == "":
+		name = fam.nested(f, parent, input)
+	}
+	return namedType(name)
+}
+
+// namedType refers to a primitive, to any, or to the type with a token.
+func namedType(name string) *Type {
+	switch {
+	case name == "any":
+		return anyType
+	case strings.Contains(name, ":"):
+		return &Type{Ref: "#/types/" + name}
+	}
+	return &Type{Type: name}
+}

@@ -1,0 +1,114 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/prop"
+)
+
+const (
+	defaultRandomLength = 7
+	defaultMaxLength    = 255
+)
+
+// namer names one resource, in one call of Check.
+type namer struct {
+	req              *pulumirpc.CheckRequest
+	olds, oldOutputs prop.Map
+	requiredOnly     bool // names that the provider can do without are left out
+
+	fresh    []any // the top-level properties that a replacement would get a new name for
+	optional bool  // a name was given that the provider can do without
+	refused  error // names were needed though the stack's settings forbid them
+}
+
+func (n *namer) resourceName() string {
+	if parts := strings.SplitN(n.req.GetUrn(), "::", 4); len(parts) == 4 {
+		return cmp.Or(n.req.GetName(), parts[3])
+	}
+	return n.req.GetName()
+}
+
+// name returns the name for a property that the program leaves out, or nil.
+func (n *namer) name(s convert.Slot) (any, error) {
+	old, options := s.Path.Get(n.olds), s.Field.AutoName
+	if options == nil && !n.wasGenerated(s, old) || n.requiredOnly && !s.Field.Attr.Required {
+		return nil, nil
+	}
+	n.optional = n.optional || !s.Field.Attr.Required
+	if options == nil { // It stays for this object's life, and its replacement goes without.
+		n.fresh = append(n.fresh, s.Field.Name)
+		return old, nil
+	}
+	// An existing object keeps its name, whoever chose it. To replace it, the engine asks again without old inputs.
+	if old == nil && len(n.olds) > 0 && !prop.IsZero(s.Path.Get(n.oldOutputs)) {
+		old = s.Path.Get(n.oldOutputs)
+	}
+	name, random, err := n.generate(options)
+	if len(s.Path) == 1 && (random || old != name) {
+		n.fresh = append(n.fresh, s.Field.Name)
+	}
+	if old != nil {
+		return old, nil
+	}
+	if n.req.GetAutonaming().GetMode() == pulumirpc.CheckRequest_AutonamingOptions_DISABLE {
+		n.refused = convert.Failure{Path: s.Path, Reason: "must be set, because this stack has auto-naming disabled"}
+	}
+	return name, err
+}
+
+// wasGenerated recognises a name that the incumbent generated where Trestle would not.
+func (n *namer) wasGenerated(s convert.Slot, old any) bool {
+	name := prop.As[string](old)
+	if len(s.Path) != 1 || s.Field.Attr.Name != "name" || name == "" {
+		return false
+	}
+	if listed, ok := n.olds[convert.DefaultsKey]; ok {
+		return slices.Contains(prop.As[[]any](listed), any(s.Field.Name))
+	}
+	suffix, prefixed := strings.CutPrefix(name, n.resourceName()+"-")
+	return prefixed && len(suffix) == defaultRandomLength && strings.Trim(suffix, "0123456789abcdef") == "" ||
+		len(n.oldOutputs) > 0 && !convert.IsOwn(n.oldOutputs)
+}
+
+var nameTransforms = map[string]func(string) string{
+	"lower": strings.ToLower,
+	"upper": strings.ToUpper,
+	"alphanumeric": func(name string) string {
+		return regexp.MustCompile(`[^a-z0-9]`).ReplaceAllString(strings.ToLower(name), "")
+	},
+}
+
+func (n *namer) generate(options *mapping.AutoName) (name string, random bool, err error) {
+	transform := nameTransforms[options.Transform]
+	if transform == nil {
+		transform = func(name string) string { return name }
+	}
+	engine := n.req.GetAutonaming()
+	randomLength := *cmp.Or(options.RandomLength, new(defaultRandomLength))
+	switch {
+	case engine != nil && engine.GetMode() == pulumirpc.CheckRequest_AutonamingOptions_ENFORCE:
+		name = engine.GetProposedName()
+	case engine != nil && engine.GetMode() == pulumirpc.CheckRequest_AutonamingOptions_PROPOSE && engine.GetProposedName() != "":
+		name = transform(engine.GetProposedName())
+	case randomLength <= 0:
+		name = transform(n.resourceName())
+	default:
+		prefix := n.resourceName() + *cmp.Or(options.Separator, new("-"))
+		name, err = resource.NewUniqueName(n.req.GetRandomSeed(), prefix, randomLength, 0, []rune(cmp.Or(options.Charset, "0123456789abcdef")))
+		name, random = transform(name), true
+	}
+	if limit := cmp.Or(options.MaxLength, defaultMaxLength); len(name) > limit {
+		err = fmt.Errorf("the generated name %q is longer than %d characters: shorten the resource's name, or set this property", name, limit)
+	}
+	return name, random, err
+}

@@ -1,0 +1,126 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+)
+
+const (
+	maxMessage = 400 << 20 // the engine's own limit
+	// grace is how long calls in flight get to answer once the plugin is told to end. The engine waits five seconds.
+	grace         = 3 * time.Second
+	enginePolling = 2 * time.Second
+)
+
+// GRPC returns a gRPC server that serves s.
+func (s *Server) GRPC() *grpc.Server {
+	g := grpc.NewServer(
+		grpc.MaxRecvMsgSize(maxMessage),
+		grpc.UnaryInterceptor(func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (reply any, err error) {
+			err = s.guard(func() (err error) { reply, err = handler(ctx, req); return err })
+			return reply, err
+		}),
+		grpc.StreamInterceptor(func(srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
+			return s.guard(func() error { return handler(srv, stream) })
+		}),
+	)
+	pulumirpc.RegisterResourceProviderServer(g, s)
+	return g
+}
+
+// guard runs one call. A panic fails that call alone, and no error carries a secret.
+func (s *Server) guard(call func() error) (err error) {
+	s.calls.Add(1)
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error; please report it to Trestle's maintainers: %v\n%s", cause, debug.Stack())
+		}
+		if _, isStatus := status.FromError(err); !isStatus {
+			err = status.Error(codes.Unknown, s.user.redact(err.Error()))
+		}
+		s.calls.Add(-1)
+	}()
+	return call()
+}
+
+// Run is the life of a plugin process: it prints its port, and serves until it is
+// interrupted or the engine is gone. Args are the engine's: flags, then its address.
+func Run(ctx context.Context, options Options, args []string, stdout io.Writer) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A write to an engine that has died must not end the plugin before it has ended the provider.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintln(stdout, listener.Addr().(*net.TCPAddr).Port); err != nil {
+		return err
+	}
+	s := New(options)
+	defer s.Close()
+	if n := len(args); n > 0 && !strings.HasPrefix(args[n-1], "-") {
+		s.user.connect(args[n-1])
+		go watchEngine(ctx, args[n-1], stop)
+	}
+
+	g := s.GRPC()
+	go func() {
+		<-ctx.Done()
+		s.drain()
+		g.Stop()
+	}()
+	if err := g.Serve(listener); !errors.Is(err, grpc.ErrServerStopped) {
+		return err
+	}
+	return nil
+}
+
+// drain stops the provider's work, and waits for the calls in flight to report what it made.
+func (s *Server) drain() {
+	if s.calls.Load() == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	go func() {
+		if src := s.opened(); src != nil {
+			_ = src.Core.Upstream.Stop(ctx)
+		}
+	}()
+	for busy := true; busy && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) { // The last sleep lets the answers out.
+		busy = s.calls.Load() > 0
+	}
+}
+
+// watchEngine calls gone once an engine that was there has closed its port.
+func watchEngine(ctx context.Context, address string, gone func()) {
+	listening := func() bool {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+		return err == nil && conn.Close() == nil
+	}
+	if !listening() {
+		return
+	}
+	for range time.Tick(enginePolling) {
+		if !listening() {
+			gone()
+			return
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/trestle-dev/trestle/internal/install"
+	"github.com/trestle-dev/trestle/internal/mapping"
+)
+
+// Args are the arguments of `pulumi package add trestle`, and of the commands that take a SOURCE.
+type Args struct {
+	Source  string // an address, a binary, or a mapping file
+	Version string // a constraint, for an address
+
+	Include, Exclude []string
+	ProviderName     string
+	Refresh          bool
+}
+
+// Bind declares the flags.
+func (a *Args) Bind(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&a.Include, "include", nil, "keep only these resources, data sources and functions (Terraform names)")
+	flags.StringSliceVar(&a.Exclude, "exclude", nil, "leave these out (Terraform names)")
+	flags.StringVar(&a.ProviderName, "provider-name", "", "name of the Pulumi package (default: the provider's type)")
+	flags.BoolVar(&a.Refresh, "refresh", false, "read each resource before planning it, as OpenTofu does")
+}
+
+const usage = "usage: pulumi package add trestle SOURCE [VERSION] [-- FLAGS], where SOURCE is an address such as hashicorp/random, a provider's binary or a mapping file"
+
+// SetPositional takes SOURCE [VERSION].
+func (a *Args) SetPositional(words []string) error {
+	if len(words) < 1 || len(words) > 2 {
+		return errors.New(usage)
+	}
+	if a.Source = words[0]; len(words) == 2 {
+		a.Version = words[1]
+	}
+	return nil
+}
+
+// ParseArgs reads the words that the engine passes on from `pulumi package add`.
+func ParseArgs(words []string) (Args, error) {
+	var a Args
+	flags := pflag.NewFlagSet("trestle", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	a.Bind(flags)
+	if err := flags.Parse(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "--" })); err != nil {
+		return a, fmt.Errorf("%w\n%s\n%s", err, usage, strings.TrimRight(flags.FlagUsages(), "\n"))
+	}
+	err := a.SetPositional(flags.Args())
+	return a, err
+}
+
+// Open finds the provider that the arguments name, settles its version and checksums, and maps it.
+func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
+	p := &Parameter{Includes: a.Include, Excludes: a.Exclude, ProviderName: a.ProviderName}
+	p.Trestle.Refresh = a.Refresh
+	request := install.Request{Source: a.Source, Constraint: a.Version, Pin: true}
+	if isMappingFile(a.Source) {
+		file, err := mapping.Load(a.Source)
+		if err != nil {
+			return nil, err
+		}
+		if file.Upstream == nil {
+			return nil, fmt.Errorf("%s names no provider: add upstream: {source: NAMESPACE/TYPE} or upstream: {path: BINARY}", a.Source)
+		}
+		request.Source, request.Constraint = file.Upstream.Source, cmp.Or(a.Version, file.Upstream.Version)
+		if file.Upstream.Path != "" {
+			request.Source = under(filepath.Dir(a.Source), file.Upstream.Path)
+		}
+		p.Trestle.Mapping, file.Upstream = file, nil
+	}
+	if install.IsPath(request.Source) && request.Constraint != "" {
+		return nil, fmt.Errorf("%s is a path, so it takes no version", request.Source)
+	}
+	provider, err := host.resolve(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if install.IsPath(request.Source) {
+		p.Local = &Local{Path: filepath.ToSlash(request.Source)}
+		if !filepath.IsAbs(request.Source) {
+			p.Trestle.Dir, _ = os.Getwd()
+		}
+	} else {
+		p.Remote, p.Trestle.Hashes = &Remote{URL: provider.Address, Version: provider.Version}, provider.Hashes
+	}
+	s, err := p.open(ctx, host, provider)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Package.Check(); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func isMappingFile(source string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(source)))
+}
+
+// under returns path as seen from dir, in a form that cannot be taken for an address.
+func under(dir, path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	if !install.IsPath(path) {
+		path = "." + string(filepath.Separator) + path
+	}
+	return path
+}
