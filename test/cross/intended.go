@@ -1,0 +1,56 @@
+package cross
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file lists every intended difference between Trestle and OpenTofu.
+//
+// The harness steers around some:
+//
+//   - Pulumi does not read before it plans. OpenTofu runs with -refresh=false, and a refresh is a
+//     step of its own under both.
+//   - Trestle may create a replacement before it deletes. Cases run with deleteBeforeReplace.
+//   - Pulumi plans afresh once values are known, where OpenTofu keeps to the action of its first
+//     plan. An input with unknowns is only previewed.
+//   - Pulumi's steps are separate requests, so calls are repeated. A step's calls are compared as a set.
+//   - Pulumi's unknowns have no type and no refinements. OpenTofu is given ones that have none.
+//   - Trestle generates a missing "name". No case has one.
+//   - A computed-only attribute is no input in Pulumi, so Trestle refuses a value for it where
+//     OpenTofu leaves that to the provider. No case gives one.
+//   - Outputs are compared as a program can see them: see visible.
+//
+// The rest show in transcripts, and are allowed for below.
+
+// withoutAccidents leaves out of a step's calls what neither core means a provider to rely on.
+func withoutAccidents(act action, calls []string) []string {
+	calls = slices.Clone(calls)
+	for i, call := range calls {
+		// In a replacement, OpenTofu gives the delete the private bytes of the new object's plan.
+		// Pulumi deletes as it does in a destroy, and that step compares the bytes.
+		if act == up && strings.Contains(call, " config=null planned=null ") {
+			calls[i], _, _ = strings.Cut(call, " private=")
+		}
+	}
+	return calls
+}
+
+// mayAdd reports whether Trestle may make a call that OpenTofu does not make in the same step.
+func mayAdd(openTofu outcome, call string) bool {
+	switch openTofu.action {
+	case refresh:
+		// Pulumi asks for a diff after a read.
+		return strings.HasPrefix(call, "plan ") || strings.HasPrefix(call, "upgrade ")
+	case up:
+		// The delete of a replacement is planned like any other.
+		prior, ok := strings.CutPrefix(call, "plan ")
+		prior, _, isDelete := strings.Cut(prior, " config=null proposed=null ")
+		return ok && isDelete && slices.Contains(openTofu.calls, "apply "+prior+" config=null planned=null")
+	case preview:
+		// A replacement's create is previewed with no private bytes, as both cores plan it in an up.
+		return openTofu.verdict == "replace" && strings.HasPrefix(call, "plan prior=null ") &&
+			slices.ContainsFunc(openTofu.calls, func(c string) bool { return strings.HasPrefix(c, call) })
+	}
+	return false
+}
