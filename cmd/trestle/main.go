@@ -34,6 +34,6 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(schemaCommand(), cacheCommand(), doctorCommand(), installCommand(), diffCommand())
+	root.AddCommand(schemaCommand(), cacheCommand(), doctorCommand(), installCommand(), diffCommand(), sdkCommand(), addDocsCommand())
 	return root
 }

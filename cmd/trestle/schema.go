@@ -28,11 +28,7 @@ func schemaCommand() *cobra.Command {
 				return err
 			}
 			defer s.Close()
-			schema, err := s.Schema(thisPlugin)
-			if err != nil {
-				return err
-			}
-			return schema.Write(cmd.OutOrStdout())
+			return writeSchema(cmd, s, cmd.OutOrStdout())
 		},
 	}
 	args.Bind(cmd.Flags())

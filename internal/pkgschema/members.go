@@ -52,8 +52,8 @@ func (g *generator) addResource(m *mapping.Member) {
 		family := g.family(m, module, requiresInputs)
 		p := family.root(m.Object, name)
 		r := &Resource{
-			Object:          Object{Description: cmp.Or(m.Rule.Description, m.Schema.Description), Properties: p.outputs, Required: p.requiredOutputs, Type: "object"},
-			InputProperties: p.inputs, RequiredInputs: p.requiredInputs, DeprecationMessage: deprecation(m, token),
+			Object:          Object{Description: Prose(cmp.Or(m.Rule.Description, m.Schema.Description)), Properties: p.outputs, Required: p.requiredOutputs, Type: "object"},
+			InputProperties: p.inputs, RequiredInputs: p.requiredInputs, DeprecationMessage: deprecation(m, token), Origin: g.origin(m, token),
 		}
 		if m.Class == upstream.Resource {
 			r.StateInputs = &Object{Properties: p.state, Type: "object"}
@@ -75,7 +75,7 @@ func deprecation(m *mapping.Member, token string) string {
 	if token != m.Token {
 		return token + " is now " + m.Token + "."
 	}
-	return cmp.Or(m.Rule.Deprecated, m.Schema.Deprecation)
+	return deprecationText(cmp.Or(m.Rule.Deprecated, m.Schema.Deprecation))
 }
 
 func (g *generator) addFunction(m *mapping.Member) {
@@ -83,7 +83,7 @@ func (g *generator) addFunction(m *mapping.Member) {
 		module, name := splitToken(token)
 		family := g.family(m, module, requiresOutputs)
 		p := family.root(m.Object, name)
-		f := &Function{Description: cmp.Or(m.Rule.Description, m.Schema.Description), DeprecationMessage: deprecation(m, token)}
+		f := &Function{Description: Prose(cmp.Or(m.Rule.Description, m.Schema.Description)), DeprecationMessage: deprecation(m, token), Origin: g.origin(m, token)}
 		if len(p.inputs) > 0 {
 			f.Inputs = &Object{Properties: p.inputs, Required: p.requiredInputs, Type: "object"}
 		}

@@ -16,7 +16,11 @@ const TerraformConfig = "terraformConfig"
 
 // Generate returns the schema of a package. Parameterization is nil for a compiled provider.
 func Generate(p *mapping.Package, parameterization *Parameterization) (*Package, error) {
-	g := generator{Package: header(p.File, parameterization), shapes: map[*mapping.Object]*shape{}, bySignature: map[string]*shape{}, named: map[string]*shape{}}
+	return generate(p, parameterization, false)
+}
+
+func generate(p *mapping.Package, parameterization *Parameterization, withOrigins bool) (*Package, error) {
+	g := generator{withOrigins: withOrigins, Package: header(p.File, parameterization), shapes: map[*mapping.Object]*shape{}, bySignature: map[string]*shape{}, named: map[string]*shape{}}
 	for token, spec := range p.Types {
 		g.Types[token] = spec
 	}

@@ -21,12 +21,16 @@ func (fam *family) property(f *mapping.Field, parent string, input bool) *Proper
 	p := &Property{
 		Type:               *collect(f.Type(), fam.innermost(f, parent, input)),
 		Description:        cmp.Or(f.Rule.Description, f.Attr.Description),
-		DeprecationMessage: cmp.Or(f.Rule.Deprecated, f.Attr.Deprecation),
+		DeprecationMessage: deprecationText(cmp.Or(f.Rule.Deprecated, f.Attr.Deprecation)),
 		Secret:             f.Secret,
 	}
 	// The provider's own default is only told of: an SDK would send one that the schema states as an input.
 	if text, err := json.Marshal(f.Hint.Default); f.Hint.Default != nil && err == nil && !f.Secret {
 		p.Description = strings.TrimSpace(p.Description + " Defaults to `" + string(text) + "`.")
+	}
+	p.Description = Prose(p.Description)
+	if fam.withOrigins {
+		p.Origin = f.Attr.Name
 	}
 	if f.Rule.CSharpName != "" {
 		p.Language = map[string]any{"csharp": map[string]string{"name": f.Rule.CSharpName}}

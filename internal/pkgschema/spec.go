@@ -77,6 +77,7 @@ type Resource struct {
 	Aliases            []Alias              `json:"aliases,omitempty"`
 	DeprecationMessage string               `json:"deprecationMessage,omitempty"`
 	Methods            map[string]string    `json:"methods,omitempty"`
+	Origin             *Origin              `json:"origin,omitempty"`
 }
 
 // Alias is a token that a resource had before.
@@ -92,6 +93,7 @@ type Function struct {
 	Outputs             *Object  `json:"outputs,omitempty"`
 	ReturnType          *Type    `json:"returnType,omitempty"`
 	DeprecationMessage  string   `json:"deprecationMessage,omitempty"`
+	Origin              *Origin  `json:"origin,omitempty"`
 }
 
 // Type refers to a type.
@@ -113,4 +115,5 @@ type Property struct {
 	Language             map[string]any `json:"language,omitempty"`
 	Secret               bool           `json:"secret,omitempty"`
 	WillReplaceOnChanges bool           `json:"willReplaceOnChanges,omitempty"`
+	Origin               string         `json:"origin,omitempty"` // the attribute's name
 }

@@ -18,6 +18,7 @@ const foldAbove = 500
 
 type generator struct {
 	*Package
+	withOrigins bool
 	shapes      map[*mapping.Object]*shape
 	bySignature map[string]*shape
 	named       map[string]*shape // by type token

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -25,6 +26,7 @@ type Args struct {
 	Include, Exclude []string
 	ProviderName     string
 	Refresh          bool
+	Docs             string // a folder, the URL of an archive, or "release"
 }
 
 // Bind declares the flags.
@@ -33,6 +35,18 @@ func (a *Args) Bind(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&a.Exclude, "exclude", nil, "leave these out (Terraform names)")
 	flags.StringVar(&a.ProviderName, "provider-name", "", "name of the Pulumi package (default: the provider's type)")
 	flags.BoolVar(&a.Refresh, "refresh", false, "read each resource before planning it, as OpenTofu does")
+	flags.StringVar(&a.Docs, "docs", "", "add the provider's Markdown docs, from a folder, the URL of an archive, or \"release\"")
+
+	// The incumbent's spellings.
+	flags.StringVar(&a.Docs, "upstreamRepoPath", "", "")
+	flags.BoolFunc("fullDocs", "", func(value string) error {
+		on, err := strconv.ParseBool(value)
+		if on {
+			a.Docs = cmp.Or(a.Docs, releaseDocs)
+		}
+		return err
+	})
+	flags.Lookup("upstreamRepoPath").Hidden, flags.Lookup("fullDocs").Hidden = true, true
 }
 
 const usage = "usage: pulumi package add trestle SOURCE [VERSION] [-- FLAGS], where SOURCE is an address such as hashicorp/random, a provider's binary or a mapping file"
@@ -78,6 +92,8 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 		if file.Upstream.Path != "" {
 			request.Source = under(filepath.Dir(a.Source), file.Upstream.Path)
 		}
+		// Docs stay out of the parameter value, so that no deployment waits for them.
+		a.Docs, file.Docs = cmp.Or(a.Docs, docsFrom(filepath.Dir(a.Source), file.Docs)), ""
 		p.Trestle.Mapping, file.Upstream = file, nil
 	}
 	if install.IsPath(request.Source) && request.Constraint != "" {
@@ -99,7 +115,8 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Package.Check(); err != nil {
+	s.Docs, err = docsLocations(a.Docs, provider)
+	if err := cmp.Or(err, s.Package.Check()); err != nil {
 		s.Close()
 		return nil, err
 	}

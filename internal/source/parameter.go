@@ -103,7 +103,7 @@ func (p *Parameter) open(ctx context.Context, host Host, provider install.Provid
 	file.Refresh = file.Refresh || p.Trestle.Refresh
 	if p.Remote != nil && p.Trestle.Mapping == nil {
 		file.Publisher = provider.Namespace
-		file.Repository = "https://github.com/" + provider.Namespace + "/terraform-provider-" + provider.Type
+		file.Repository = repository(provider)
 	}
 	s, err := OpenBinary(ctx, &file, provider, host)
 	if err == nil {

@@ -29,6 +29,8 @@ type Source struct {
 	Parameter *Parameter // nil for a compiled provider
 	// Release tells this build of the provider from others, on every platform if it has a version.
 	Release string
+	// Docs lists where to look for the provider's docs. It is nil unless they were asked for.
+	Docs []string
 }
 
 // Host is what the program around a source gives it. The zero Host is silent.
@@ -94,15 +96,20 @@ func (s *Source) setProviderMeta(meta map[string]any) error {
 }
 
 // Schema returns the package schema. A parameterized package names plugin as the one that serves it.
+// If docs were asked for, it is not finished until they are added.
 func (s *Source) Schema(plugin pkgschema.Plugin) (*pkgschema.Package, error) {
+	generate := pkgschema.Generate
+	if s.Docs != nil {
+		generate = pkgschema.GenerateWithOrigins
+	}
 	if s.Parameter == nil {
-		return pkgschema.Generate(s.Package, nil)
+		return generate(s.Package, nil)
 	}
 	value, err := s.Parameter.Bytes()
 	if err != nil {
 		return nil, err
 	}
-	return pkgschema.Generate(s.Package, &pkgschema.Parameterization{BaseProvider: plugin, Parameter: value})
+	return generate(s.Package, &pkgschema.Parameterization{BaseProvider: plugin, Parameter: value})
 }
 
 // Close closes what is open in the provider, and ends it.

@@ -1,0 +1,109 @@
+package docs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// describeFields gives the fields under root the page's text where they have none, and puts all in Pulumi's names.
+func (w *writer) describeFields(root *object, p *page) glossary {
+	places := w.places(root)
+	texts := map[*field]string{}
+	current := []*object{root}
+	for _, list := range cmp.Or(p, &page{}).lists {
+		if list.opens {
+			current = []*object{root}
+		}
+		current = listedObjects(list, places, current)
+		for _, o := range current {
+			w.collect(texts, o, list.entries)
+		}
+	}
+
+	names := glossary{w.schema, map[string]string{}}
+	for _, place := range slices.Backward(places) {
+		for name, f := range place.fields {
+			names.fields[name] = f.name
+		}
+	}
+	for _, place := range places {
+		if place.done {
+			continue
+		}
+		place.done = true
+		for _, f := range place.fields {
+			own := f.properties[0].Description
+			if strings.HasPrefix(own, "Defaults to ") { // All that the schema tells is the default.
+				own = paragraphs(texts[f], own)
+			}
+			text := names.reword(cmp.Or(own, texts[f]))
+			for _, property := range f.properties {
+				property.Description = text
+			}
+			if place.isInput && f.input != nil {
+				w.Inputs.count(text != "")
+			}
+		}
+	}
+	return names
+}
+
+// listedObjects decides what a list describes. Pages say so loosely or not at all, so of the blocks that the page
+// names, those with the most of the listed fields win, unless the objects of the list before have more.
+func listedObjects(list fieldList, places []place, before []*object) []*object {
+	overlap := func(o *object) (n int) {
+		for _, e := range list.entries {
+			if len(e.path) > 0 && o.fields[e.path[0]] != nil {
+				n++
+			}
+		}
+		return n
+	}
+	best := func(eligible func(place) bool) (objects []*object, most int) {
+		for _, p := range places {
+			if !eligible(p) {
+				continue
+			}
+			if n := overlap(p.object); n > most {
+				objects, most = []*object{p.object}, n
+			} else if n == most {
+				objects = append(objects, p.object)
+			}
+		}
+		return objects, most
+	}
+	named, most := best(func(p place) bool {
+		return slices.ContainsFunc(list.about, func(name string) bool {
+			return strings.HasSuffix(p.path, "."+name)
+		})
+	})
+	if len(named) > 0 && most >= overlap(before[0]) {
+		return named
+	}
+	if likely, most := best(func(place) bool { return true }); !list.opens && len(likely) == 1 && most > overlap(before[0]) {
+		return likely
+	}
+	return before
+}
+
+// collect keeps the first text for each field: an input is listed again, in less detail, among the outputs.
+func (s *schema) collect(texts map[*field]string, o *object, entries []entry) {
+	for _, e := range entries {
+		var f *field
+		inner := o
+		for _, name := range e.path {
+			if f = cmp.Or(inner, &object{}).fields[name]; f == nil {
+				break
+			}
+			inner = s.inside(f)
+		}
+		if f == nil || strings.HasPrefix(strings.ToLower(e.text), "see argument") {
+			continue
+		}
+		texts[f] = cmp.Or(texts[f], e.text)
+		if inner != nil {
+			s.collect(texts, inner, e.nested)
+		}
+	}
+}

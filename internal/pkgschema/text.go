@@ -1,0 +1,26 @@
+package pkgschema
+
+import (
+	"strings"
+	"unicode"
+)
+
+var (
+	// Pulumi reads {{% as the start of a shortcode, and gofmt makes a build constraint of a comment line with +build.
+	proseEscaper = strings.NewReplacer("{{%", "{{ %", "+build", "+ build")
+	// The generators paste a deprecation message into comments and string literals as it is.
+	deprecationEscaper = strings.NewReplacer("*/", "* /", `"`, "'", `\`, `\\`, "\n", " ")
+)
+
+// Prose returns a description that stays text in every SDK.
+func Prose(text string) string {
+	return proseEscaper.Replace(strings.Map(func(r rune) rune {
+		// Compilers refuse these, or end a comment at them.
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || r == '\uFEFF' || r == '\u2028' || r == '\u2029' {
+			return -1
+		}
+		return r
+	}, text))
+}
+
+func deprecationText(text string) string { return deprecationEscaper.Replace(Prose(text)) }

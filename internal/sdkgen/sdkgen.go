@@ -1,0 +1,79 @@
+// Package sdkgen turns a package schema into SDKs, and small programs into their languages, with Pulumi's code
+// generators. It is for the command line alone: the generators are too slow to load for a plugin.
+package sdkgen
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	golang "github.com/pulumi/pulumi/pkg/v3/codegen/go"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/nodejs"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+)
+
+// Languages lists the languages that Generate knows.
+var Languages = []string{"nodejs", "python", "go", "dotnet", "java"}
+
+// Files holds the contents of an SDK by slash-separated path.
+type Files map[string][]byte
+
+// tool is named in the header of each generated file.
+const tool = "trestle"
+
+// Generate returns the SDK for one language. A local SDK is one to be used from its folder rather than published.
+func Generate(ctx context.Context, spec *schema.PackageSpec, language string, local bool) (files Files, err error) {
+	defer recoverTo(&err)
+	// Generators write their settings into the bound package, so each binds its own.
+	pkg, diags, err := schema.BindSpecWithContext(ctx, *spec, loader{}, schema.ValidationOptions{})
+	if err == nil && diags.HasErrors() {
+		err = explain(diags)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the package schema is not valid: %w", err)
+	}
+	switch language {
+	case "nodejs":
+		return nodejs.GeneratePackage(tool, pkg, nil, nil, local, loader{})
+	case "python":
+		return python.GeneratePackage(tool, pkg, nil, loader{})
+	case "go":
+		return golang.GeneratePackage(tool, pkg, nil)
+	}
+	return generateWithCLI(ctx, spec, language, local)
+}
+
+// generateWithCLI serves .NET and Java, whose generators do not build against this version of Pulumi's libraries.
+func generateWithCLI(ctx context.Context, spec *schema.PackageSpec, language string, local bool) (Files, error) {
+	// The CLI empties its output folder, so it never gets the user's.
+	dir, err := os.MkdirTemp("", "trestle-sdk-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	data, err := json.Marshal(spec)
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(dir, "schema.json")
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		return nil, err
+	}
+	cli := exec.CommandContext(ctx, "pulumi", "package", "gen-sdk", path,
+		"--language", language, "--out", dir, fmt.Sprint("--local=", local))
+	if out, err := cli.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("this language needs the Pulumi CLI: `pulumi package gen-sdk`: %w\n%s", err, out)
+	}
+	files, sdk := Files{}, os.DirFS(filepath.Join(dir, language))
+	return files, fs.WalkDir(sdk, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name], err = fs.ReadFile(sdk, name)
+		}
+		return err
+	})
+}
