@@ -133,7 +133,12 @@ func (m *Member) instance(state *wire.Value, private []byte, identity *wire.Iden
 		v = clearUnknowns(m.Schema.Type, v, nil, &errs)
 	}
 	if cleared := m.withoutWriteOnly(v); m.Schema.WriteOnly && !tf.Equal(cleared, v) {
-		v, errs = cleared, append(errs, fault(nil, "returned a write-only value"))
+		for _, a := range m.Schema.Type.Attrs {
+			if !tf.Equal(tf.Get(cleared, a.Name), tf.Get(v, a.Name)) {
+				errs = append(errs, fault(tf.Path{a.Name}, "returned a write-only value"))
+			}
+		}
+		v = cleared
 	}
 	decoded, err := m.decodeIdentity(identity, oldIdentity)
 	return Instance{Value: v, Private: private, Identity: decoded}, errors.Join(append(errs, err)...)
