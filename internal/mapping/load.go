@@ -14,12 +14,18 @@ func Load(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Parse(path, text, nil)
+}
+
+// Parse reads the text of a mapping file, and of its lock file if there is one.
+func Parse(filename string, text, _ []byte) (*File, error) {
 	var file File
-	if text, err = yaml.YAMLToJSON(text); err == nil {
+	text, err := yaml.YAMLToJSON(text)
+	if err == nil {
 		err = json.Unmarshal(text, &file)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", filename, err)
 	}
 	return &file, nil
 }
