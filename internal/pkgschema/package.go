@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -29,7 +30,12 @@ func generate(p *mapping.Package, parameterization *Parameterization, withOrigin
 		return nil, err
 	}
 	g.provider(config)
-	for _, e := range p.Entries {
+	// Where two nested types would have one name, the incumbent's SDKs give it to the last, so the last go first.
+	entries := slices.Clone(p.Entries)
+	slices.SortFunc(entries, func(a, b *mapping.Entry) int {
+		return cmp.Or(slices.Index(mapping.Classes, a.Class)-slices.Index(mapping.Classes, b.Class), cmp.Compare(b.TFName, a.TFName))
+	})
+	for _, e := range entries {
 		m, err := p.Member(e)
 		if err != nil {
 			return nil, err

@@ -123,7 +123,7 @@ func (fam *family) root(o *mapping.Object, name string) properties {
 func (fam *family) properties(o *mapping.Object, parent string, input bool) properties {
 	n := len(o.Fields)
 	p := properties{inputs: map[string]*Property{}, outputs: make(map[string]*Property, n), state: make(map[string]*Property, n)}
-	for _, f := range o.Fields {
+	for _, f := range slices.Backward(o.Fields) { // As among members, the last has first claim to a type's name.
 		if f.IsID || f.Rule.Omit {
 			continue
 		}
