@@ -9,12 +9,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/tf"
 )
 
-// AsInputs returns the part of outputs that a program would have to write: no property
-// that only the provider sets, and no optional one that is zero or empty.
-func AsInputs(o *mapping.Object, outputs prop.Map) prop.Map {
-	return Rewrite(o, Visible(outputs), keepInput)
-}
-
+// keepInput drops a property that only the provider sets, and an optional one that is zero or empty.
 func keepInput(s Slot) any {
 	// An empty object is not nothing: it says that the block is there.
 	isEmpty := prop.IsZero(s.Value) && s.Field.Type().Kind != tf.KindObject

@@ -3,12 +3,16 @@ package server
 import (
 	"context"
 	"errors"
+	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/lifecycle"
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/minimal"
 	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/tf"
 )
 
 // find reads an object that the stack has no state for. A `get` may give properties to find it by.
@@ -26,7 +30,13 @@ func (r *request) find(ctx context.Context, req *pulumirpc.ReadRequest, given pr
 	outputs, outputsErr := r.outputs(ctx, found, nil, given)
 	inputs := given
 	if len(given) == 0 {
-		inputs = convert.AsInputs(r.member.Object, outputs)
+		var flaws []string
+		inputs, flaws = r.smallestInputs(ctx, found, outputs, nil)
+		if req.GetInputs() == nil { // A `get` sends some, and has no use for those that it is sent back.
+			for _, flaw := range flaws {
+				r.warn(flaw)
+			}
+		}
 	}
 	id, idErr := r.id(ctx, found.Value, inputs, outputs, req.GetId())
 	return &pulumirpc.ReadResponse{
@@ -46,4 +56,51 @@ func (r *request) readGiven(ctx context.Context, id string, given prop.Map) (lif
 		return lifecycle.Instance{}, err
 	}
 	return r.terraform.Read(ctx, prior)
+}
+
+// smallestInputs returns the least that a program must say of an object for it to stay as it is,
+// as secret as the outputs are, and what keeps those inputs from being enough.
+func (r *request) smallestInputs(
+	ctx context.Context, object lifecycle.Instance, outputs prop.Map, wanted func(*mapping.Field, tf.Value) bool,
+) (inputs prop.Map, flaws []string) {
+	o, quiet := r.member.Object, *r
+	quiet.Warn, quiet.terraform, object.Tainted = nil, r.terraform.Quiet(), false
+	// Each candidate goes the way that a program's inputs would, so the mapping's defaults and hooks count.
+	found := minimal.Find(minimal.Problem{
+		Object: o, State: object.Value, Wanted: wanted,
+		Validate: func(candidate tf.Object) error {
+			_, err := quiet.validate(ctx, quiet.Show(o, candidate, nil), nil, nil)
+			return err
+		},
+		Plan: func(candidate tf.Object) (*lifecycle.Plan, error) {
+			prepared, prepareErr := quiet.prepare(ctx, quiet.Show(o, candidate, nil), nil, nil)
+			config, err := quiet.Config(o, prepared)
+			if err := errors.Join(prepareErr, err); err != nil {
+				return nil, err
+			}
+			return quiet.terraform.Plan(ctx, object, config, nil)
+		},
+		Generate: func() tf.Value {
+			generated, _ := quiet.terraform.GenerateConfig(ctx, object.Value) // It is a last resort, and few providers have it.
+			return generated
+		},
+	})
+
+	list := func(paths []tf.Path) string {
+		names := make([]string, len(paths))
+		for i, path := range paths {
+			names[i] = o.PulumiPath(path).String()
+		}
+		return strings.Join(names, ", ")
+	}
+	if len(found.Missing) > 0 {
+		flaws = append(flaws, "the provider does not tell the value of "+list(found.Missing)+": set it in the program")
+	}
+	if len(found.Changed) > 0 {
+		flaws = append(flaws, "no inputs were found that leave this resource as it is: a preview will show a change of "+list(found.Changed))
+	}
+	if found.Objection != nil {
+		flaws = append(flaws, "no inputs were found that the provider accepts, so correct them in the program: "+r.explain(found.Objection).Error())
+	}
+	return convert.Conceal(o, quiet.Show(o, found.Config, outputs), outputs), flaws
 }
