@@ -6,6 +6,16 @@ import (
 	"strings"
 )
 
+// implicitFields describes what the Terraform SDKs add to a schema, and pages therefore leave out.
+var implicitFields = map[string]string{
+	".id":              "The provider's identifier for this object.",
+	".timeouts":        "How long the provider waits for each operation.",
+	".timeouts.create": "How long to wait for a create, such as `30s` or `10m`.",
+	".timeouts.read":   "How long to wait for a read, such as `30s` or `10m`.",
+	".timeouts.update": "How long to wait for an update, such as `30s` or `10m`.",
+	".timeouts.delete": "How long to wait for a delete, such as `30s` or `10m`.",
+}
+
 // describeFields gives the fields under root the page's text where they have none, and puts all in Pulumi's names.
 func (w *writer) describeFields(root *object, p *page) glossary {
 	places := w.places(root)
@@ -32,12 +42,12 @@ func (w *writer) describeFields(root *object, p *page) glossary {
 			continue
 		}
 		place.done = true
-		for _, f := range place.fields {
+		for name, f := range place.fields {
 			own := f.properties[0].Description
 			if strings.HasPrefix(own, "Defaults to ") { // All that the schema tells is the default.
 				own = paragraphs(texts[f], own)
 			}
-			text := names.reword(cmp.Or(own, texts[f]))
+			text := names.reword(cmp.Or(own, texts[f], implicitFields[place.path+"."+name]))
 			for _, property := range f.properties {
 				property.Description = text
 			}

@@ -14,12 +14,23 @@ import (
 )
 
 // Translator writes programs that use one package in the SDK languages.
-type Translator struct{ spec schema.PartialPackageSpec }
+type Translator struct {
+	spec   schema.PartialPackageSpec
+	byStem map[string][]string // tokens
+}
 
 // NewTranslator returns a Translator for the package with this schema.
 func NewTranslator(schemaJSON []byte) (*Translator, error) {
-	var t Translator
-	return &t, json.Unmarshal(schemaJSON, &t.spec)
+	t := &Translator{byStem: map[string][]string{}}
+	if err := json.Unmarshal(schemaJSON, &t.spec); err != nil {
+		return nil, err
+	}
+	for _, table := range tables(&t.spec) {
+		for token := range table {
+			t.byStem[stem(token)] = append(t.byStem[stem(token)], token)
+		}
+	}
+	return t, nil
 }
 
 // Snippet is a program in one language, named as a Markdown code fence names it.
@@ -37,9 +48,13 @@ var programGenerators = []struct {
 // Translate takes a program in PCL, Pulumi's intermediate language. Even a warning about it is an error.
 func (t *Translator) Translate(source string) (snippets []Snippet, err error) {
 	defer recoverTo(&err)
+	pkg, err := schema.ImportPartialSpec(t.excerpt(source), nil, loader{})
+	if err != nil {
+		return nil, err
+	}
 	for _, g := range programGenerators {
 		// Generators rewrite the program that they are given.
-		program, err := t.bind(source)
+		program, err := bind(pkg, source)
 		if err != nil {
 			return nil, err
 		}
@@ -55,12 +70,7 @@ func (t *Translator) Translate(source string) (snippets []Snippet, err error) {
 	return snippets, nil
 }
 
-func (t *Translator) bind(source string) (*pcl.Program, error) {
-	// Generators take time for every member bound so far, so each program starts from a package with none.
-	pkg, err := schema.ImportPartialSpec(t.spec, nil, loader{})
-	if err != nil {
-		return nil, err
-	}
+func bind(pkg schema.PackageReference, source string) (*pcl.Program, error) {
 	parser := syntax.NewParser()
 	if err := parser.ParseFile(strings.NewReader(source), "example.pp"); err != nil {
 		return nil, err

@@ -2,19 +2,22 @@ package server
 
 import (
 	"context"
+	"os"
 	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/source"
 )
 
 // GetSchema returns the package schema. A plugin that has no provider yet has an empty one.
 func (s *Server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (*pulumirpc.GetSchemaResponse, error) {
 	schema := &pkgschema.Package{Name: s.options.Plugin.Name, Version: s.options.Plugin.Version}
+	var src *source.Source
 	if s.options.Open != nil || s.opened() != nil {
-		src, err := s.open(ctx)
-		if err == nil {
+		var err error
+		if src, err = s.open(ctx); err == nil {
 			schema, err = src.Schema(s.options.Plugin)
 		}
 		if err != nil {
@@ -22,6 +25,10 @@ func (s *Server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (
 		}
 	}
 	var text strings.Builder
+	if src != nil && src.Docs != nil {
+		err := src.WriteWithDocs(ctx, schema, &text, os.Stderr)
+		return &pulumirpc.GetSchemaResponse{Schema: text.String()}, err
+	}
 	err := schema.Write(&text)
 	return &pulumirpc.GetSchemaResponse{Schema: text.String()}, err
 }

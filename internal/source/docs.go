@@ -15,6 +15,7 @@ import (
 	regaddr "github.com/opentofu/registry-address/v2"
 
 	"github.com/trestle-dev/trestle/internal/install"
+	"github.com/trestle-dev/trestle/internal/pkgschema"
 )
 
 // releaseDocs stands, as a place for docs, for the provider's source release.
@@ -49,26 +50,26 @@ func repository(provider install.Provider) string {
 	return "https://github.com/" + provider.Namespace + "/terraform-provider-" + provider.Type
 }
 
-// AddDocs takes the JSON of [Source.Schema] and adds the docs, if any were asked for, telling of their coverage on
-// report. It has the trestle command do the work, which needs code generators that would slow each start of a plugin.
-func (s *Source) AddDocs(ctx context.Context, schema []byte, report io.Writer) ([]byte, error) {
-	if s.Docs == nil {
-		return schema, nil
-	}
+// WriteWithDocs adds the docs to the result of [Source.Schema] and writes it to w, and their coverage to report.
+// It has the trestle command do the work, which needs code generators that would slow each start of a plugin.
+func (s *Source) WriteWithDocs(ctx context.Context, schema *pkgschema.Package, w, report io.Writer) error {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	beside, _ := exec.LookPath(filepath.Join(filepath.Dir(self), "trestle"))
 	cmd := exec.CommandContext(ctx, cmp.Or(beside, "trestle"), append([]string{"add-docs", "--"}, s.Docs...)...)
 	if cmd.Err != nil {
-		return nil, fmt.Errorf("adding docs takes the trestle command: install it on PATH or in %s, or do without docs", filepath.Dir(self))
+		return fmt.Errorf("adding docs takes the trestle command: install it on PATH or in %s, or do without docs", filepath.Dir(self))
 	}
-	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(schema), &stderr
-	if schema, err = cmd.Output(); err != nil {
-		return nil, errors.New(cmp.Or(strings.TrimPrefix(strings.TrimSpace(stderr.String()), "error: "), "trestle add-docs: "+err.Error()))
+	var stdin, stderr bytes.Buffer
+	if err := schema.Write(&stdin); err != nil {
+		return err
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = &stdin, w, &stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("adding docs with %s: %w\n%s", cmd.Path, err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	_, err = stderr.WriteTo(report)
-	return schema, err
+	return err
 }
