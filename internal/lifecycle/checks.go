@@ -61,7 +61,11 @@ func (c *checker) planned(t *tf.Type, block bool, prior, config, planned tf.Valu
 			return
 		}
 		for _, step := range steps {
-			c.planned(t.Elem, block, partOf(t, prior, step), partOf(t, config, step), partOf(t, planned, step), path.With(step))
+			given, item := partOf(t, config, step), partOf(t, planned, step)
+			if !tf.IsUnknown(item) {
+				given = opened(t.Elem, block, given)
+			}
+			c.planned(t.Elem, block, partOf(t, prior, step), given, item, path.With(step))
 		}
 	}
 }
@@ -123,7 +127,7 @@ func setFulfils(t *tf.Type, planned, actual []any) bool {
 func allPartnered(t *tf.Type, items, others []any, fits func(item, other any) bool) bool {
 	var groups map[string][]any
 	if t.Kind == tf.KindObject {
-		groups = groupByConfigured(t, others)
+		groups = groupBy(configuredKey, t, others)
 	}
 	return !slices.ContainsFunc(items, func(item any) bool {
 		fitsItem := func(other any) bool { return fits(item, other) }

@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/trestle-dev/trestle/internal/tf"
@@ -9,8 +8,8 @@ import (
 
 // propose returns the state that a plan starts from: the config, with the prior
 // value of each computed attribute that the config leaves null.
-func propose(t *tf.Type, prior, config tf.Value) tf.Value {
-	if prior == nil {
+func propose(t *tf.Type, block bool, prior, config tf.Value) tf.Value {
+	if prior == nil && tf.IsKnown(config) {
 		return config
 	}
 	switch config := config.(type) {
@@ -21,14 +20,17 @@ func propose(t *tf.Type, prior, config tf.Value) tf.Value {
 		}
 		items := slices.Clone(config)
 		for i := range min(len(items), len(priors)) {
-			items[i] = propose(t.Elem, priors[i], items[i])
+			items[i] = propose(t.Elem, block, priors[i], opened(t.Elem, block, items[i]))
 		}
 		return tf.NewSequence(t, items)
 	case tf.Object:
 		proposed := make(tf.Object, len(config))
 		if t.Kind == tf.KindMap {
 			for k, item := range config {
-				proposed[k] = propose(t.Elem, tf.Get(prior, k), item)
+				if _, _, old, had := tf.Step(t, prior, k); had {
+					item = propose(t.Elem, block, old, opened(t.Elem, block, item))
+				}
+				proposed[k] = item
 			}
 		}
 		for _, a := range t.Attrs {
@@ -49,7 +51,20 @@ func proposeAttr(a *tf.Attr, prior, config tf.Value) tf.Value {
 	case a.IsLeaf():
 		return config
 	}
-	return propose(a.Type, prior, config)
+	return propose(a.Type, a.IsBlock(), prior, config)
+}
+
+// opened gives an unknown element of a nested attribute as core does: as an object of unknowns.
+// Only then does the provider look inside it, and find what would force a replacement.
+func opened(t *tf.Type, block bool, item tf.Value) tf.Value {
+	if block || !tf.IsUnknown(item) {
+		return item
+	}
+	o := make(tf.Object, len(t.Attrs))
+	for _, a := range t.Attrs {
+		o[a.Name] = item
+	}
+	return o
 }
 
 // wasConfigured reports whether v holds anything that only a config can have put there.
@@ -64,10 +79,10 @@ func wasConfigured(t *tf.Type, v tf.Value) (configured bool) {
 // matchPriors gives each element of a set's config the first free prior element that
 // could have come from it, or nil.
 func matchPriors(t *tf.Type, priors, configs []any) []any {
-	free := groupByConfigured(t, priors)
+	free := groupBy(ownKey, t, priors)
 	matched := make([]any, len(configs))
 	for i, config := range configs {
-		key := configuredKey(t, config)
+		key := ownKey(t, config)
 		group := free[key]
 		if j := slices.IndexFunc(group, func(prior any) bool { return derives(t, prior, config) }); j >= 0 {
 			matched[i] = group[j]
@@ -78,11 +93,11 @@ func matchPriors(t *tf.Type, priors, configs []any) []any {
 	return matched
 }
 
-// groupByConfigured groups set elements so that those which may correspond need no search of the whole set.
-func groupByConfigured(t *tf.Type, items []any) map[string][]any {
+// groupBy groups set elements so that those which may correspond need no search of the whole set.
+func groupBy(keyOf func(*tf.Type, tf.Value) string, t *tf.Type, items []any) map[string][]any {
 	groups := make(map[string][]any, len(items))
 	for _, item := range items {
-		key := configuredKey(t, item)
+		key := keyOf(t, item)
 		groups[key] = append(groups[key], item)
 	}
 	return groups
@@ -98,20 +113,34 @@ func configuredKey(t *tf.Type, v tf.Value) string {
 	}))
 }
 
-// derives reports whether prior differs from config only in computed leaves that config leaves null.
+// ownKey spells the part of a set element in which derives allows no difference at all.
+func ownKey(t *tf.Type, v tf.Value) string {
+	own := tf.Object{}
+	for _, a := range t.Attrs {
+		if a.Type.Kind == tf.KindSet || a.IsLeaf() && !a.Computed {
+			own[a.Name] = tf.Get(v, a.Name)
+		}
+	}
+	return tf.Key(t, own)
+}
+
+// derives reports whether all that is in prior is in config too, but for computed leaves that
+// config leaves null. Core does not look into a set for this, even a computed one.
 func derives(t *tf.Type, prior, config tf.Value) bool {
-	if t.Kind == tf.KindSet || prior == nil || config == nil || tf.IsUnknown(config) {
+	switch {
+	case t.Kind == tf.KindSet:
 		return tf.Equal(prior, config)
+	case prior == nil:
+		return true
+	case t.Kind != tf.KindObject:
+		return !slices.ContainsFunc(stepsOf(prior), func(step any) bool {
+			_, _, item, found := tf.Step(t, config, step)
+			return !found || !derives(t.Elem, partOf(t, prior, step), item)
+		})
 	}
-	if priors, ok := prior.([]any); ok {
-		return slices.EqualFunc(priors, config.([]any), func(p, c any) bool { return derives(t.Elem, p, c) })
-	}
-	if t.Kind == tf.KindMap {
-		return maps.EqualFunc(prior.(tf.Object), config.(tf.Object), func(p, c any) bool { return derives(t.Elem, p, c) })
-	}
-	return !slices.ContainsFunc(t.Attrs, func(a *tf.Attr) bool {
-		p, c := tf.Get(prior, a.Name), tf.Get(config, a.Name)
-		if a.IsLeaf() {
+	return config != nil && !slices.ContainsFunc(t.Attrs, func(a *tf.Attr) bool {
+		p, c := tf.Get(prior, a.Name), partOf(t, config, a.Name)
+		if a.IsLeaf() && a.Type.Kind != tf.KindSet {
 			return (c != nil || !a.Computed) && !tf.Equal(p, c)
 		}
 		return !derives(a.Type, p, c)

@@ -28,7 +28,10 @@ func NewSet(elem *Type, items []any) []any {
 		entries[i] = newSetEntry(elem, item)
 	}
 	slices.SortStableFunc(entries, func(a, b setEntry) int {
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.number, b.number), cmp.Compare(a.key, b.key))
+		if order := cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.number, b.number), cmp.Compare(a.key, b.key)); order != 0 {
+			return order
+		}
+		return cmp.Compare(Key(elem, a.value), Key(elem, b.value))
 	})
 	set := make([]any, 0, len(items))
 	for i, e := range entries {
@@ -59,26 +62,34 @@ func newSetEntry(t *Type, v Value) setEntry {
 		e.number, _ = v.Float64()
 		e.key = string(v)
 	default:
-		e.key = Key(t, v)
+		e.key = string(appendKey(nil, t, v, false))
 	}
 	return e
 }
 
 // Key spells v so that equal values, and only they, have equal keys.
-func Key(t *Type, v Value) string { return string(appendKey(nil, t, v)) }
+func Key(t *Type, v Value) string { return string(appendKey(nil, t, v, true)) }
 
-func appendKey(b []byte, t *Type, v Value) []byte {
+// appendKey spells v as the text by which Terraform sorts it. There, numbers are not exact.
+func appendKey(b []byte, t *Type, v Value, exact bool) []byte {
 	switch v := v.(type) {
 	case Unknown:
 		return append(b, '?')
 	case Dynamic:
-		return appendKey(b, v.Type, v.Value)
+		return appendKey(b, v.Type, v.Value, exact)
 	case string:
 		return strconv.AppendQuote(b, v)
 	case json.Number:
-		return append(b, v...)
+		if exact {
+			return append(b, v...)
+		}
+		f, _ := v.Float64()
+		return strconv.AppendFloat(b, f, 'g', 10, 64)
 	case bool:
-		return strconv.AppendBool(b, v)
+		if v {
+			return append(b, 'T')
+		}
+		return append(b, 'F')
 	case []any:
 		brackets := "[]"
 		if t.Kind == KindTuple {
@@ -86,20 +97,20 @@ func appendKey(b []byte, t *Type, v Value) []byte {
 		}
 		b = append(b, brackets[0])
 		for i, item := range v {
-			b = append(appendKey(b, t.Item(i), item), ';')
+			b = append(appendKey(b, t.Item(i), item, exact), ';')
 		}
 		return append(b, brackets[1])
 	case Object:
 		if t.Kind == KindMap {
 			b = append(b, '{')
 			for _, k := range slices.Sorted(maps.Keys(v)) {
-				b = append(appendKey(append(strconv.AppendQuote(b, k), ':'), t.Elem, v[k]), ';')
+				b = append(appendKey(append(strconv.AppendQuote(b, k), ':'), t.Elem, v[k], exact), ';')
 			}
 			return append(b, '}')
 		}
 		b = append(b, '<')
 		for _, a := range t.Attrs {
-			b = append(appendKey(b, a.Type, v[a.Name]), ';')
+			b = append(appendKey(b, a.Type, v[a.Name], exact), ';')
 		}
 		return append(b, '>')
 	}

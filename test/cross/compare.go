@@ -23,7 +23,7 @@ func Compare(openTofu, trestle Transcript) string {
 		}
 		want.calls, got.calls = withoutAccidents(want.action, want.calls), withoutAccidents(got.action, got.calls)
 		for _, call := range want.calls {
-			if !slices.Contains(got.calls, call) {
+			if !slices.Contains(got.calls, call) && !maySkip(want, call) {
 				fmt.Fprintf(&b, "only OpenTofu: %s\n", call)
 			}
 		}

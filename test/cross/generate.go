@@ -152,6 +152,7 @@ func (g generator) flags(f Field, p place) []string {
 	}
 	maybe(3, "keep", g.sdk == Framework && slices.Contains(flags, "computed"))
 	maybe(8, "replace", g.sdk != SDKv2 || Field{flags: flags}.settable())
-	maybe(8, "sensitive", !f.isBlock())
+	// SDKv2 sends a computed block as a plain type, which has no place for the flag.
+	maybe(8, "sensitive", !f.isBlock() && (g.sdk != SDKv2 || !p.computed))
 	return flags
 }

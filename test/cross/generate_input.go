@@ -80,11 +80,14 @@ func (g generator) assign(object map[string]any, name string, f Field) {
 
 func (g generator) dynamic(depth int) any {
 	if depth == 0 || g.oneIn(2) {
-		return g.value(Field{shape: []string{pick(g, "string", "number", "bool")}})
+		return g.value(Field{shape: []string{pick(g, "string", "number", "bool")}, flags: []string{"required"}})
 	}
 	items, object := []any{}, map[string]any{}
 	for range g.below(3) {
 		item := g.dynamic(depth - 1)
+		if g.oneIn(8) {
+			item = nil
+		}
 		items, object[pick(g, someKeys...)] = append(items, item), item
 	}
 	return pick[any](g, items, object)

@@ -17,8 +17,14 @@ import (
 //   - Pulumi's steps are separate requests, so calls are repeated. A step's calls are compared as a set.
 //   - Pulumi's unknowns have no type and no refinements. OpenTofu is given ones that have none.
 //   - Trestle generates a missing "name". No case has one.
-//   - A computed-only attribute is no input in Pulumi, so Trestle refuses a value for it where
-//     OpenTofu leaves that to the provider. No case gives one.
+//   - Pulumi has no input for a computed-only attribute, and cannot tell a null input from a missing
+//     one. Trestle refuses a value for the first and a null for a required attribute, where OpenTofu
+//     leaves that to the provider. No case gives either.
+//   - Pulumi saves no state for a resource that it leaves alone. OpenTofu saves the upgraded state,
+//     and that is discarded.
+//   - After a failed update, Pulumi asks for an update whatever the diff says. With no diff, that
+//     counts as a no-op, and the provider must see no apply.
+//   - A set is stored in the order that the program first saw. Sets in raw state are sorted.
 //   - Outputs are compared as a program can see them: see visible.
 //
 // The rest show in transcripts, and are allowed for below.
@@ -34,6 +40,13 @@ func withoutAccidents(act action, calls []string) []string {
 		}
 	}
 	return calls
+}
+
+// maySkip reports whether Trestle may leave out a call that OpenTofu makes.
+func maySkip(openTofu outcome, call string) bool {
+	// To apply a plan, OpenTofu upgrades the upgraded state once more.
+	isUpgrade := func(call string) bool { return strings.HasPrefix(call, "upgrade ") }
+	return isUpgrade(call) && call != openTofu.calls[slices.IndexFunc(openTofu.calls, isUpgrade)]
 }
 
 // mayAdd reports whether Trestle may make a call that OpenTofu does not make in the same step.

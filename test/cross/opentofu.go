@@ -110,7 +110,9 @@ func (r tofuRun) do(ctx context.Context, lives []*life) error {
 		case report.changes[l.name] != "":
 			o.verdict = report.changes[l.name]
 		}
-		l.stored = stored[l.name]
+		if r.action == refresh || slices.ContainsFunc(calls, func(call string) bool { return strings.HasPrefix(call, "apply ") }) {
+			l.stored = stored[l.name]
+		}
 		if r.action != preview {
 			o.state, err = l.state()
 		} else if o.verdict != failed && o.verdict != noOp {

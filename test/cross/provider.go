@@ -47,7 +47,7 @@ func newProvider(t *testing.T, flavor Flavor, cases []Case) *recordingProvider {
 	resources := map[SDK]map[string]Schema{SDKv2: {}, Framework: {}, Bare: {}}
 	for i, c := range cases {
 		resources[c.SDK][typeName(i)] = c.Schema
-		p.tapes[typeName(i)] = &tape{typ: c.root().typ()}
+		p.tapes[typeName(i)] = &tape{root: c.root(), typ: c.root().typ()}
 	}
 	// Recorders sit behind the mux, so that a case has the same transcript in every flavor.
 	var servers []func() tfprotov6.ProviderServer

@@ -14,7 +14,8 @@ import (
 
 // A tape holds what the resource of one case has been asked since it was last played back.
 type tape struct {
-	typ tftypes.Type
+	root Field
+	typ  tftypes.Type
 
 	mu      sync.Mutex
 	calls   []string
@@ -73,7 +74,8 @@ func (r recorder) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgra
 	if err := decoder.Decode(&raw); err != nil {
 		raw = "unreadable: " + err.Error()
 	}
-	r.tapes[req.TypeName].record("upgrade version=%d raw=%s", req.Version, compact(raw))
+	t := r.tapes[req.TypeName]
+	t.record("upgrade version=%d raw=%s", req.Version, compact(sortSets(t.root, raw)))
 	return survive(ctx, req.TypeName, req, r.ProviderServer.UpgradeResourceState)
 }
 

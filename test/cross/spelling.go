@@ -10,12 +10,13 @@ import (
 // Pulumi's spelling is stated here anew, so that the product's mapping is not checked against
 // itself. Cases keep to names whose plural is a plain "s".
 
-func pulumiName(name string, f Field) string {
+func pulumiName(parent Field, name string) string {
+	f := parent.fields[name]
 	words := strings.Split(name, "_")
 	for i := 1; i < len(words); i++ {
 		words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
 	}
-	if len(f.shape) > 0 && f.isSequence() && !f.is("max1") {
+	if len(f.shape) > 0 && f.isSequence() && !f.is("max1") && parent.kind() != "tuple" {
 		words = append(words, "s")
 	}
 	return strings.Join(words, "")
@@ -45,7 +46,7 @@ func toPulumi(f Field, v any) any {
 		}
 		object := prop.Map{}
 		for name, e := range v {
-			object[pulumiName(name, f.fields[name])] = e
+			object[pulumiName(f, name)] = e
 		}
 		return object
 	default:
@@ -70,9 +71,7 @@ func fromPulumi(f Field, v any, hidden bool) any {
 	switch {
 	case v == prop.Unknown{}:
 		return unknown
-	case f.is("max1") && v == nil:
-		return []any{}
-	case f.is("max1"):
+	case f.is("max1") && v != nil:
 		return []any{fromPulumi(f.elem(), v, hidden)}
 	case f.is("sensitive") && v != nil && !hidden:
 		return fmt.Sprint("not secret: ", v)
@@ -90,7 +89,7 @@ func fromPulumi(f Field, v any, hidden bool) any {
 	}
 	fields, items := map[string]any{}, []any{}
 	for _, name := range sorted(f.fields) {
-		fields[name] = fromPulumi(f.fields[name], object[pulumiName(name, f.fields[name])], hidden)
+		fields[name] = fromPulumi(f.fields[name], object[pulumiName(f, name)], hidden)
 		items = append(items, fields[name])
 	}
 	if f.kind() == "tuple" {

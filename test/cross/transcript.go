@@ -56,14 +56,16 @@ func ParseTranscript(text string) Transcript {
 }
 
 // visible reduces a state to what a Pulumi program can see of it: sets have no order, numbers are
-// float64, and a null attribute is an absent one.
+// float64, a null attribute is an absent one, and a flattened block is its first item or absent.
 func visible(f Field, v any) any {
 	switch v := f.children(v, visible).(type) {
 	case []any:
-		if f.kind() == "set" {
-			slices.SortFunc(v, func(a, b any) int { return strings.Compare(compact(a), compact(b)) })
+		if !f.is("max1") {
+			return inOrder(f, v)
+		} else if len(v) > 0 {
+			return v[:1]
 		}
-		return v
+		return nil
 	case map[string]any:
 		for name, e := range v {
 			if e == nil && f.kind() != "map" {
@@ -74,4 +76,20 @@ func visible(f Field, v any) any {
 	default:
 		return v
 	}
+}
+
+// sortSets gives each set in a tree one order.
+func sortSets(f Field, v any) any {
+	v = f.children(v, sortSets)
+	if items, ok := v.([]any); ok {
+		return inOrder(f, items)
+	}
+	return v
+}
+
+func inOrder(f Field, items []any) []any {
+	if f.kind() == "set" {
+		slices.SortFunc(items, func(a, b any) int { return strings.Compare(compact(a), compact(b)) })
+	}
+	return items
 }

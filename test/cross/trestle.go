@@ -96,6 +96,9 @@ func (r *pulumiResource) exists() bool { return r.state.Exists() && !r.state.Pen
 
 // verdict names a step's operation as OpenTofu does, if its detailed diff bears it out.
 func verdict(s engine.Step) string {
+	if s.Op == engine.Update && s.Diff.GetChanges() == pulumirpc.DiffResponse_DIFF_NONE {
+		s.Op = engine.Same // The engine's own doing, after a failure.
+	}
 	changed := s.Op == engine.Update || s.Op == engine.Replace
 	if s.Diff != nil && (!s.Diff.GetHasDetailedDiff() && changed || changed != (len(s.Changes()) > 0) ||
 		changed != (s.Diff.GetChanges() == pulumirpc.DiffResponse_DIFF_SOME)) {

@@ -65,8 +65,8 @@ func settle(planned tftypes.Value, o occasion) (tftypes.Value, error) {
 	})
 }
 
-// tree gives a value in the form of Terraform's JSON state, less its null attributes. Sets keep
-// the order in which they crossed the wire: providers do depend on it.
+// tree gives a value in the form of Terraform's JSON state, less its typed null attributes. Sets
+// keep the order in which they crossed the wire: providers do depend on it.
 func tree(declared tftypes.Type, v tftypes.Value) any {
 	dynamic := tftypes.DynamicPseudoType
 	switch {
@@ -93,7 +93,7 @@ func tree(declared tftypes.Type, v tftypes.Value) any {
 	case tftypes.Object:
 		out := map[string]any{}
 		for name, e := range as[map[string]tftypes.Value](v) {
-			if e := tree(t.AttributeTypes[name], e); e != nil {
+			if e := tree(t.AttributeTypes[name], e); e != nil || t.AttributeTypes[name].Is(dynamic) {
 				out[name] = e
 			}
 		}

@@ -132,3 +132,53 @@
   sdk: sdkv2
   schema: {note: string}
   inputs: [{note: fail}, {note: a}]
+
+- name: order-of-sets-of-objects
+  sdk: bare
+  schema: {flag: set list bool, size: set list number}
+  inputs: [{flag: [[], [true], [null], [false]], size: [[1], [10], [1000000000000000], [12], [0.00001], ["9007199254740995"]]}]
+
+- name: unknown-element-of-a-nested-attribute
+  sdk: framework
+  schema:
+    row: {list nested: {zone: string replace, uid: string computed}}
+    member: {set nested: {port: number}}
+    keyed: {map nested: {port: number}}
+  inputs:
+    - {row: ["?"], member: ["?"], keyed: {a: "?"}}
+    - {row: [{zone: a}], member: [{port: 1}], keyed: {a: {port: 1}}}
+    - {row: ["?", "?"], member: ["?", {port: 1}], keyed: {a: "?", b: "?"}}
+
+- name: legacy-set-whose-order-changes-in-a-refresh
+  sdk: sdkv2
+  schema: {rule: {set object: {host: string, path: string}}, limit: {set block max1: {inner: {list block: {size: number}}}}}
+  inputs: [{rule: [{host: b, path: a}, {path: b}], limit: [{}]}, {rule: [{host: b, path: a}, {path: b}], limit: [{}]}]
+
+- name: computed-set-inside-a-set
+  sdk: framework
+  schema: {rule: {set block: {port: number, host: set string computed}}}
+  inputs: [{rule: [{port: 1}]}]
+
+- name: set-element-that-gains-nested-items
+  sdk: bare
+  schema:
+    rule:
+      set block:
+        uid: string computed
+        row: {list block: {size: number}}
+        limit: {nested: {low: number}}
+        keyed: {map nested: {low: number}}
+  inputs:
+    - {rule: [{row: [{size: 1}], keyed: {}}]}
+    - {rule: [{row: [{size: 1}, {size: 2}], limit: {low: 1}, keyed: {a: {low: 1}}}]}
+    - {rule: [{row: [{size: 1}], limit: {low: 1}, keyed: {a: {low: 1}}}]}
+
+- name: legacy-upgrade-that-changes-the-state
+  sdk: sdkv2
+  schema: {note: string, tag: set string required}
+  inputs: [{note: a, tag: []}, {note: b, tag: []}]
+
+- name: failed-update-that-took-effect
+  sdk: framework
+  schema: {note: string, body: dynamic}
+  inputs: [{note: a}, {note: fail}, {note: fail}, {note: fail, body: {a: null, b: "?"}}]
