@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"os"
 	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -26,7 +25,7 @@ func (s *Server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (
 	}
 	var text strings.Builder
 	if src != nil && src.Docs != nil {
-		err := src.WriteWithDocs(ctx, schema, &text, os.Stderr)
+		err := src.WriteWithDocs(ctx, schema, &text, stderr)
 		return &pulumirpc.GetSchemaResponse{Schema: text.String()}, err
 	}
 	err := schema.Write(&text)

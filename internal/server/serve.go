@@ -73,12 +73,16 @@ func Run(ctx context.Context, options Options, args []string, stdout io.Writer) 
 		return err
 	}
 	s := New(options)
-	defer s.Close()
 	if n := len(args); n > 0 && !strings.HasPrefix(args[n-1], "-") {
 		s.user.connect(args[n-1])
 		go watchEngine(ctx, args[n-1], stop)
 	}
+	return s.Serve(ctx, listener)
+}
 
+// Serve answers calls until ctx is done, and then closes s.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	defer s.Close()
 	g := s.GRPC()
 	go func() {
 		<-ctx.Done()

@@ -4,7 +4,6 @@ package server
 import (
 	"context"
 	"errors"
-	"os"
 	"sync"
 	"sync/atomic"
 
@@ -70,7 +69,7 @@ func (s *Server) open(ctx context.Context) (_ *source.Source, err error) {
 
 func (s *Server) host() source.Host {
 	return source.Host{
-		ProjectDir: s.projectDir, Log: &providerLog{user: &s.user}, Progress: os.Stderr,
+		ProjectDir: s.projectDir, Log: &providerLog{user: &s.user}, Progress: stderr,
 		Warn: func(text string) { s.user.say(pulumirpc.LogSeverity_WARNING, "", text) },
 	}
 }

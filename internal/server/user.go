@@ -29,6 +29,9 @@ const (
 	logTimeout  = 5 * time.Second
 )
 
+// stderr is the process's own. A linked-in provider is given another as os.Stderr.
+var stderr = os.Stderr
+
 // user is the one way out for words meant for a person. It takes out every secret that the plugin has seen.
 type user struct {
 	mu       sync.Mutex
@@ -116,7 +119,7 @@ func (u *user) say(severity pulumirpc.LogSeverity, urn, text string) {
 			return
 		}
 	}
-	_, _ = fmt.Fprintf(os.Stderr, "%s: %s\n", strings.ToLower(severity.String()), text)
+	_, _ = fmt.Fprintf(stderr, "%s: %s\n", strings.ToLower(severity.String()), text)
 }
 
 // providerLog takes the provider's logs to the file TF_LOG_PATH, or else to the engine's display.
@@ -130,6 +133,6 @@ func (l *providerLog) Write(line []byte) (int, error) {
 	l.once.Do(func() {
 		l.file, _ = os.OpenFile(os.Getenv("TF_LOG_PATH"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	})
-	_, err := cmp.Or(l.file, os.Stderr).WriteString(l.user.redact(string(line)))
+	_, err := cmp.Or(l.file, stderr).WriteString(l.user.redact(string(line)))
 	return len(line), err
 }

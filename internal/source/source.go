@@ -103,6 +103,10 @@ func (s *Source) Schema(plugin pkgschema.Plugin) (*pkgschema.Package, error) {
 		generate = pkgschema.GenerateWithOrigins
 	}
 	if s.Parameter == nil {
+		// Any other source was checked when it was added.
+		if err := s.Package.Check(); err != nil {
+			return nil, err
+		}
 		return generate(s.Package, nil)
 	}
 	value, err := s.Parameter.Bytes()

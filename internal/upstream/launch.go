@@ -29,7 +29,7 @@ const flowWindow = 16 << 20
 
 // Dial starts the provider.
 func (b Binary) Dial() (*Conn, error) {
-	logger := newLogger(b.Log)
+	logger := NewLogger(b.Log)
 	printed := logger.StandardWriter(&hclog.StandardLoggerOptions{InferLevels: true})
 	var words lastWords
 	plugins := plugin.PluginSet{"provider": grpcPlugin{}}
@@ -62,7 +62,7 @@ func (b Binary) Dial() (*Conn, error) {
 	config.AutoMTLS = runtime.GOOS == "windows"
 	config.VersionedPlugins = map[int]plugin.PluginSet{5: plugins, 6: plugins}
 	config.Cmd = exec.CommandContext(context.Background(), b.Path)
-	config.Cmd.Env = append(append(quietLogs(b.Name), os.Environ()...), plugin.EnvUnixSocketDir+"="+dir)
+	config.Cmd.Env = append(append(LogLevels(b.Name), os.Environ()...), plugin.EnvUnixSocketDir+"="+dir)
 	config.SkipHostEnv = true
 	return b.launch(config, dir, &words)
 }

@@ -21,20 +21,18 @@ func LogLevel() hclog.Level {
 	return cmp.Or(hclog.LevelFromString(name), hclog.Trace)
 }
 
-func newLogger(w io.Writer) hclog.Logger {
+// NewLogger returns a logger that writes to w what the user asked for.
+func NewLogger(w io.Writer) hclog.Logger {
 	return hclog.New(&hclog.LoggerOptions{Name: "provider", Level: LogLevel(), Output: w})
 }
 
-// quietLogs returns the variables that keep a provider from composing logs which nobody
+// LogLevels returns the variables that keep a provider from composing logs which nobody
 // will read. That is half the work of a small plan.
-func quietLogs(provider string) []string {
-	if LogLevel() != hclog.Off {
-		return nil
-	}
+func LogLevels(provider string) []string {
 	var env []string
 	own := "PROVIDER_" + strings.ToUpper(strings.ReplaceAll(provider, "-", "_"))
 	for _, logger := range []string{own, "SDK", "SDK_PROTO", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "SDK_MUX"} {
-		env = append(env, "TF_LOG_"+logger+"=off")
+		env = append(env, "TF_LOG_"+logger+"="+LogLevel().String())
 	}
 	return env
 }

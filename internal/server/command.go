@@ -1,0 +1,33 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+)
+
+// Command is the main function of a compiled provider: it prints what a flag asks for, or else it is [Run].
+func Command(ctx context.Context, options Options, args []string, stdout io.Writer) error {
+	s := New(options)
+	defer s.Close()
+	var text string
+	switch strings.TrimLeft(strings.Join(args, " "), "-") {
+	case "version":
+		text = options.Plugin.Version
+	case "schema":
+		reply, err := s.GetSchema(ctx, &pulumirpc.GetSchemaRequest{})
+		if err != nil {
+			return err
+		}
+		text = reply.GetSchema()
+	case "h", "help":
+		text = "This is the Pulumi provider " + options.Plugin.Name + ", which Pulumi runs. By itself it takes -version, -schema or -get-provider-info."
+	default:
+		return Run(ctx, options, args, stdout)
+	}
+	_, err := fmt.Fprintln(stdout, strings.TrimSpace(text))
+	return err
+}

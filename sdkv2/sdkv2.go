@@ -1,0 +1,52 @@
+// Package sdkv2 links in a provider that is written with terraform-plugin-sdk/v2.
+package sdkv2
+
+import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/trestle-dev/trestle"
+	"github.com/trestle-dev/trestle/internal/linked"
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/upstream"
+)
+
+// Provider links in the provider that build returns.
+func Provider(build func() *schema.Provider) trestle.Upstream {
+	return func() linked.Part {
+		p := build()
+		return linked.Part{
+			Kind:       "SDKv2",
+			Server:     linked.Upgrade(p.GRPCProvider()),
+			ConfigOnly: linked.Upgrade((&schema.Provider{Schema: p.Schema}).GRPCProvider()),
+			Hint:       func(class upstream.Class, name string) (mapping.Hint, bool) { return memberHint(p, class, name) },
+		}
+	}
+}
+
+func memberHint(p *schema.Provider, class upstream.Class, name string) (mapping.Hint, bool) {
+	if class == upstream.Config {
+		return mapping.Hint{Inner: hints(p.Schema)}, true
+	}
+	member := map[upstream.Class]map[string]*schema.Resource{upstream.Resource: p.ResourcesMap, upstream.DataSource: p.DataSourcesMap}[class][name]
+	if member == nil {
+		return mapping.Hint{}, false
+	}
+	return mapping.Hint{SDKv2: true, Inner: hints(member.SchemaMap())}, true
+}
+
+func hints(attributes map[string]*schema.Schema) func(string) mapping.Hint {
+	return func(name string) mapping.Hint {
+		a := attributes[name]
+		if a == nil { // The SDK adds id and timeouts by itself.
+			return mapping.Hint{}
+		}
+		hint := mapping.Hint{Single: a.MaxItems == 1, ForceNew: a.ForceNew, Default: a.Default}
+		for inner := a; inner != nil; inner, _ = inner.Elem.(*schema.Schema) {
+			hint.Integer = inner.Type == schema.TypeInt || inner.Elem == schema.TypeInt
+			if block, ok := inner.Elem.(*schema.Resource); ok {
+				hint.Inner = hints(block.SchemaMap())
+			}
+		}
+		return hint
+	}
+}
