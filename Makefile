@@ -8,7 +8,7 @@ TEST_FILES = {{$$dir := .Dir}}{{range .TestGoFiles}}{{$$dir}}/{{.}} {{end}}{{ran
 LIVE_FILES = $(shell grep -l '^//go:build live' $$(go list -tags live -f '$(TEST_FILES)' ./...))
 LIVE_TESTS = $(shell awk -F '[ \050]' '/^func Test/ {print $$2}' $(LIVE_FILES) | paste -s -d '|' -)
 
-.PHONY: build test test-live soak lint demo
+.PHONY: bench build test test-live soak lint demo
 
 build:
 	go build -ldflags '-s -w' -o bin/ ./cmd/trestle ./cmd/pulumi-resource-trestle
@@ -36,3 +36,8 @@ demo: build
 	command -v pulumi >/dev/null || tools/install pulumi
 	go build -o bin/ ./examples/demo/terraform-provider-notes
 	PATH='$(CURDIR)/bin':"$$PATH":'$(TRESTLE_TOOLS)/bin' examples/demo/run
+
+BENCH ?= .
+bench: build
+	tools/install pulumi incumbent env
+	@TRESTLE_BIN='$(CURDIR)/bin' go test -tags live -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 0 ./test/bench

@@ -1,0 +1,153 @@
+//go:build live
+
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/lifecycle"
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/test/stack"
+)
+
+var (
+	contenders = []string{incumbent, trestle}
+	plugins    = map[string]stack.Plugin{incumbent: stack.Incumbent, trestle: stack.InPlace}
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func check(err error) { must(0, err) }
+
+func timed(work func()) time.Duration {
+	start := time.Now()
+	work()
+	return time.Since(start)
+}
+
+// A rig is one provider binary and its config, ready to be served by either plugin.
+type rig struct {
+	b          *testing.B
+	name, path string
+	home       string
+	config     prop.Map
+}
+
+func newRig(b *testing.B, name, binary string, config prop.Map) *rig {
+	r := &rig{b: b, name: name, home: b.TempDir(), config: config}
+	// The incumbent names a package after the whole of the file's name.
+	r.path = filepath.Join(r.home, "terraform-provider-"+name)
+	check(os.Symlink(binary, r.path))
+	return r
+}
+
+// realRig serves a real provider. AWS is pointed at endpoint, where nothing need listen for a preview.
+func realRig(b *testing.B, name, endpoint string) *rig {
+	configs := map[string]prop.Map{
+		"aws": {
+			"region": "us-east-1", "skipMetadataApiCheck": "true", "skipCredentialsValidation": "true", "skipRequestingAccountId": "true",
+			"s3UsePathStyle": "true",
+			"endpoints":      fmt.Sprintf(`[{"sts":%[1]q,"ec2":%[1]q,"wafv2":%[1]q,"ssm":%[1]q,"iam":%[1]q}]`, endpoint),
+		},
+		"google": {"project": "bench", "accessToken": "none"},
+	}
+	return newRig(b, name, stack.Provider(b, name), configs[name])
+}
+
+// A plugin is a running contender.
+type plugin struct {
+	*engine.Provider
+	pid int
+}
+
+func (r *rig) start(contender string) plugin {
+	cmd := exec.Command(plugins[contender].Binary(r.b))
+	cmd.Env = append(stack.OfflineEnv(r.home), "PULUMI_HOME="+r.home)
+	p := plugin{must(engine.Start(r.b.Context(), cmd)), cmd.Process.Pid}
+	value := must(json.Marshal(source.Parameter{Local: &source.Local{Path: r.path}}))
+	check(p.ParameterizeValue(r.b.Context(), r.name, "0.0.0", value))
+	return p
+}
+
+// configured starts a plugin for a stack that has stored, if anything, for its config.
+func (r *rig) configured(contender string, stored prop.Map) (plugin, prop.Map) {
+	p := r.start(contender)
+	inputs := prop.Map{"version": "0.0.0"}
+	for key, value := range r.config {
+		inputs[key] = value
+	}
+	return p, must(p.Configure(r.b.Context(), stored, inputs)).Inputs
+}
+
+func (p plugin) close() { check(p.Close()) }
+
+// peakMemory is the most that the plugin's own process has had resident.
+func (p plugin) peakMemory() int64 {
+	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.pid)))), "VmHWM:")
+	return must(strconv.ParseInt(strings.Fields(rest)[0], 10, 64)) << 10
+}
+
+// cpu is the time that the plugin's own threads have run for.
+func (p plugin) cpu() (total time.Duration) {
+	for _, file := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", p.pid))) {
+		total += time.Duration(must(strconv.ParseInt(strings.Fields(string(must(os.ReadFile(file))))[0], 10, 64)))
+	}
+	return total
+}
+
+// bare is the floor: the provider called straight from this process, with values that are converted in advance.
+type bare struct {
+	*source.Source
+	b *testing.B
+}
+
+func (r *rig) bare() bare {
+	for _, variable := range append(stack.OfflineEnv(r.home), "PULUMI_HOME="+r.home) {
+		if name, value, _ := strings.Cut(variable, "="); name != "HOME" && !strings.HasPrefix(name, "XDG_") {
+			r.b.Setenv(name, value)
+		}
+	}
+	parameter := source.Parameter{Local: &source.Local{Path: r.path}}
+	return bare{must(parameter.Open(r.b.Context(), source.Host{})), r.b}
+}
+
+func (f bare) member(m *mapping.Member, inputs prop.Map) (*lifecycle.Member, tf.Value) {
+	return must(f.Core.Member(m.Class, m.TFName)), must(new(convert.Converter).Config(m.Object, inputs))
+}
+
+func (f bare) resource(goal engine.Goal) (*lifecycle.Member, tf.Value) {
+	return f.member(must(f.Package.Lookup(goal.Type, upstream.Resource)), goal.Inputs)
+}
+
+func (f bare) configure(config prop.Map, validate bool) {
+	typed := prop.Map{}
+	for key, value := range config {
+		if typed[key] = value; key == "endpoints" {
+			typed[key] = must(tf.ParseJSON([]byte(value.(string))))
+		}
+	}
+	m, value := f.member(must(f.Package.Provider()), typed)
+	if validate {
+		check(m.Validate(f.b.Context(), value))
+	}
+	check(m.Configure(f.b.Context(), value))
+}

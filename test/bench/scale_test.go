@@ -1,0 +1,109 @@
+//go:build live
+
+package bench
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/prop"
+)
+
+func thing(inputs prop.Map) engine.Goal {
+	return engine.Goal{Type: "echo:index/thing:Thing", Name: "it", Inputs: inputs}
+}
+
+func ruleSet(n int, edit string) prop.Map {
+	rules := make([]any, n)
+	for i := range rules {
+		rules[i] = prop.Map{"host": fmt.Sprint("host", i), "port": float64(i)}
+	}
+	rules[n/2] = prop.Map{"host": edit, "port": float64(n / 2)}
+	return prop.Map{"rules": rules}
+}
+
+func labelMap(n int, edit string) prop.Map {
+	labels := prop.Map{"edited": edit}
+	for i := range n {
+		labels[fmt.Sprint("key", i)] = "value"
+	}
+	return prop.Map{"labels": labels}
+}
+
+func longText(n int, edit string) prop.Map { return prop.Map{"text": strings.Repeat("x", n) + edit} }
+
+// deepTree has ten leaves at each level.
+func deepTree(n int, edit string) prop.Map {
+	tree := any(edit)
+	for range n {
+		level := labelMap(9, "")["labels"].(prop.Map)
+		level["inner"], tree = tree, level
+	}
+	return prop.Map{"tree": tree}
+}
+
+// BenchmarkLargeSet times one edit in a set of 10,000 objects.
+func BenchmarkLargeSet(b *testing.B) {
+	const work, patience = "Check + Diff: one edit in a set of 10,000 objects", 30 * time.Second
+	t, r := newTable(b, incumbent, trestle), newRig(b, "echo", must(os.Executable()), nil)
+	for _, contender := range contenders {
+		p, _ := r.configured(contender, nil)
+		before := ruleSet(10_000, "before")
+		state := engine.State{Type: thing(nil).Type, Name: "it", ID: "it", Inputs: before, Outputs: before}
+		for range *rounds {
+			ctx, cancel := context.WithTimeout(b.Context(), patience)
+			var err error
+			t.time(work, contender, timed(func() { _, err = p.Plan(ctx, state, thing(ruleSet(10_000, "after"))) }))
+			t.row(work, "").atLeast[contender] = ctx.Err() != nil
+			if cancel(); t.row(work, "").atLeast[contender] {
+				break
+			}
+			check(err)
+		}
+		p.close()
+	}
+}
+
+// BenchmarkGrowth measures Trestle's own cost for a create and an edit at three sizes.
+func BenchmarkGrowth(b *testing.B) {
+	sizes := []string{"1x", "10x", "100x"}
+	t, r := newTable(b, sizes...), newRig(b, "echo", must(os.Executable()), nil)
+	for _, c := range []struct {
+		work   string
+		usual  int
+		inputs func(n int, edit string) prop.Map // nil for that many small resources
+	}{
+		{"20 resources", 20, nil},
+		{"a set of 200 objects", 200, ruleSet},
+		{"a map of 1,000 keys", 1000, labelMap},
+		{"a string of 100 kB", 100_000, longText},
+		{"nesting 1 deep", 1, deepTree},
+	} {
+		for range *rounds {
+			for i, n := range []int{c.usual, 10 * c.usual, 100 * c.usual} {
+				resources, inputs := 1, c.inputs
+				if inputs == nil {
+					resources, inputs, n = n, labelMap, 3
+				}
+				p, _ := r.configured(trestle, nil)
+				before := p.cpu()
+				for j := range resources {
+					var state engine.State
+					for _, edit := range []string{"before", "after"} {
+						goal := thing(inputs(n, edit))
+						goal.Name = fmt.Sprint("it", j)
+						must(p.Up(b.Context(), &state, goal))
+					}
+				}
+				t.time("Own CPU, from "+c.work, sizes[i], p.cpu()-before)
+				t.size("Peak memory, from "+c.work, sizes[i], p.peakMemory())
+				p.close()
+			}
+		}
+	}
+}

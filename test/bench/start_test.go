@@ -1,0 +1,92 @@
+//go:build live
+
+package bench
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/lifecycle"
+	"github.com/trestle-dev/trestle/internal/prop"
+)
+
+const nowhere = "http://127.0.0.1:9"
+
+var firstResources = map[string]engine.Goal{
+	"aws":    {Type: "aws:index/vpc:Vpc", Name: "first", Inputs: prop.Map{"cidrBlock": "10.0.0.0/16"}},
+	"google": {Type: "google:index/storageBucket:StorageBucket", Name: "first", Inputs: prop.Map{"name": "first", "location": "EU"}},
+	"random": {Type: "random:index/password:Password", Name: "first", Inputs: prop.Map{"length": 16.0}},
+}
+
+// BenchmarkStart times a plugin from exec to its first previewed resource.
+func BenchmarkStart(b *testing.B) {
+	t := newTable(b, incumbent, trestle, floor)
+	for _, name := range []string{"aws", "google", "random"} {
+		r, goal := realRig(b, name, nowhere), firstResources[name]
+		stored := map[string]prop.Map{}
+		for _, contender := range contenders {
+			var p plugin
+			p, stored[contender] = r.configured(contender, nil)
+			p.close()
+		}
+		race := func(work string, stored map[string]prop.Map) {
+			for range *rounds {
+				for _, contender := range contenders {
+					var p plugin
+					t.time(work, contender, timed(func() {
+						p, _ = r.configured(contender, stored[contender])
+						must(p.Preview(b.Context(), engine.State{}, goal))
+					}))
+					t.size("Plugin's peak memory: "+name, contender, p.peakMemory())
+					p.close()
+				}
+				var f bare
+				t.time(work, floor, timed(func() {
+					f = r.bare()
+					f.configure(r.config, stored == nil)
+					m, config := f.resource(goal)
+					check(m.Validate(b.Context(), config))
+					must(m.Plan(b.Context(), lifecycle.Instance{}, config, nil))
+				}))
+				f.Close()
+			}
+		}
+		if race("Exec to first preview: "+name, stored); name == "aws" {
+			race("The same with new config: aws", nil)
+		}
+	}
+	for _, contender := range contenders {
+		t.size("Plugin binary", contender, must(os.Stat(plugins[contender].Binary(b))).Size())
+	}
+}
+
+// BenchmarkSchema times a plugin from exec to the whole package schema, with nothing cached.
+func BenchmarkSchema(b *testing.B) {
+	t := newTable(b, incumbent, trestle, floor)
+	for _, name := range []string{"aws", "google", "azurerm", "kubernetes"} {
+		r, work := realRig(b, name, nowhere), "Whole schema, empty cache: "+name
+		emptyCache := func() { check(os.RemoveAll(filepath.Join(r.home, "trestle"))) }
+		for range min(*rounds, 3) {
+			for _, contender := range contenders {
+				var p plugin
+				var schema string
+				emptyCache()
+				t.time(work, contender, timed(func() {
+					p = r.start(contender)
+					schema = must(p.Schema(b.Context()))
+				}))
+				if name == "aws" {
+					t.size("Its peak memory: aws", contender, p.peakMemory())
+					t.size("Its size: aws", contender, int64(len(schema)))
+				}
+				p.close()
+			}
+			var f bare
+			emptyCache()
+			t.time(work, floor, timed(func() { f = r.bare() }))
+			f.Close()
+		}
+	}
+}
