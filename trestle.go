@@ -15,8 +15,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -66,6 +68,9 @@ func Protocol6(build func() tfprotov6.ProviderServer) Upstream {
 // -get-provider-info it prints that instead. It exits with status 1 on an error.
 func Main(p Provider) {
 	stdout, stderr := os.Stdout, os.Stderr // A linked-in provider's prints will go elsewhere.
+	if slices.Equal(os.Args[1:], []string{"-lock"}) {
+		p.Lock, _ = io.ReadAll(os.Stdin) // `trestle lock` has a newer one than this build may hold.
+	}
 	options, err := p.options(true)
 	if err == nil {
 		err = server.Command(context.Background(), options, os.Args[1:], stdout)

@@ -15,12 +15,14 @@ var thisPlugin = pkgschema.Plugin{Name: "trestle", Version: version.Version}
 
 func schemaCommand() *cobra.Command {
 	var args source.Args
+	var member string
 	cmd := &cobra.Command{
 		Use:   "schema SOURCE [VERSION]",
 		Short: "Print the Pulumi package schema for a provider",
 		Long:  "Print the Pulumi package schema for a provider. SOURCE is an address, a provider's binary or a mapping file.",
 		Example: `  trestle schema hashicorp/random "~> 3.9" > schema.json
-  trestle schema ./terraform-provider-shop --include shop_cart`,
+  trestle schema ./terraform-provider-shop --include shop_cart
+  trestle schema hashicorp/random --show random_pet`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, words []string) error {
 			s, err := openSource(cmd, args, words)
@@ -28,10 +30,14 @@ func schemaCommand() *cobra.Command {
 				return err
 			}
 			defer s.Close()
+			if member != "" {
+				return show(cmd.OutOrStdout(), s.Package, member)
+			}
 			return writeSchema(cmd, s, cmd.OutOrStdout())
 		},
 	}
 	args.Bind(cmd.Flags())
+	cmd.Flags().StringVar(&member, "show", "", "describe one `TYPE` for a person instead: a Terraform name, a token, or \"config\"")
 	return cmd
 }
 
@@ -40,8 +46,10 @@ func openSource(cmd *cobra.Command, args source.Args, words []string) (*source.S
 	if err := args.SetPositional(words); err != nil {
 		return nil, err
 	}
+	return args.Open(cmd.Context(), hostOf(cmd))
+}
+
+func hostOf(cmd *cobra.Command) source.Host {
 	stderr := cmd.ErrOrStderr()
-	return args.Open(cmd.Context(), source.Host{
-		Log: stderr, Progress: stderr, Warn: func(text string) { _, _ = fmt.Fprintln(stderr, "warning:", text) },
-	})
+	return source.Host{Log: stderr, Progress: stderr, Warn: func(text string) { _, _ = fmt.Fprintln(stderr, "warning:", text) }}
 }

@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -11,10 +12,10 @@ import (
 // File is trestle.yaml. Keys of its tables are Terraform names. The zero File, with
 // a name, maps a provider by the default rules alone.
 type File struct {
-	Format   int       `json:"format,omitempty"`
-	Name     string    `json:"name,omitempty"`
-	Version  string    `json:"version,omitempty"`
-	Upstream *Upstream `json:"upstream,omitempty"`
+	Format   int       `json:"format,omitempty"`                 // The version of this format, which is 1.
+	Name     string    `json:"name,omitempty" form:"package"`    // The package's name. By default, the provider's type.
+	Version  string    `json:"version,omitempty" form:"version"` // The package's version. By default, the provider's.
+	Upstream *Upstream `json:"upstream,omitempty"`               // The provider, unless it is linked in.
 
 	DisplayName       string                    `json:"displayName,omitempty"`
 	Description       string                    `json:"description,omitempty"`
@@ -25,25 +26,30 @@ type File struct {
 	Publisher         string                    `json:"publisher,omitempty"`
 	LogoURL           string                    `json:"logoUrl,omitempty"`
 	PluginDownloadURL string                    `json:"pluginDownloadURL,omitempty"`
-	Language          map[string]map[string]any `json:"language,omitempty"`
-	Docs              string                    `json:"docs,omitempty"`
+	Language          map[string]map[string]any `json:"language,omitempty" keys:"language"` // Settings for the SDK generators, as a Pulumi schema spells them.
+	Docs              string                    `json:"docs,omitempty"`                     // The provider's Markdown docs: a folder, the URL of an archive, or "release".
 
-	Include      []string       `json:"include,omitempty"`
-	Exclude      []string       `json:"exclude,omitempty"`
-	Prefix       string         `json:"prefix,omitempty"`
-	Modules      Modules        `json:"modules,omitzero"`
-	AutoName     *AutoName      `json:"autoName,omitempty"`
-	Refresh      bool           `json:"refresh,omitempty"`
-	ProviderMeta map[string]any `json:"providerMeta,omitempty"`
+	Include      []string       `json:"include,omitempty"`              // Keep only these members.
+	Exclude      []string       `json:"exclude,omitempty"`              // Leave these members out.
+	Prefix       string         `json:"prefix,omitempty"`               // What is cut from the start of the provider's names.
+	Modules      Modules        `json:"modules,omitzero" form:"module"` // One module's name, "inferred", a list of prefixes, or a table of prefix: module.
+	AutoName     *AutoName      `json:"autoName,omitempty"`             // How names are generated, or false for only where a field asks.
+	Refresh      bool           `json:"refresh,omitempty"`              // Read each resource before planning it.
+	ProviderMeta map[string]any `json:"providerMeta,omitempty"`         // The provider_meta block, in Terraform's names.
 
-	Config      map[string]*FieldRule     `json:"config,omitempty"`
-	ExtraConfig map[string]*FieldRule     `json:"extraConfig,omitempty"` // keys that only hooks and defaults read
-	Types       map[string]map[string]any `json:"types,omitempty"`       // extra types, as a Pulumi schema spells them
+	Config      map[string]*FieldRule     `json:"config,omitempty"`                  // Rules for the provider's config, by dotted path.
+	ExtraConfig map[string]*FieldRule     `json:"extraConfig,omitempty" keys:"name"` // Config keys that only defaults and hooks read.
+	Types       map[string]map[string]any `json:"types,omitempty" keys:"token"`      // Extra types by token, as a Pulumi schema spells them.
 	Resources   map[string]*Rule          `json:"resources,omitempty"`
 	DataSources map[string]*Rule          `json:"dataSources,omitempty"`
 	Ephemerals  map[string]*Rule          `json:"ephemerals,omitempty"`
 	Functions   map[string]*Rule          `json:"functions,omitempty"`
 	Actions     map[string]*Rule          `json:"actions,omitempty"`
+
+	Lock *Lock `json:"lock,omitempty" form:"-"` // from the file beside this one; may be nil
+
+	filename string
+	lines    map[string]int // of each entry, by its path of keys
 
 	// What only Go can say.
 
@@ -54,29 +60,29 @@ type File struct {
 
 // Upstream names the provider: by address and version constraint, or by path.
 type Upstream struct {
-	Source  string `json:"source,omitempty"`
-	Version string `json:"version,omitempty"`
-	Path    string `json:"path,omitempty"`
+	Source  string `json:"source,omitempty"`  // An address, such as acme/shop.
+	Version string `json:"version,omitempty"` // A version or a constraint.
+	Path    string `json:"path,omitempty"`    // A provider's binary, relative to this file.
 }
 
 // Rule shapes one resource, data source, ephemeral resource, function or action.
 type Rule struct {
-	Token        string   `json:"token,omitempty"`
-	Aliases      []string `json:"aliases,omitempty"`      // former tokens, whose state moves to this one
-	LegacyTokens []string `json:"legacyTokens,omitempty"` // former tokens that are still served
+	Token        string   `json:"token,omitempty" form:"token"`        // Such as shop:index/cart:Cart.
+	Aliases      []string `json:"aliases,omitempty" form:"alias"`      // Former tokens, whose state moves to this one.
+	LegacyTokens []string `json:"legacyTokens,omitempty" form:"token"` // Former tokens that are still served.
 	Description  string   `json:"description,omitempty"`
-	Deprecated   string   `json:"deprecated,omitempty"`
+	Deprecated   string   `json:"deprecated,omitempty"` // Why not to use it.
 
-	ID          []string `json:"id,omitempty"` // the attributes that make up the id
-	IDSeparator string   `json:"idSeparator,omitempty"`
-	Replace     Order    `json:"replace,omitempty"`
-	UniqueNames []string `json:"uniqueNames,omitempty"` // attributes of which the backend allows no two alike
-	Refresh     *bool    `json:"refresh,omitempty"`
+	ID          []string `json:"id,omitempty"`                   // The attributes that make up the id.
+	IDSeparator string   `json:"idSeparator,omitempty"`          // What joins them. By default, a slash.
+	Replace     Order    `json:"replace,omitempty" form:"order"` // Which half of a replacement comes first.
+	UniqueNames []string `json:"uniqueNames,omitempty"`          // Attributes of which the backend allows no two alike.
+	Refresh     *bool    `json:"refresh,omitempty"`              // Read the resource before planning it.
 	// SDKv2 follows the conventions of packages compiled over an SDKv2 resource: its
 	// implicit id is no property, and its private state is stored as plain JSON.
 	SDKv2 bool `json:"sdkv2,omitempty"`
 
-	Fields map[string]*FieldRule `json:"fields,omitempty"` // by dotted path, without indexes
+	Fields map[string]*FieldRule `json:"fields,omitempty"` // Rules by dotted path, without indexes.
 
 	BeforeCheck Hook                                                        `json:"-"`
 	FromState   Hook                                                        `json:"-"`
@@ -98,51 +104,51 @@ const (
 
 // FieldRule shapes one attribute or block.
 type FieldRule struct {
-	Name        string   `json:"name,omitempty"`
-	CSharpName  string   `json:"csharpName,omitempty"`
+	Name        string   `json:"name,omitempty" form:"name"`       // The property's name.
+	CSharpName  string   `json:"csharpName,omitempty" form:"name"` // Its name in .NET.
 	Description string   `json:"description,omitempty"`
-	Deprecated  string   `json:"deprecated,omitempty"`
-	Type        string   `json:"type,omitempty"`     // string, number, integer, boolean, any, or a type's token
-	AltTypes    []string `json:"altTypes,omitempty"` // other types that an input may have
-	TypeName    string   `json:"typeName,omitempty"` // of the nested object or the enum
-	Enum        []any    `json:"enum,omitempty"`
-	Flatten     *bool    `json:"flatten,omitempty"`
-	Secret      *bool    `json:"secret,omitempty"`
-	Required    *bool    `json:"required,omitempty"` // as the SDKs see the input; the provider still validates
-	Omit        bool     `json:"omit,omitempty"`
-	ForceNew    bool     `json:"forceNew,omitempty"` // in config: a change replaces the provider and all its resources
-	Stable      bool     `json:"stable,omitempty"`   // an update never changes it
+	Deprecated  string   `json:"deprecated,omitempty"`           // Why not to use it.
+	Type        string   `json:"type,omitempty" form:"type"`     // What a program sees; in a list or map, of each item.
+	AltTypes    []string `json:"altTypes,omitempty" form:"type"` // Other types that an input may have.
+	TypeName    string   `json:"typeName,omitempty" form:"name"` // The name of the nested object or the enum.
+	Enum        []any    `json:"enum,omitempty"`                 // Values, each bare or as {value, name, description}.
+	Flatten     *bool    `json:"flatten,omitempty"`              // Show a list or set as its one item.
+	Secret      *bool    `json:"secret,omitempty"`               // By default, whether the provider calls it sensitive.
+	Required    *bool    `json:"required,omitempty"`             // As the SDKs see the input; the provider still validates.
+	Omit        bool     `json:"omit,omitempty"`                 // Hide it from programs.
+	ForceNew    bool     `json:"forceNew,omitempty"`             // A change replaces the resource; in config, every resource.
+	Stable      bool     `json:"stable,omitempty"`               // An update never changes it.
 
-	Asset    *Asset    `json:"asset,omitempty"`
-	Default  *Default  `json:"default,omitempty"`
-	AutoName *AutoName `json:"autoName,omitempty"`
+	Asset    *Asset    `json:"asset,omitempty"`    // Take an asset or an archive for this string.
+	Default  *Default  `json:"default,omitempty"`  // What fills the input when it is absent.
+	AutoName *AutoName `json:"autoName,omitempty"` // Generate a name when it is absent.
 
 	Transform func(ctx context.Context, value any) (any, error) `json:"-"`
 }
 
 // Asset lets a string attribute take an asset or an archive.
 type Asset struct {
-	As      string `json:"as,omitempty"`      // file (the default), text or base64
-	Archive string `json:"archive,omitempty"` // zip, tar or tgz; empty for an asset
+	As      string `json:"as,omitempty" form:"asset"`        // What the provider gets. By default, a file's path.
+	Archive string `json:"archive,omitempty" form:"archive"` // Take an archive, and pack it in this format.
 }
 
 // Default fills an absent input from the first of its sources that has a value.
 type Default struct {
-	Env    []string `json:"env,omitempty"`
-	Config string   `json:"config,omitempty"` // a key of the provider's config
-	Value  any      `json:"value,omitempty"`
+	Env    []string `json:"env,omitempty"`    // Environment variables, in order.
+	Config string   `json:"config,omitempty"` // A key of the provider's config.
+	Value  any      `json:"value,omitempty"`  // Spelt as a program would.
 
 	Compute func(ctx context.Context, inputs prop.Map) (any, error) `json:"-"`
 }
 
 // AutoName generates a name from the resource's. In a file, true and false stand for the defaults and for none.
 type AutoName struct {
-	Off          bool    `json:"off,omitempty"`
-	MaxLength    int     `json:"maxLength,omitempty"`
-	RandomLength *int    `json:"randomLength,omitempty"`
-	Separator    *string `json:"separator,omitempty"`
-	Charset      string  `json:"charset,omitempty"`   // of the random part
-	Transform    string  `json:"transform,omitempty"` // lower, upper or alphanumeric
+	Off          bool    `json:"off,omitempty" form:"-"`
+	MaxLength    int     `json:"maxLength,omitempty"`             // By default, 255.
+	RandomLength *int    `json:"randomLength,omitempty"`          // By default, 7.
+	Separator    *string `json:"separator,omitempty"`             // Before the random part. By default, a dash.
+	Charset      string  `json:"charset,omitempty"`               // Of the random part. By default, hex digits.
+	Transform    string  `json:"transform,omitempty" form:"case"` // Applied to the whole name.
 }
 
 // UnmarshalJSON accepts a boolean as well as a table.
@@ -156,6 +162,21 @@ func (a *AutoName) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, (*table)(a))
 }
 
+// over returns the settings in full: a's, then those of the package, then the defaults. It returns nil if a is off.
+func (a *AutoName) over(pkg *AutoName) *AutoName {
+	if a == nil || a.Off {
+		return nil
+	}
+	pkg = cmp.Or(pkg, &AutoName{})
+	return &AutoName{
+		MaxLength:    cmp.Or(a.MaxLength, pkg.MaxLength, 255),
+		RandomLength: new(min(*cmp.Or(a.RandomLength, pkg.RandomLength, new(7)), maxInteger)),
+		Separator:    cmp.Or(a.Separator, pkg.Separator, new("-")),
+		Charset:      cmp.Or(a.Charset, pkg.Charset, "0123456789abcdef"),
+		Transform:    cmp.Or(a.Transform, pkg.Transform),
+	}
+}
+
 // Hint is what a linked-in provider knows of a member or an attribute beyond its wire schema.
 type Hint struct {
 	SDKv2    bool // of a member
@@ -164,6 +185,12 @@ type Hint struct {
 	ForceNew bool
 	Default  any
 	Inner    func(attribute string) Hint // may be nil
+}
+
+// sections are the keys of the tables for each class of members.
+var sections = map[upstream.Class]string{
+	upstream.Config: "config", upstream.Resource: "resources", upstream.DataSource: "dataSources",
+	upstream.Ephemeral: "ephemerals", upstream.Function: "functions", upstream.Action: "actions",
 }
 
 // Rules returns the table for a class of members.

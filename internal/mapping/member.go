@@ -23,9 +23,7 @@ var readBeforePlan = []string{"time_rotating"}
 
 // Member is a resource, a function of any kind, an action, or the provider's config.
 type Member struct {
-	Class  upstream.Class
-	TFName string
-	Token  string
+	Identity
 	Rule   *Rule // never nil
 	Schema *upstream.Schema
 
@@ -46,7 +44,7 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Member{Class: e.Class, TFName: e.TFName, Token: e.Token, Schema: schema, Rule: cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{})}
+	m := &Member{Identity: e.Identity, Schema: schema, Rule: cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{})}
 	var hint Hint
 	if p.Hints != nil {
 		hint = p.Hints(e.Class, e.TFName)
@@ -54,11 +52,12 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 	m.SDKv2 = m.Rule.SDKv2 || hint.SDKv2
 	m.Refresh = *cmp.Or(m.Rule.Refresh, new(p.Refresh || slices.Contains(readBeforePlan, e.TFName)))
 
-	root := scope{pkg: p, rules: m.Rule.Fields, hints: hint.Inner}
+	root := scope{pkg: p, rules: m.Rule.Fields, hints: hint.Inner, shape: p.locked(lockKey(e.Class, e.TFName)).Shape}
 	switch e.Class {
 	case upstream.Config:
 		root.rules = maps.Collect(maps.All(p.Config))
 		maps.Copy(root.rules, p.ExtraConfig)
+		m.Rule = &Rule{Fields: root.rules}
 		m.Object = root.build(p.withExtraConfig(schema.Type), p.adjustConfig)
 	case upstream.Resource:
 		m.Object = root.build(schema.Type, func(f *Field) { p.adjustResource(m, f) })
@@ -91,7 +90,7 @@ var primitives = map[string]*tf.Type{"": tf.String, "string": tf.String, "number
 func (p *Package) withExtraConfig(t *tf.Type) *tf.Type {
 	for name, rule := range p.ExtraConfig {
 		if t.Attr(name) == nil {
-			t = extend(t, &tf.Attr{Name: name, Type: cmp.Or(primitives[cmp.Or(rule, noRule).Type], tf.Any), Form: tf.Plain, Optional: true})
+			t = extend(t, &tf.Attr{Name: name, Type: cmp.Or(primitives[p.kind(cmp.Or(rule, noRule).Type)], tf.Any), Form: tf.Plain, Optional: true})
 		}
 	}
 	return t
@@ -99,7 +98,7 @@ func (p *Package) withExtraConfig(t *tf.Type) *tf.Type {
 
 // adjustConfig moves config out of the way of the keys that the engine owns.
 func (p *Package) adjustConfig(f *Field) {
-	if f.Rule.Name == "" && slices.Contains([]string{"version", "pluginDownloadURL", "id", "urn"}, f.Name) {
+	if f.Rule.Name == "" && slices.Contains(reserved[upstream.Config], f.Name) {
 		f.Name = Camel(p.snakeName() + "_" + f.Attr.Name)
 	}
 }
@@ -114,11 +113,8 @@ func (p *Package) adjustResource(m *Member, f *Field) {
 	}
 	p.renameReserved(m, f)
 	// A name that is optional only may mean something when it is null.
-	if a.Name == "name" && a.Type == tf.String && (a.Required || a.Optional && a.Computed) && f.Rule.Default == nil && f.Rule.AutoName == nil && !a.WriteOnly {
-		f.AutoName = cmp.Or(p.AutoName, &AutoName{})
-	}
-	if f.AutoName != nil && f.AutoName.Off {
-		f.AutoName = nil
+	if a.Name == "name" && a.Type == tf.String && (a.Required || a.Optional && a.Computed) && f.Rule.Default == nil && f.Rule.AutoName == nil && !a.WriteOnly && !f.Rule.Omit {
+		f.AutoName = cmp.Or(p.AutoName, &AutoName{}).over(nil)
 	}
 }
 

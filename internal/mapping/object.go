@@ -25,19 +25,29 @@ type Field struct {
 	Hint Hint
 
 	Name     string
-	Flatten  bool // the list or set shows as its one element
+	Scalar   string // what its innermost values show as: string, number, integer, boolean or any; empty for an object
+	Flatten  bool   // the list or set shows as its one element
 	Secret   bool
-	Required bool // of an input in the SDKs
-	IsID     bool // an output that the SDKs have already, as the resource's id
-	AutoName *AutoName
+	Required bool      // of an input in the SDKs
+	IsID     bool      // an output that the SDKs have already, as the resource's id
+	AutoName *AutoName // with every setting filled in
+	// TakesJSON holds if a program may give an object or a list for a string, which the provider gets as JSON.
+	TakesJSON bool
 
 	// Object gives the innermost object or tuple of the field's type, or nil. Trees can
 	// be vast, so it is mapped when it is first needed.
 	Object func() *Object
+
+	wanted string // its name, unless another field has that
 }
 
 // IsInput reports whether a program may set f.
 func (f *Field) IsInput() bool { return f.Attr.IsInput() && !f.IsID && !f.Rule.Omit }
+
+// IsFilled reports whether the mapping gives f a value when the program does not.
+func (f *Field) IsFilled() bool { return f.Rule.Default != nil || f.AutoName != nil }
+
+func (f *Field) isList() bool { return f.Attr.Type.IsSequence() && !f.Flatten }
 
 // IsShaped reports whether the mapping has a rule for f.
 func (f *Field) IsShaped() bool { return f.Rule != noRule }
@@ -92,58 +102,77 @@ func (o *Object) InputNames() (names []string) {
 	return names
 }
 
-// scope is what applies inside one object: rules by their path from there, and hints.
+// scope is what applies inside one object: rules by their path from there, hints, and its shape in the lock.
 type scope struct {
 	pkg   *Package
 	rules map[string]*FieldRule
 	hints func(attribute string) Hint
+	shape string
 }
 
-var noRule = &FieldRule{}
+var (
+	noRule  = &FieldRule{}
+	scalars = map[tf.Kind]string{tf.KindString: "string", tf.KindNumber: "number", tf.KindBool: "boolean", tf.KindDynamic: "any"}
+)
 
 func (s scope) object(t *tf.Type) *Object {
 	if len(s.rules) > 0 || s.hints != nil {
 		return s.build(t, nil)
 	}
-	o, found := s.pkg.objects.Load(t)
+	key := [2]any{t, s.shape}
+	o, found := s.pkg.objects.Load(key)
 	if !found {
-		o, _ = s.pkg.objects.LoadOrStore(t, s.build(t, nil))
+		o, _ = s.pkg.objects.LoadOrStore(key, s.build(t, nil))
 	}
 	return o.(*Object)
 }
 
 func (s scope) build(t *tf.Type, adjust func(*Field)) *Object {
 	o := &Object{Type: t, Fields: make([]*Field, len(t.Attrs)), byName: make(map[string]*Field, len(t.Attrs))}
+	pins := parsePins(s.shape)
+	var pinned, others []*Field
 	for i, a := range t.Attrs {
-		f := s.field(t, a)
+		pin := pins[a.Name]
+		f := s.field(t, a, pin)
 		if adjust != nil {
 			adjust(f)
 		}
-		f.Required = *cmp.Or(f.Rule.Required, new(a.Required && f.AutoName == nil && f.Rule.Default == nil))
-		if o.Fields[i] = f; f.Rule.Name != "" {
+		f.Required = *cmp.Or(f.Rule.Required, new(a.Required && !f.IsFilled()))
+		switch {
+		case f.Rule.Name != "":
 			o.byName[f.Name] = f
+		case pin.name != "" && f.isList() != *cmp.Or(pin.single, new(true)): // A rule that reshapes it renames it too.
+			f.Name, pinned = pin.name, append(pinned, f)
+		default:
+			others = append(others, f)
 		}
+		o.Fields[i], f.wanted = f, f.Name
 	}
-	for _, f := range o.Fields {
-		if f.Rule.Name == "" {
-			f.Name = Unused(f.Name, func(name string) bool { return o.byName[name] != nil })
-			o.byName[f.Name] = f
-		}
+	for _, f := range append(pinned, others...) {
+		f.Name = Unused(f.Name, func(name string) bool { return o.byName[name] != nil })
+		o.byName[f.Name] = f
 	}
 	return o
 }
 
-func (s scope) field(parent *tf.Type, a *tf.Attr) *Field {
+func (s scope) field(parent *tf.Type, a *tf.Attr, pin pin) *Field {
 	f := &Field{Attr: a, Rule: cmp.Or(s.rules[a.Name], noRule)}
 	if s.hints != nil {
 		f.Hint = s.hints(a.Name)
 	}
-	f.Flatten = a.Type.IsSequence() && *cmp.Or(f.Rule.Flatten, new(a.MaxItems == 1 || f.Hint.Single))
+	f.Flatten = a.Type.IsSequence() && *cmp.Or(f.Rule.Flatten, pin.single, new(a.MaxItems == 1 || f.Hint.Single))
 	f.Secret = *cmp.Or(f.Rule.Secret, new(a.Sensitive)) || a.WriteOnly
-	f.AutoName = f.Rule.AutoName
+	f.AutoName = f.Rule.AutoName.over(s.pkg.AutoName)
+	f.Scalar = scalars[a.Type.Innermost().Kind]
+	if given := s.pkg.kind(f.Rule.Type); given != "" && primitives[given] != nil {
+		f.Scalar = given
+	} else if f.Hint.Integer && f.Scalar == "number" {
+		f.Scalar = "integer"
+	}
+	f.TakesJSON = f.Rule.Type == "any" || slices.ContainsFunc(f.Rule.AltTypes, func(name string) bool { return primitives[s.pkg.kind(name)] == nil })
 
 	name := a.Name
-	if a.Type.IsSequence() && !f.Flatten && parent.Kind == tf.KindObject {
+	if f.isList() && parent.Kind == tf.KindObject {
 		if p := plural(name); parent.Attr(p) == nil || cmp.Or(s.rules[p], noRule).Name != "" {
 			name = p
 		}
@@ -154,6 +183,9 @@ func (s scope) field(parent *tf.Type, a *tf.Attr) *Field {
 	f.Name = cmp.Or(f.Rule.Name, Camel(name))
 
 	inner := scope{pkg: s.pkg, hints: f.Hint.Inner}
+	if pin.inner != "" {
+		inner.shape = s.pkg.Lock.Shapes[pin.inner]
+	}
 	for path, rule := range s.rules {
 		if rest, inside := strings.CutPrefix(path, a.Name+"."); inside {
 			if inner.rules == nil {

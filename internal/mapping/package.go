@@ -34,14 +34,21 @@ type Package struct {
 	catalog Catalog
 	byToken map[string]*Entry // in lower case, since files are named after tokens
 	config  Entry
-	objects sync.Map // *tf.Type to *Object, for objects that no rule or hint reaches into
+	objects sync.Map // type and locked shape to *Object, for objects that no rule or hint reaches into
+}
+
+// Identity is all the names that a member goes by.
+type Identity struct {
+	Class        upstream.Class
+	TFName       string
+	Token        string
+	LegacyTokens []string // former tokens that are still served
+	Aliases      []string // of a resource or an action: every former token
 }
 
 // Entry is a member that has not been looked into yet.
 type Entry struct {
-	Class  upstream.Class
-	TFName string
-	Token  string
+	Identity
 
 	once   sync.Once
 	member *Member
@@ -50,13 +57,19 @@ type Entry struct {
 
 // New maps a provider.
 func New(file *File, catalog Catalog) (*Package, error) {
+	if file.Format > fileFormat {
+		return nil, newerFormat("the mapping", file.Format)
+	}
+	if file.Lock != nil && file.Lock.Format > lockFormat {
+		return nil, newerFormat("the lock", file.Lock.Format)
+	}
 	p := &Package{File: file, catalog: catalog, byToken: map[string]*Entry{}}
 	p.config.Token = "pulumi:providers:" + file.Name
 	included := p.filter()
 	for _, class := range Classes {
 		for _, name := range catalog.Names(class) {
 			if included(name) {
-				p.Entries = append(p.Entries, &Entry{Class: class, TFName: name})
+				p.Entries = append(p.Entries, &Entry{Identity: Identity{Class: class, TFName: name}})
 			}
 		}
 	}
@@ -64,7 +77,11 @@ func New(file *File, catalog Catalog) (*Package, error) {
 	if err := p.claimGivenTokens(); err != nil {
 		return nil, err
 	}
+	p.claimLockedTokens()
 	p.assignTokens()
+	for _, e := range p.Entries {
+		p.settleFormerTokens(e)
+	}
 	return p, nil
 }
 
@@ -108,14 +125,49 @@ func (p *Package) claimGivenTokens() (err error) {
 		}
 		e.Token = rule.Token
 		for _, token := range append([]string{rule.Token}, rule.LegacyTokens...) {
-			if other := p.byToken[strings.ToLower(token)]; other != nil && other != e {
-				err = errors.Join(err, fmt.Errorf("%s and %s both have the token %s", other.TFName, e.TFName, token))
-			} else if token != "" {
-				p.byToken[strings.ToLower(token)] = e
+			if token != "" && !p.claim(e, token) {
+				err = errors.Join(err, p.Mistake([]string{sections[e.Class], e.TFName}, "has the token %s, and so has %s", token, p.byToken[strings.ToLower(token)].TFName))
 			}
 		}
 	}
 	return err
+}
+
+// claimLockedTokens keeps a member that is new upstream from taking a token that is in use.
+func (p *Package) claimLockedTokens() {
+	for _, e := range p.Entries {
+		for _, token := range p.locked(lockKey(e.Class, e.TFName)).LegacyTokens {
+			p.claim(e, token)
+		}
+	}
+}
+
+// claim gives a token to e, unless another has it.
+func (p *Package) claim(e *Entry, token string) bool {
+	key := strings.ToLower(token)
+	p.byToken[key] = cmp.Or(p.byToken[key], e)
+	return p.byToken[key] == e
+}
+
+// settleFormerTokens has even an alias lead to e, since a stack may still hold it at a refresh or a delete.
+func (p *Package) settleFormerTokens(e *Entry) {
+	rule, locked := cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{}), p.locked(lockKey(e.Class, e.TFName))
+	served := slices.Concat(rule.LegacyTokens, locked.LegacyTokens)
+	for _, token := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(served, rule.Aliases, locked.Aliases)))) {
+		hasState := e.Class == upstream.Resource || e.Class == upstream.Action
+		isServed := slices.Contains(served, token)
+		if token == e.Token || !hasState && !isServed || !p.claim(e, token) && !slices.Contains(rule.Aliases, token) {
+			continue
+		}
+		if hasState {
+			e.Aliases = append(e.Aliases, token)
+		}
+		// An SDK cannot hold two files whose names differ only in case.
+		sameFile := func(other string) bool { return strings.EqualFold(token, other) }
+		if isServed && !sameFile(e.Token) && !slices.ContainsFunc(e.LegacyTokens, sameFile) {
+			e.LegacyTokens = append(e.LegacyTokens, token)
+		}
+	}
 }
 
 func (p *Package) assignTokens() {
@@ -148,8 +200,7 @@ func (p *Package) assignTokens() {
 			}
 		}
 		token := func(name string) string { return p.Name + ":" + module + "/" + untitle(name) + ":" + name }
-		e.Token = token(Unused(name, func(name string) bool { return p.byToken[strings.ToLower(token(name))] != nil }))
-		p.byToken[strings.ToLower(e.Token)] = e
+		e.Token = token(Unused(name, func(name string) bool { return !p.claim(e, token(name)) }))
 	}
 }
 
@@ -200,23 +251,3 @@ func (p *Package) Member(e *Entry) (*Member, error) {
 
 // Provider returns the provider's config as a member.
 func (p *Package) Provider() (*Member, error) { return p.Member(&p.config) }
-
-// CheckFilter refuses a filter that names what the provider lacks, or contradicts itself.
-func (p *Package) CheckFilter() (err error) {
-	var names []string
-	for _, class := range Classes {
-		names = append(names, p.catalog.Names(class)...)
-	}
-	slices.Sort(names)
-	for _, name := range slices.Concat(p.Include, p.Exclude) {
-		if _, found := slices.BinarySearch(names, name); !found {
-			err = errors.Join(err, fmt.Errorf("the filter names %q, which the provider does not have%s", name, Suggest(name, names)))
-		}
-	}
-	for _, name := range p.Include {
-		if slices.Contains(p.Exclude, name) {
-			err = errors.Join(err, fmt.Errorf("%q is both included and excluded: name it once", name))
-		}
-	}
-	return err
-}

@@ -2,7 +2,6 @@ package pkgschema
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -47,7 +46,7 @@ func splitToken(token string) (module, name string) {
 }
 
 func (g *generator) addResource(m *mapping.Member) {
-	for _, token := range append([]string{m.Token}, m.Rule.LegacyTokens...) {
+	for _, token := range append([]string{m.Token}, m.LegacyTokens...) {
 		module, name := splitToken(token)
 		family := g.family(m, module, requiresInputs)
 		p := family.root(m.Object, name)
@@ -62,8 +61,8 @@ func (g *generator) addResource(m *mapping.Member) {
 			query := family.root(m.Query, name+"Query")
 			r.ListInputs = &Object{Properties: query.inputs, Required: query.requiredInputs, Type: "object"}
 		}
-		if token == m.Token {
-			for _, alias := range slices.Concat(m.Rule.Aliases, m.Rule.LegacyTokens) {
+		for _, alias := range m.Aliases {
+			if alias != token {
 				r.Aliases = append(r.Aliases, Alias{alias})
 			}
 		}
@@ -79,7 +78,7 @@ func deprecation(m *mapping.Member, token string) string {
 }
 
 func (g *generator) addFunction(m *mapping.Member) {
-	for _, token := range append([]string{m.Token}, m.Rule.LegacyTokens...) {
+	for _, token := range append([]string{m.Token}, m.LegacyTokens...) {
 		module, name := splitToken(token)
 		family := g.family(m, module, requiresOutputs)
 		p := family.root(m.Object, name)
@@ -116,5 +115,7 @@ func (fam *family) signature(f *Function, m *mapping.Member, name string) {
 		f.Outputs = &Object{Properties: result.outputs, Required: result.requiredOutputs, Type: "object"}
 		return
 	}
-	f.ReturnType = &fam.root(m.Returns, name).outputs[mapping.Result].Type
+	for _, result := range fam.root(m.Returns, name).outputs { // There is one.
+		f.ReturnType = &result.Type
+	}
 }

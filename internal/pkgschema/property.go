@@ -3,6 +3,7 @@ package pkgschema
 import (
 	"cmp"
 	"encoding/json"
+	"reflect"
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -12,8 +13,6 @@ import (
 var (
 	stringType = &Type{Type: "string"}
 	anyType    = &Type{Ref: "pulumi.json#/Any"}
-
-	primitiveNames = map[tf.Kind]string{tf.KindString: "string", tf.KindNumber: "number", tf.KindBool: "boolean", tf.KindDynamic: "any"}
 )
 
 // property describes a field as an output.
@@ -46,7 +45,7 @@ func asInput(output *Property, f *mapping.Field) *Property {
 	}
 	p := *output
 	p.WillReplaceOnChanges = forcesNew
-	if d := f.Rule.Default; d != nil && p.Items == nil && p.AdditionalProperties == nil && f.Object() == nil && d.Config == "" {
+	if d := f.Rule.Default; d != nil && statesDefault(f) {
 		if p.Default = d.Value; len(d.Env) > 0 {
 			p.DefaultInfo = map[string]any{"environment": d.Env}
 		}
@@ -55,6 +54,13 @@ func asInput(output *Property, f *mapping.Field) *Property {
 		p.Type = *either(&output.Type, f.Rule.AltTypes)
 	}
 	return &p
+}
+
+// statesDefault reports whether an SDK can fill in the field's default just as the plugin would.
+func statesDefault(f *mapping.Field) bool {
+	kind, d := f.Type().Kind, f.Rule.Default
+	isPrimitive := kind == tf.KindString || kind == tf.KindNumber || kind == tf.KindBool
+	return isPrimitive && f.Rule.Type != "any" && f.Rule.Asset == nil && len(f.Rule.AltTypes) == 0 && d.Config == "" && d.Compute == nil
 }
 
 // either lets the innermost type of t be one of the alternatives too.
@@ -83,11 +89,7 @@ func collect(t *tf.Type, innermost *Type) *Type {
 }
 
 func (fam *family) innermost(f *mapping.Field, parent string, input bool) *Type {
-	name := primitiveNames[f.Attr.Type.Innermost().Kind]
-	if f.Hint.Integer && name == "number" {
-		name = "integer"
-	}
-	name = cmp.Or(f.Rule.Type, name)
+	name := cmp.Or(f.Rule.Type, f.Scalar)
 	switch rule := f.Rule; {
 	case rule.Asset != nil && rule.Asset.Archive != "":
 		return &Type{Ref: "pulumi.json#/Archive"}
@@ -101,7 +103,10 @@ func (fam *family) innermost(f *mapping.Field, parent string, input bool) *Type 
 			}
 			enum.Enum = append(enum.Enum, value)
 		}
-		name = fam.token(cmp.Or(rule.TypeName, mapping.Unused(typeName(f, parent), func(name string) bool { return fam.named[fam.token(name)] != nil })))
+		name = fam.token(mapping.Unused(cmp.Or(rule.TypeName, typeName(f, parent)), func(name string) bool {
+			token := fam.token(name)
+			return fam.named[token] != nil || fam.Types[token] != nil && !reflect.DeepEqual(fam.Types[token], enum)
+		}))
 		fam.Types[name] = enum
 	case name == "":
 		name = fam.nested(f, parent, input)

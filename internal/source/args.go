@@ -27,6 +27,8 @@ type Args struct {
 	ProviderName     string
 	Refresh          bool
 	Docs             string // a folder, the URL of an archive, or "release"
+
+	Lock *mapping.Lock // if not nil, it takes the place of the lock beside a mapping
 }
 
 // Bind declares the flags.
@@ -80,7 +82,7 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	p := &Parameter{Includes: a.Include, Excludes: a.Exclude, ProviderName: a.ProviderName}
 	p.Trestle.Refresh = a.Refresh
 	request := install.Request{Source: a.Source, Constraint: a.Version, Pin: true}
-	if isMappingFile(a.Source) {
+	if IsMappingFile(a.Source) {
 		file, err := mapping.Load(a.Source)
 		if err != nil {
 			return nil, err
@@ -94,6 +96,7 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 		}
 		// Docs stay out of the parameter value, so that no deployment waits for them.
 		a.Docs, file.Docs = cmp.Or(a.Docs, docsFrom(filepath.Dir(a.Source), file.Docs)), ""
+		file.Lock = cmp.Or(a.Lock, file.Lock)
 		p.Trestle.Mapping, file.Upstream = file, nil
 	}
 	if install.IsPath(request.Source) && request.Constraint != "" {
@@ -123,7 +126,8 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	return s, nil
 }
 
-func isMappingFile(source string) bool {
+// IsMappingFile reports whether a SOURCE is a mapping, by its name.
+func IsMappingFile(source string) bool {
 	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(source)))
 }
 

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -71,8 +70,10 @@ func Open(ctx context.Context, file *mapping.File, provider install.Provider, di
 	if info, err := os.Stat(provider.Path); err == nil && (provider.Version == "" || provider.Version == "0.0.0") {
 		s.Release = fmt.Sprint(info.Size())
 	}
-	s.Package, err = mapping.New(file, connection)
-	if err = cmp.Or(err, s.setProviderMeta(file.ProviderMeta)); err != nil {
+	if s.Package, err = mapping.New(file, connection); err == nil {
+		err = s.setProviderMeta(file.ProviderMeta)
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -85,12 +86,12 @@ func (s *Source) setProviderMeta(meta map[string]any) error {
 	}
 	schema, err := s.Core.Upstream.Schema(upstream.Meta, "")
 	if schema == nil {
-		return cmp.Or(err, errors.New("the mapping sets providerMeta, but the provider takes none"))
+		return cmp.Or(err, s.Package.Mistake([]string{"providerMeta"}, "the provider takes none"))
 	}
 	text, _ := json.Marshal(meta)
 	tree, _ := tf.ParseJSON(text)
 	if s.Core.Meta, err = tf.FromJSON(schema.Type, tree); err != nil {
-		return fmt.Errorf("the mapping's providerMeta does not fit the provider's schema: %w", err)
+		return s.Package.Mistake([]string{"providerMeta"}, "does not fit the provider's schema: %v", err)
 	}
 	return nil
 }

@@ -1,0 +1,216 @@
+package mapping
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/upstream"
+)
+
+// reserved holds the names that Pulumi gives a meaning among a member's own properties.
+var reserved = map[upstream.Class][]string{
+	upstream.Resource: {"id", "urn"},
+	upstream.Action:   {"id", "urn"},
+	upstream.Config:   {"id", "urn", "version", "pluginDownloadURL"},
+}
+
+func (c *checker) fields(m *Member, rules map[string]*FieldRule, table []string) {
+	for _, dotted := range sortedKeys(rules) {
+		at, names := with(table, dotted), strings.Split(dotted, ".")
+		o := m.Object
+		if o.ByAttr(names[0]) == nil && m.Returns.ByAttr(names[0]) != nil {
+			o = m.Returns
+		}
+		f := c.find(o, names[0], at)
+		for i := 1; f != nil && i < len(names); i++ {
+			if o = f.Object(); o == nil {
+				c.fail(at, "%s is %s, which has no attributes", names[i-1], kindOf(f.Attr.Type))
+				f = nil
+			} else {
+				f = c.find(o, names[i], at)
+			}
+		}
+		if f != nil {
+			c.naming(m, o, f, at)
+			c.behaviour(m, f, at)
+			c.typing(f, at)
+			c.defaults(m, f, at)
+		}
+	}
+}
+
+func (c *checker) naming(m *Member, o *Object, f *Field, at []string) {
+	name := f.Rule.Name
+	c.refuse(name == "pulumi" || o == m.Object && slices.Contains(reserved[m.Class], name), at, "name", "%q is Pulumi's own: choose another", name)
+	for _, other := range o.Fields {
+		c.refuse(other != f && other.wanted == name && !other.Rule.Omit, at, "name", "%q is also the name of %s: rename one of them", name, other.Attr.Name)
+	}
+	if m.Class == upstream.Function {
+		plainResult := o == m.Returns && m.Schema.Returns.Kind != tf.KindObject
+		c.refuse(f.Rule.Omit && (o == m.Object || plainResult), at, "omit", "does not apply to a function's arguments or its result")
+		c.refuse(name != "" && plainResult, at, "name", "does not apply to a function's result")
+	}
+}
+
+func (c *checker) behaviour(m *Member, f *Field, at []string) {
+	rule, a := f.Rule, f.Attr
+	input, resource := a.IsInput() && !f.IsID, m.Class == upstream.Resource
+	c.refuse(rule.Flatten != nil && !a.Type.IsSequence(), at, "flatten", "applies only to lists and sets, and this is %s", kindOf(a.Type))
+	c.refuse(f.Flatten && a.MinItems > 1, at, "flatten", "leaves room for one item, and the provider needs %d", a.MinItems)
+	c.refuse(rule.Secret != nil && !*rule.Secret && a.WriteOnly, at, "secret", "cannot be false for a write-only attribute")
+	c.refuse(rule.Omit && a.Required && !f.IsFilled() && m.Rule.BeforeCheck == nil, at, "omit", "hides an input that the provider requires: give it a default too")
+	c.refuse(rule.Required != nil && !input, at, "required", notInput)
+	c.refuse(rule.ForceNew && !resource && m.Class != upstream.Config, at, "forceNew", "applies only to resources and config")
+	c.refuse(rule.Stable && !resource, at, "stable", onlyResources)
+	if rule.AutoName == nil || rule.AutoName.Off {
+		return
+	}
+	n := f.AutoName
+	c.refuse(!resource && m.Class != upstream.Action, at, "autoName", onlyResources)
+	c.refuse(!input, at, "autoName", notInput)
+	c.refuse(a.Type != tf.String, at, "autoName", "applies only to strings, and this is %s", kindOf(a.Type))
+	c.refuse(a.WriteOnly, at, "autoName", "does not apply to a write-only attribute, whose value is never stored")
+	c.refuse(rule.Default != nil, at, "autoName", "and default both fill this input: keep one")
+	c.refuse(*n.RandomLength > 0 && n.MaxLength <= *n.RandomLength+utf8.RuneCountInString(*n.Separator) && n.Transform != "alphanumeric", at, "autoName",
+		"leaves no room for the resource's name: raise maxLength, or lower randomLength")
+}
+
+func (c *checker) typing(f *Field, at []string) {
+	rule, t := f.Rule, f.Attr.Type.Innermost()
+	if rule.Type != "" {
+		c.typeName(f, rule.Type, false, with(at, "type"))
+	}
+	for _, name := range rule.AltTypes {
+		c.typeName(f, name, true, with(at, "altTypes", name))
+	}
+	c.refuse(rule.AltTypes != nil && !f.Attr.IsInput(), at, "altTypes", notInput)
+	c.refuse(rule.Asset != nil && t != tf.String, at, "asset", "applies only to strings, and this is %s", kindOf(t))
+	c.refuse(rule.Asset != nil && (rule.Type != "" || rule.Enum != nil), at, "asset", "is a type of its own: remove type and enum")
+	c.refuse(rule.Asset != nil && rule.Asset.Archive != "" && rule.Asset.As == "text", at, "asset", "cannot pass an archive as text: use file or base64")
+	c.refuse(rule.TypeName != "" && rule.Enum == nil && (f.Object() == nil || rule.Type != ""), at, "typeName", "names an enum or a nested object, and this has neither")
+	switch {
+	case rule.Enum == nil:
+	case primitives[f.Scalar] == nil || f.Scalar == "" || rule.Type != "" && primitives[rule.Type] == nil:
+		c.fail(with(at, "enum"), "applies only to strings, numbers and booleans")
+	default:
+		c.enum(rule.Enum, f.Scalar, with(at, "enum"))
+	}
+}
+
+// typeName checks that values of a type can stand for the field's. For a string, an alternative object is sent as JSON.
+func (c *checker) typeName(f *Field, name string, alternative bool, at []string) {
+	t := f.Attr.Type.Innermost()
+	if !c.declared(name, at) || name == "any" || t.Kind == tf.KindDynamic {
+		return
+	}
+	switch shown := primitives[c.kind(name)]; {
+	case shown == nil && f.Object() != nil:
+		for _, property := range sortedKeys(prop.As[prop.Map](c.Types[name]["properties"])) {
+			if f.Object().ByName(property) == nil {
+				c.fail(at, "%s has the property %q, which this object lacks%s", name, property, c.suggest(property, f.Object().InputNames()))
+			}
+		}
+	case shown == nil && t == tf.String && !alternative:
+		c.fail(at, "this is a string, and its output stays one; to take an object as JSON too, use altTypes")
+	case shown == nil && t != tf.String, shown != nil && (!isPrimitive(t) || shown != t && shown != tf.String && t != tf.String):
+		c.fail(at, "%s cannot stand for %s", name, kindOf(t))
+	}
+}
+
+func (c *checker) enum(values []any, scalar string, at []string) {
+	seen := map[any]bool{}
+	for i, entry := range values {
+		if value := EnumValue(entry); !isScalar(value, scalar) {
+			c.fail(at, "value %d is %s, but the type is %s", i+1, prop.Kind(value), scalar)
+		} else if seen[value] {
+			c.fail(at, "lists %v twice", value)
+		} else {
+			seen[value] = true
+		}
+	}
+	if len(values) == 0 {
+		c.fail(at, "has no values")
+	}
+}
+
+// EnumValue returns the value of an enum's entry, which is either bare or in a table with its name and description.
+func EnumValue(entry any) any {
+	if table, ok := entry.(prop.Map); ok {
+		return table["value"]
+	}
+	return entry
+}
+
+func isScalar(v any, scalar string) bool {
+	switch v := v.(type) {
+	case string:
+		return scalar == "string"
+	case bool:
+		return scalar == "boolean"
+	case float64:
+		return scalar == "number" || scalar == "integer" && v == math.Trunc(v) && math.Abs(v) <= math.MaxInt32
+	}
+	return false
+}
+
+func (c *checker) defaults(m *Member, f *Field, path []string) {
+	d, at := f.Rule.Default, with(path, "default")
+	if d == nil {
+		return
+	}
+	c.refuse(!f.Attr.IsInput() || f.IsID, path, "default", notInput)
+	c.refuse(d.Value == nil && d.Config == "" && len(d.Env) == 0 && d.Compute == nil, path, "default", "needs a value, env or config")
+	c.refuse(d.Config != "" && m.Class == upstream.Config, at, "config", "cannot fill the config from itself")
+	if d.Config != "" {
+		if from := c.find(c.config, d.Config, with(at, "config")); from != nil {
+			want, got := f.Type(), from.Type()
+			fit := want.Kind == got.Kind || isPrimitive(want) && isPrimitive(got) || want.IsSequence() && got.IsSequence() || want == tf.Any || got == tf.Any
+			c.refuse(!fit, at, "config", "%s is %s, but this is %s", d.Config, kindOf(got), kindOf(want))
+		}
+	}
+	if d.Value != nil {
+		c.fits(f, f.Type(), d.Value, with(at, "value"))
+	}
+}
+
+// fits checks a value, spelt as a program would, against the type t inside the field f.
+func (c *checker) fits(f *Field, t *tf.Type, v any, at []string) {
+	items, isArray := v.([]any)
+	members, isKeyed := v.(prop.Map)
+	switch {
+	case t.Kind == tf.KindDynamic:
+	case isArray && t.IsSequence():
+		for _, item := range items {
+			c.fits(f, t.Elem, item, at)
+		}
+	case isKeyed && t.Kind == tf.KindMap:
+		for _, key := range sortedKeys(members) {
+			c.fits(f, t.Elem, members[key], at)
+		}
+	case isKeyed && t.Elem == nil && f.Object() != nil:
+		for _, key := range sortedKeys(members) {
+			if inner := f.Object().ByName(key); inner != nil && inner.IsInput() {
+				c.fits(inner, inner.Type(), members[key], at)
+			} else {
+				c.fail(at, "%q is not an input here; a value goes by Pulumi's names%s", key, c.suggest(key, f.Object().InputNames()))
+			}
+		}
+	case !isPrimitive(t):
+		c.fail(at, "has %s where %s belongs", prop.Kind(v), kindOf(t))
+	case !isScalar(v, f.Scalar):
+		c.fail(at, "has %s where the type is %s", prop.Kind(v), f.Scalar)
+	default:
+		enum := slices.Concat(f.Rule.Enum, prop.As[[]any](c.Types[f.Rule.Type]["enum"]))
+		if len(enum) > 0 && !slices.ContainsFunc(enum, func(entry any) bool { return EnumValue(entry) == v }) {
+			c.fail(at, "is not among the enum's values")
+		}
+	}
+}
+
+// kind returns the primitive that a type's name or token comes to, or "object" or "any".
+func (f *File) kind(name string) string { return cmp.Or(prop.As[string](f.Types[name]["type"]), name) }
