@@ -81,7 +81,7 @@ func layoutOf(f *mapping.Field) *layout {
 		shape = append(shape, shapeTuple)
 	case t.Kind == tf.KindDynamic:
 		shape = append(shape, shapeDynamic)
-	case f.Rule.Type == "string" && (t == tf.Number || t == tf.Bool):
+	case f.Scalar == "string" && (t == tf.Number || t == tf.Bool):
 		shape = append(shape, shapeText)
 	}
 	return &layout{Name: f.Attr.Name, Shape: string(shape), omitted: f.Rule.Omit}

@@ -67,7 +67,7 @@ func (w *configWalk) fail(at place, format string, args ...any) tf.Value {
 func (w *configWalk) object(o *mapping.Object, m prop.Map, at place) tf.Object {
 	for name, v := range m {
 		switch f := o.ByName(name); {
-		case v == nil, f != nil && f.IsInput(), f == nil && strings.HasPrefix(name, "__"):
+		case v == nil, f != nil && takesValue(f), f == nil && strings.HasPrefix(name, "__"):
 		case f != nil && !f.Rule.Omit:
 			w.fail(at.with(name), "is set by the provider and cannot be an input; remove it")
 		default:
@@ -78,7 +78,7 @@ func (w *configWalk) object(o *mapping.Object, m prop.Map, at place) tf.Object {
 	for _, f := range o.Fields {
 		v, _ := prop.Unwrap(m[f.Name])
 		switch {
-		case v != nil && f.IsInput():
+		case v != nil && takesValue(f):
 			tf.Put(config, f.Attr.Name, w.field(f, m[f.Name], at.with(f.Name)))
 		case f.Attr.Required:
 			w.failures = append(w.failures, Failure{Path: at.path.With(f.Name), Reason: "is required", Missing: true})
@@ -89,6 +89,9 @@ func (w *configWalk) object(o *mapping.Object, m prop.Map, at place) tf.Object {
 	}
 	return config
 }
+
+// takesValue reports whether inputs may hold f, as the program or the mapping sets it.
+func takesValue(f *mapping.Field) bool { return f.IsInput() || f.Rule.Omit && f.IsFilled() }
 
 func suggestion(o *mapping.Object, name string) string {
 	if f := cmp.Or(o.ByAttr(name), o.Former(name)); f != nil && f.IsInput() {
@@ -166,10 +169,25 @@ func (w *configWalk) value(t *tf.Type, f *mapping.Field, v any, at place) tf.Val
 	if value, ok := primitive(t, v); ok {
 		return value
 	}
+	if t == tf.String && f.TakesJSON {
+		return w.jsonText(v, at)
+	}
 	if _, isString := v.(string); isString && (t == tf.Number || t == tf.Bool) {
 		return w.fail(at, "must be %s, but is a string that does not spell one", wanted[t.Kind])
 	}
 	return w.fail(at, "must be %s, but is %s", wanted[t.Kind], prop.Kind(v))
+}
+
+func (w *configWalk) jsonText(v any, at place) tf.Value {
+	if prop.HasUnknown(v) {
+		return tf.Unknown{}
+	}
+	tree, err := literal(v, nil, nil)
+	if err != nil {
+		return w.fail(at, "%v", err)
+	}
+	text, _ := json.Marshal(tree) // It spells a value as jsonencode does.
+	return string(text)
 }
 
 var wanted = map[tf.Kind]string{

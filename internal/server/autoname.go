@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -15,10 +16,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/prop"
 )
 
-const (
-	defaultRandomLength = 7
-	defaultMaxLength    = 255
-)
+// incumbentRandomLength is the length of the random part of the names that the incumbent generates.
+const incumbentRandomLength = 7
 
 // namer names one resource, in one call of Check.
 type namer struct {
@@ -26,7 +25,7 @@ type namer struct {
 	olds, oldOutputs prop.Map
 	requiredOnly     bool // names that the provider can do without are left out
 
-	fresh    []any // the top-level properties that a replacement would get a new name for
+	fresh    []any // the paths of the properties that a replacement would get a new name for
 	optional bool  // a name was given that the provider can do without
 	refused  error // names were needed though the stack's settings forbid them
 }
@@ -53,9 +52,9 @@ func (n *namer) name(s convert.Slot) (any, error) {
 	if old == nil && len(n.olds) > 0 && !prop.IsZero(s.Path.Get(n.oldOutputs)) {
 		old = s.Path.Get(n.oldOutputs)
 	}
-	name, random, err := n.generate(options)
-	if len(s.Path) == 1 && (random || old != name) {
-		n.fresh = append(n.fresh, s.Field.Name)
+	name, random, err := n.generate(options, s.Path)
+	if random || prop.As[string](old) != name && old != nil {
+		n.fresh = append(n.fresh, freshKey(s.Path))
 	}
 	if old != nil {
 		return old, nil
@@ -64,6 +63,14 @@ func (n *namer) name(s convert.Slot) (any, error) {
 		n.refused = convert.Failure{Path: s.Path, Reason: "must be set, because this stack has auto-naming disabled"}
 	}
 	return name, err
+}
+
+// freshKey spells a path for the list of generated names, in which a top-level name is bare, as the incumbent has it.
+func freshKey(path prop.Path) any {
+	if len(path) == 1 {
+		return path[0]
+	}
+	return path.String()
 }
 
 // wasGenerated recognises a name that the incumbent generated where Trestle would not.
@@ -76,7 +83,7 @@ func (n *namer) wasGenerated(s convert.Slot, old any) bool {
 		return slices.Contains(prop.As[[]any](listed), any(s.Field.Name))
 	}
 	suffix, prefixed := strings.CutPrefix(name, n.resourceName()+"-")
-	return prefixed && len(suffix) == defaultRandomLength && strings.Trim(suffix, "0123456789abcdef") == "" ||
+	return prefixed && len(suffix) == incumbentRandomLength && strings.Trim(suffix, "0123456789abcdef") == "" ||
 		len(n.oldOutputs) > 0 && !convert.IsOwn(n.oldOutputs)
 }
 
@@ -88,13 +95,16 @@ var nameTransforms = map[string]func(string) string{
 	},
 }
 
-func (n *namer) generate(options *mapping.AutoName) (name string, random bool, err error) {
+func (n *namer) generate(options *mapping.AutoName, path prop.Path) (name string, random bool, err error) {
 	transform := nameTransforms[options.Transform]
 	if transform == nil {
 		transform = func(name string) string { return name }
 	}
 	engine := n.req.GetAutonaming()
-	randomLength := *cmp.Or(options.RandomLength, new(defaultRandomLength))
+	randomLength, seed := *options.RandomLength, n.req.GetRandomSeed()
+	if len(path) > 1 && len(seed) > 0 { // The items of a list must not all get one name.
+		seed = fmt.Append(slices.Clip(seed), path)
+	}
 	switch {
 	case engine != nil && engine.GetMode() == pulumirpc.CheckRequest_AutonamingOptions_ENFORCE:
 		name = engine.GetProposedName()
@@ -103,11 +113,11 @@ func (n *namer) generate(options *mapping.AutoName) (name string, random bool, e
 	case randomLength <= 0:
 		name = transform(n.resourceName())
 	default:
-		prefix := n.resourceName() + *cmp.Or(options.Separator, new("-"))
-		name, err = resource.NewUniqueName(n.req.GetRandomSeed(), prefix, randomLength, 0, []rune(cmp.Or(options.Charset, "0123456789abcdef")))
+		prefix := n.resourceName() + *options.Separator
+		name, err = resource.NewUniqueName(seed, prefix, randomLength, 0, []rune(options.Charset))
 		name, random = transform(name), true
 	}
-	if limit := cmp.Or(options.MaxLength, defaultMaxLength); len(name) > limit {
+	if limit := options.MaxLength; utf8.RuneCountInString(name) > limit {
 		err = fmt.Errorf("the generated name %q is longer than %d characters: shorten the resource's name, or set this property", name, limit)
 	}
 	return name, random, err

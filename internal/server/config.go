@@ -44,6 +44,8 @@ func (s *Server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (
 	for name, v := range config.inputs {
 		if _, given := news[name]; given && prop.HasSecret(v) {
 			news[name] = prop.Hide(news[name])
+		} else if f := r.member.Object.ByName(name); !given && f != nil && f.Rule.ForceNew && !f.Rule.Omit {
+			news[name] = v // Unless it is stored, a change of the environment that it came from would go unseen.
 		}
 	}
 	return r.checkResponse(news, err)
@@ -56,11 +58,13 @@ func (s *Server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 	if err != nil {
 		return nil, err
 	}
+	replaces := map[any]bool{}
+	for _, path := range r.forcedChanges(r.settings(ctx, olds), r.settings(ctx, news)) {
+		replaces[r.member.Object.PulumiPath(path)[0]] = true
+	}
 	var changes []diff.Change
 	for _, name := range r.configChanges(olds, news) {
-		f := r.member.Object.ByName(name)
-		replaces := f != nil && f.Rule.ForceNew && !prop.Equal(r.settings(olds)[name], r.settings(news)[name])
-		changes = append(changes, inputChange(name, olds, news, replaces))
+		changes = append(changes, inputChange(name, olds, news, replaces[name]))
 	}
 	return diffResponse(changes), nil
 }
@@ -124,10 +128,10 @@ func (r *request) providerConfig(ctx context.Context, inputs prop.Map) (c config
 }
 
 // settings returns config with the mapping's defaults, for comparing.
-func (r *request) settings(inputs prop.Map) prop.Map {
-	prepared, _ := r.prepare(context.Background(), r.typedConfig(inputs), nil, nil)
+func (r *request) settings(ctx context.Context, inputs prop.Map) tf.Object {
+	prepared, _ := r.prepare(ctx, r.typedConfig(inputs), nil, nil)
 	value, _ := r.Config(r.member.Object, prepared)
-	return r.Show(r.member.Object, value, nil)
+	return value
 }
 
 // typedConfig drops the engine's keys and decodes what stack config and SDKs send as JSON text.

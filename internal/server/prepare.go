@@ -22,8 +22,10 @@ func (r *request) prepare(ctx context.Context, inputs, olds prop.Map, names *nam
 	prepared := convert.Rewrite(r.member.Object, inputs, func(s convert.Slot) any {
 		v, err := s.Value, error(nil)
 		switch plain, _ := prop.Unwrap(v); {
-		case plain == convert.Withheld: // ignoreChanges has copied it from the old inputs.
+		case s.Field.Attr.WriteOnly && plain == convert.Withheld: // ignoreChanges has copied it from the old inputs.
 			v = nil
+		case plain != nil && s.Field.Rule.Omit && !prop.Equal(v, s.Path.Get(olds)):
+			err = errors.New("is not a known property")
 		case plain != nil:
 		case s.Field.Rule.Default != nil:
 			v, err = r.defaultFor(ctx, s, olds)

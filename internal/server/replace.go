@@ -17,15 +17,19 @@ func (r *request) forceNew(plan *lifecycle.Plan) {
 	if plan.Action != lifecycle.Update {
 		return
 	}
-	for dotted, rule := range r.member.Rule.Fields {
-		if rule != nil && rule.ForceNew {
-			path := strings.Split(dotted, ".")
-			plan.Causes = append(plan.Causes, changedAt(r.member.Schema.Type, plan.Prior.Value, plan.Planned.Value, path, nil)...)
-		}
-	}
-	if len(plan.Causes) > 0 {
+	if plan.Causes = append(plan.Causes, r.forcedChanges(plan.Prior.Value, plan.Planned.Value)...); len(plan.Causes) > 0 {
 		plan.Action = lifecycle.Replace
 	}
+}
+
+// forcedChanges returns the paths at which an attribute that the mapping calls forceNew differs.
+func (r *request) forcedChanges(before, after tf.Value) (paths []tf.Path) {
+	for dotted, rule := range r.member.Rule.Fields {
+		if rule != nil && rule.ForceNew {
+			paths = append(paths, changedAt(r.member.Object.Type, before, after, strings.Split(dotted, "."), nil)...)
+		}
+	}
+	return paths
 }
 
 // changedAt returns the paths at which the attribute with these names, in any element, differs.
@@ -73,16 +77,19 @@ func (r *request) deletesFirst(plan *lifecycle.Plan, c change) bool {
 	fresh := prop.As[[]any](c.news[convert.DefaultsKey])
 	id := scalarText(tf.Get(plan.Prior.Value, "id"))
 	identity, _ := plan.Prior.Identity.(tf.Object)
-	var renamed, collides bool
+	if r.keepsNestedName(c, fresh) {
+		return true
+	}
+	// The name of an item in a list is not the object's own.
+	renamed := slices.ContainsFunc(fresh, func(path any) bool { return !strings.Contains(prop.As[string](path), "[") })
+	collides := false
 	for _, f := range r.member.Object.Fields {
 		name := f.Attr.Name
 		value := tf.Get(plan.Config, name)
 		kept := value != nil && !tf.IsUnknown(value) && (tf.Equal(value, tf.Get(plan.Prior.Value, name)) || prop.Equal(c.oldInputs[f.Name], c.news[f.Name]))
 		text, isText := value.(string)
 		switch {
-		case slices.Contains(fresh, any(f.Name)):
-			renamed = true
-		case !kept:
+		case !kept || slices.Contains(fresh, any(f.Name)):
 		case f.AutoName != nil || slices.Contains(rule.UniqueNames, name):
 			return true
 		case isText && text != "":
@@ -91,4 +98,15 @@ func (r *request) deletesFirst(plan *lifecycle.Plan, c change) bool {
 		}
 	}
 	return collides && !renamed
+}
+
+// keepsNestedName reports whether the program fixes, as it did before, a nested name that could have been generated.
+func (r *request) keepsNestedName(c change, fresh []any) (kept bool) {
+	convert.Rewrite(r.member.Object, c.news, func(s convert.Slot) any {
+		if s.Field.AutoName != nil && len(s.Path) > 1 && s.Value != nil && !slices.Contains(fresh, freshKey(s.Path)) {
+			kept = kept || prop.Equal(s.Value, s.Path.Get(c.oldInputs))
+		}
+		return s.Value
+	})
+	return kept
 }

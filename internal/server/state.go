@@ -77,9 +77,15 @@ func (r *request) id(ctx context.Context, state tf.Value, inputs, outputs prop.M
 	if len(rule.ID) > 0 {
 		parts := make([]string, len(rule.ID))
 		for i, name := range rule.ID {
+			if f := r.member.Object.ByAttr(name); f != nil && prop.HasSecret(outputs[f.Name]) {
+				return r.withheldID(known), nil
+			}
 			parts[i] = scalarText(tf.Get(state, name))
 		}
-		return cmp.Or(strings.Join(parts, cmp.Or(rule.IDSeparator, "/")), fallback), nil
+		if strings.Join(parts, "") == "" {
+			return fallback, nil
+		}
+		return strings.Join(parts, cmp.Or(rule.IDSeparator, "/")), nil
 	}
 	id, f := scalarText(tf.Get(state, "id")), r.member.Object.ByAttr("id")
 	if id == "" || id == known || f.Secret {
@@ -89,13 +95,18 @@ func (r *request) id(ctx context.Context, state tf.Value, inputs, outputs prop.M
 	others := convert.Visible(outputs)
 	delete(others, f.Name)
 	if reveals := convert.Tracer([]any{inputs, others}, inputs); reveals != nil && reveals(id) {
-		if known != convert.MissingID {
-			r.warn("the provider's id for this resource contains a secret, and Pulumi cannot encrypt ids, so its id is \"" + convert.MissingID +
-				"\"; refer to it by its other outputs, or make the input plain if it is no secret")
-		}
-		return convert.MissingID, nil
+		return r.withheldID(known), nil
 	}
 	return id, nil
+}
+
+// withheldID stands in for an id that would give a secret away.
+func (r *request) withheldID(known string) string {
+	if known != convert.MissingID {
+		r.warn("the provider's id for this resource contains a secret, and Pulumi cannot encrypt ids, so its id is \"" + convert.MissingID +
+			"\"; refer to it by its other outputs, or make the input plain if it is no secret")
+	}
+	return convert.MissingID
 }
 
 func scalarText(v tf.Value) string {
