@@ -89,6 +89,18 @@ func decodeObject(s *structpb.Struct, depth int) (any, error) {
 	return m, nil
 }
 
+// Mimics reports whether v holds a string or a key that means something else on the wire.
+func Mimics(v any) bool {
+	for node := range Nodes(v) {
+		text, _ := node.(string)
+		m, _ := node.(Map)
+		if _, signed := m[sig.Key]; signed || sig.IsUnknown(text) {
+			return true
+		}
+	}
+	return false
+}
+
 // Encode writes an object for the wire. A nil one stays absent.
 func Encode(m Map) *structpb.Struct {
 	if m == nil {
