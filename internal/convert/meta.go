@@ -3,6 +3,7 @@ package convert
 import (
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strconv"
 
 	"github.com/trestle-dev/trestle/internal/prop"
@@ -20,7 +21,7 @@ const (
 func writeMeta(version int64, private []byte, sdkv2 bool) any {
 	meta := tf.Object{}
 	tree, _ := tf.ParseJSON(private)
-	if own, isObject := tree.(tf.Object); sdkv2 && isObject {
+	if own, isObject := tree.(tf.Object); sdkv2 && isObject && own[metaPrivate] == nil {
 		meta = own
 	} else if !sdkv2 && len(private) > 0 {
 		meta[metaPrivate] = private
@@ -32,11 +33,15 @@ func writeMeta(version int64, private []byte, sdkv2 bool) any {
 		return nil
 	}
 	text, _ := json.Marshal(meta)
-	if len(private) > 0 {
+	if len(private) > 0 && !sdkNotes.Match(private) {
 		return prop.Secret{Value: string(text)}
 	}
 	return string(text)
 }
+
+// sdkNotes matches the private bytes that SDKv2 writes for every resource: nothing, its timeouts, its
+// schema version. They hold nothing of the provider's or the user's, and encrypted they take twice the room.
+var sdkNotes = regexp.MustCompile(`^(null|\{("e2bfb730-ecaa-11e6-8f88-34363bc7c4c0":\{("[a-z]+":\d+,?)*\},?)?("schema_version":"\d+")?\})$`)
 
 var errDamagedMeta = errors.New("the output " + metaKey + " is damaged: restore it from an earlier export of the stack")
 

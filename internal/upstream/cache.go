@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -62,6 +63,7 @@ func (c *catalog) load() bool {
 	if data, intact := c.read(&head); !intact || proto.Unmarshal(data, &index) != nil {
 		return false
 	}
+	_ = os.Chtimes(c.cache.path, time.Time{}, time.Now()) // Pruning goes by the last use.
 	c.capabilities = index.GetCapabilities()
 	for class := range c.entries {
 		c.entries[class] = map[string]*entry{}
