@@ -22,7 +22,7 @@ type change struct {
 var errInputs = errors.New("the inputs do not fit the provider's schema")
 
 func (r *request) plan(ctx context.Context, c change) (*lifecycle.Plan, loaded, error) {
-	prior, err := r.load(ctx, c.id, c.outputs)
+	prior, err := r.loadForPlan(ctx, c)
 	if err != nil {
 		return nil, prior, err
 	}
@@ -48,7 +48,9 @@ func (r *request) plan(ctx context.Context, c change) (*lifecycle.Plan, loaded, 
 	if err != nil {
 		return nil, prior, err
 	}
-	r.forceNew(plan)
+	if r.forceNew(plan); plan.Action != lifecycle.Update {
+		r.preloaded.Delete(r.urn)
+	}
 	return plan, prior, nil
 }
 

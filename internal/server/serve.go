@@ -21,6 +21,8 @@ import (
 
 const (
 	maxMessage = 400 << 20 // the engine's own limit
+	flowWindow = 16 << 20
+	workers    = 4
 	// grace is how long calls in flight get to answer once the plugin is told to end. The engine waits five seconds.
 	grace         = 3 * time.Second
 	enginePolling = 2 * time.Second
@@ -30,6 +32,8 @@ const (
 func (s *Server) GRPC() *grpc.Server {
 	g := grpc.NewServer(
 		grpc.MaxRecvMsgSize(maxMessage),
+		// Fixed windows spare each call the pings that would size them, and standing workers the growth of a new stack.
+		grpc.StaticStreamWindowSize(flowWindow), grpc.StaticConnWindowSize(flowWindow), grpc.NumStreamWorkers(workers),
 		grpc.UnaryInterceptor(func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (reply any, err error) {
 			err = s.guard(func() (err error) { reply, err = handler(ctx, req); return err })
 			return reply, err

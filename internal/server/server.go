@@ -31,10 +31,11 @@ type Server struct {
 	projectDir string
 	source     *source.Source
 
-	config  atomic.Pointer[configured]
-	calls   atomic.Int64 // in flight
-	checked sync.Map     // URN to the inputs with write-only values that Check has seen, or nil ones
-	pages   sync.Map     // continuation token to the rest of a listing
+	config    atomic.Pointer[configured]
+	calls     atomic.Int64 // in flight
+	checked   sync.Map     // URN to the inputs with write-only values that Check has seen, or nil ones
+	preloaded sync.Map     // URN to the state that Check has loaded for the Diff and Update to come
+	pages     sync.Map     // continuation token to the rest of a listing
 }
 
 // New returns a server. Close it when it is done.

@@ -24,6 +24,7 @@ func (s *Server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*pul
 		return &pulumirpc.UpdateResponse{Properties: outputs}, err
 	}
 	plan, _, err := r.plan(ctx, c)
+	s.preloaded.Delete(r.urn)
 	if err != nil {
 		return nil, r.explain(err)
 	}
