@@ -26,10 +26,12 @@ func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 	if r.isAction() {
 		return diffResponse(actionChanges(c)), nil
 	}
-	// Without a Check before it, the call is part of a refresh, and its new inputs are old ones from the state.
+	// Without a Check before it, the call's new inputs are old ones from the state: with unknowns for a dependent of
+	// a replacement, and as they are in a refresh. There the plan only describes drift, and must not stand in its way.
 	_, checked := s.checked.Load(r.urn)
 	plan, prior, err := r.plan(ctx, c)
-	if errors.Is(err, errInputs) && !checked {
+	refreshing := !checked && !prop.HasUnknown(c.news)
+	if !checked && errors.Is(err, errInputs) || refreshing && (err != nil || prior.Tainted || !tf.IsKnown(plan.Config)) {
 		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}, nil
 	}
 	if err != nil {
