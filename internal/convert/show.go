@@ -47,6 +47,9 @@ func (w *showWalk) object(o *mapping.Object, v tf.Object, old any, path prop.Pat
 			w.attrs = append(w.attrs, f.Attr.Name)
 			item := w.field(f, value, prop.As[prop.Map](old)[f.Name], path.With(f.Name), lay.noteField(f))
 			w.attrs = w.attrs[:len(w.attrs)-1]
+			if len(path) == 0 && prop.Mimics(item) {
+				item = w.omit(f, value, lay)
+			}
 			if _, unknown := item.(prop.Unknown); f.Secret && !unknown {
 				item = prop.Hide(item)
 			}
@@ -56,10 +59,27 @@ func (w *showWalk) object(o *mapping.Object, v tf.Object, old any, path prop.Pat
 	return shown
 }
 
+// omit keeps a top-level value in the book alone.
+func (w *showWalk) omit(f *mapping.Field, v tf.Value, lay *layout) any {
+	w.warn(prop.Path{f.Name}, "holds text that Pulumi reserves for itself, so the program does not see it; the provider keeps it")
+	w.book.noteExact(prop.Path{f.Name}, tf.ToJSON(f.Attr.Type, v))
+	if lay != nil {
+		lay.noteField(f).omitted = true
+	}
+	return nil
+}
+
 func (w *showWalk) field(f *mapping.Field, v tf.Value, old any, path prop.Path, lay *layout) any {
 	t := f.Attr.Type
 	if f.Rule.Omit {
 		w.book.noteExact(path, tf.ToJSON(t, v))
+		return nil
+	}
+	if v == "" && f.Scalar != "string" { // Providers use a string where a number or a boolean may be unset.
+		w.book.noteExact(path, v)
+		if lay != nil {
+			lay.omitted = true
+		}
 		return nil
 	}
 	items, known := v.([]any)
@@ -92,7 +112,7 @@ func (w *showWalk) value(t *tf.Type, f *mapping.Field, v tf.Value, old any, path
 	case string:
 		return w.text(f, v, path)
 	case bool:
-		if f != nil && f.Rule.Type == "string" {
+		if f != nil && f.Scalar == "string" {
 			return strconv.FormatBool(v)
 		}
 	case []any:
@@ -142,7 +162,7 @@ func (w *showWalk) inOldOrder(t *tf.Type, f *mapping.Field, items, old []any) []
 }
 
 func (w *showWalk) number(f *mapping.Field, n json.Number, path prop.Path) any {
-	if f != nil && f.Rule.Type == "string" {
+	if f != nil && f.Scalar == "string" {
 		return string(n)
 	}
 	rounded := round(n)
@@ -163,7 +183,7 @@ func (w *showWalk) text(f *mapping.Field, text string, path prop.Path) any {
 	switch {
 	case f.Rule.Asset != nil:
 		shown = w.assetOf(text)
-	case f.Rule.Type == "number" || f.Rule.Type == "integer" || f.Rule.Type == "boolean":
+	case f.Scalar != "string":
 		shown = parseScalar(text)
 	}
 	if shown == nil {
