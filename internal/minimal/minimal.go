@@ -18,15 +18,22 @@ const maxTrials = 150
 // Problem is an object, and the ways to ask its provider.
 type Problem struct {
 	Object *mapping.Object
-	State  tf.Value
+	State  lifecycle.Instance
+	Extras
 
 	Validate func(config tf.Object) error
 	// Plan is given only configs that are valid.
-	Plan func(config tf.Object) (*lifecycle.Plan, error)
+	Plan func(prior lifecycle.Instance, config tf.Object) (*lifecycle.Plan, error)
 	// Generate returns the provider's own idea of a config, or nil.
 	Generate func() tf.Value
-	// Wanted, if set, picks attributes to keep even if they are not needed, as long as the provider accepts them.
+}
+
+// Extras ask for more than the least, as far as the provider accepts it.
+type Extras struct {
+	// Wanted, if set, picks attributes to keep.
 	Wanted func(f *mapping.Field, v tf.Value) bool
+	// Defining keeps the computed inputs that a new object could not be given later, such as a network's range.
+	Defining bool
 }
 
 // Result is the best config found. It is clean if all else is empty.
@@ -39,7 +46,7 @@ type Result struct {
 
 // Find returns the smallest config for an object.
 func Find(p Problem) Result {
-	s := newSearch(p, p.State)
+	s := newSearch(p, p.State.Value)
 	best := s.grow(s.try(s.start()))
 	if !best.clean() {
 		// The provider may know a spelling that its state does not have.
@@ -51,7 +58,9 @@ func Find(p Problem) Result {
 			}
 		}
 	}
-	best = s.prune(best)
+	if best = s.prune(best); p.Defining && best.clean() {
+		best = s.define(best)
+	}
 	missing := s.filter(func(in *input) bool { return tf.IsUnknown(in.value) && best.choice.counts(in) })
 	result := Result{Config: s.root.config(best.choice.without(missing)), Changed: best.changed, Objection: best.objection}
 	for _, in := range missing {
@@ -80,7 +89,7 @@ func (s *search) start() choice {
 	c := choice{}
 	for _, in := range s.all {
 		f := in.field
-		isID := len(in.path) == 1 && f.Attr.Type == tf.String && !isZero(in.value) && in.value == tf.Get(s.State, "id")
+		isID := len(in.path) == 1 && f.Attr.Type == tf.String && !isZero(in.value) && in.value == tf.Get(s.State.Value, "id")
 		wanted := f.AutoName != nil || (isID || s.Wanted != nil && s.Wanted(f, in.value)) && f.Attr.Deprecation == "" && f.Attr.Name != "id"
 		if f.Attr.Required && f.Rule.Default == nil || wanted {
 			c[in] = false
@@ -106,13 +115,13 @@ func (s *search) try(c choice) trial {
 		t.invalid = true
 		return t
 	}
-	plan, err := s.Plan(config)
+	plan, err := s.Plan(s.State, config)
 	if t.objection = err; err != nil || plan.Action == lifecycle.NoOp {
 		return t
 	}
 	t.replaces, t.differences = plan.Action == lifecycle.Replace, s.root.differences(c, plan.Planned.Value)
 	for _, a := range s.Object.Type.Attrs {
-		if !tf.Equal(tf.Get(s.State, a.Name), tf.Get(plan.Planned.Value, a.Name)) {
+		if !tf.Equal(tf.Get(s.State.Value, a.Name), tf.Get(plan.Planned.Value, a.Name)) {
 			t.changed = append(t.changed, tf.Path{a.Name})
 		}
 	}
@@ -189,6 +198,31 @@ func (s *search) prune(t trial) trial {
 		}
 		if smaller := s.try(t.choice.without(same)); smaller.compare(t) <= 0 {
 			t = smaller
+		}
+	}
+	return t
+}
+
+// define adds each computed input whose change would replace the object, unless it is the provider's default.
+func (s *search) define(t trial) trial {
+	var defaults tf.Value
+	if fresh, err := s.Plan(lifecycle.Instance{}, s.root.config(t.choice)); err == nil {
+		defaults = fresh.Planned.Value
+	}
+	for _, in := range s.root.inputs {
+		a := in.field.Attr
+		if t.choice.has(in) || in.reluctance() != computed || in.items != nil || tf.Equal(in.value, tf.Get(defaults, a.Name)) {
+			continue
+		}
+		with := t.choice.with([]*input{in}, false)
+		probe := s.root.config(with)
+		if probe[a.Name] = (tf.Unknown{}); s.Validate(probe) != nil {
+			continue
+		}
+		if plan, err := s.Plan(s.State, probe); err == nil && plan.Action == lifecycle.Replace {
+			if next := s.try(with); next.clean() {
+				t = next
+			}
 		}
 	}
 	return t

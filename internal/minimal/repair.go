@@ -102,19 +102,28 @@ func (s *search) likely(c choice) []*input {
 	return s.filter(func(in *input) bool { return !c.has(in) && reachable(in) })
 }
 
-// reluctance ranks an input by how little a user would want it in a program.
+// The ranks of an input, by how little a user would want it in a program.
+const (
+	name = iota
+	plain
+	computed
+	deprecated
+	untold
+	zero
+)
+
 func (in *input) reluctance() int {
 	switch a := in.field.Attr; {
 	case in.field.AutoName != nil:
-		return 0
+		return name
 	case isZero(in.value):
-		return 5
+		return zero
 	case tf.IsUnknown(in.value):
-		return 4
+		return untold
 	case a.Deprecation != "":
-		return 3
+		return deprecated
 	case a.Computed:
-		return 2
+		return computed
 	}
-	return 1
+	return plain
 }

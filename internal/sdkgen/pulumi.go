@@ -4,21 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/blang/semver"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 )
 
-// loader offers Pulumi's libraries at most one package, where their own loader would start or download plugins.
-type loader struct{ pkg schema.PackageReference }
+// loader offers Pulumi's libraries only the packages that it holds, where their own loader would start or download plugins.
+type loader []schema.PackageReference
 
 func (l loader) LoadPackageReference(name string, _ *semver.Version) (schema.PackageReference, error) {
-	switch {
-	case name == "pulumi":
+	if name == "pulumi" {
 		return schema.DefaultPulumiPackage.Reference(), nil
-	case l.pkg != nil && name == l.pkg.Name():
-		return l.pkg, nil
+	}
+	for _, pkg := range l {
+		if pkg.Name() == name {
+			return pkg, nil
+		}
 	}
 	return nil, fmt.Errorf("it refers to another package, %s; use `pulumi package gen-sdk`", name)
 }
@@ -43,7 +46,7 @@ func (l loader) LoadPackageV2(_ context.Context, d *schema.PackageDescriptor) (*
 func explain(diags hcl.Diagnostics) error {
 	errs := make([]error, len(diags))
 	for i, d := range diags {
-		errs[i] = errors.New(d.Summary)
+		errs[i] = errors.New(strings.TrimSpace(d.Summary + " " + d.Detail))
 	}
 	return errors.Join(errs...)
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/lifecycle"
-	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/minimal"
 	"github.com/trestle-dev/trestle/internal/prop"
 	"github.com/trestle-dev/trestle/internal/tf"
@@ -31,7 +30,7 @@ func (r *request) find(ctx context.Context, req *pulumirpc.ReadRequest, given pr
 	inputs := given
 	if len(given) == 0 {
 		var flaws []string
-		inputs, flaws = r.smallestInputs(ctx, found, outputs, nil)
+		inputs, flaws = r.smallestInputs(ctx, found, outputs, minimal.Extras{})
 		if req.GetInputs() == nil { // A `get` sends some, and has no use for those that it is sent back.
 			for _, flaw := range flaws {
 				r.warn(flaw)
@@ -60,25 +59,23 @@ func (r *request) readGiven(ctx context.Context, id string, given prop.Map) (lif
 
 // smallestInputs returns the least that a program must say of an object for it to stay as it is,
 // as secret as the outputs are, and what keeps those inputs from being enough.
-func (r *request) smallestInputs(
-	ctx context.Context, object lifecycle.Instance, outputs prop.Map, wanted func(*mapping.Field, tf.Value) bool,
-) (inputs prop.Map, flaws []string) {
+func (r *request) smallestInputs(ctx context.Context, object lifecycle.Instance, outputs prop.Map, extras minimal.Extras) (inputs prop.Map, flaws []string) {
 	o, quiet := r.member.Object, *r
 	quiet.Warn, quiet.terraform, object.Tainted = nil, r.terraform.Quiet(), false
 	// Each candidate goes the way that a program's inputs would, so the mapping's defaults and hooks count.
 	found := minimal.Find(minimal.Problem{
-		Object: o, State: object.Value, Wanted: wanted,
+		Object: o, State: object, Extras: extras,
 		Validate: func(candidate tf.Object) error {
 			_, err := quiet.validate(ctx, quiet.Show(o, candidate, nil), nil, nil)
 			return err
 		},
-		Plan: func(candidate tf.Object) (*lifecycle.Plan, error) {
+		Plan: func(prior lifecycle.Instance, candidate tf.Object) (*lifecycle.Plan, error) {
 			prepared, prepareErr := quiet.prepare(ctx, quiet.Show(o, candidate, nil), nil, nil)
 			config, err := quiet.Config(o, prepared)
 			if err := errors.Join(prepareErr, err); err != nil {
 				return nil, err
 			}
-			return quiet.terraform.Plan(ctx, object, config, nil)
+			return quiet.terraform.Plan(ctx, prior, config, nil)
 		},
 		Generate: func() tf.Value {
 			generated, _ := quiet.terraform.GenerateConfig(ctx, object.Value) // It is a last resort, and few providers have it.

@@ -1,0 +1,187 @@
+package adopt
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/sdkgen"
+)
+
+// program is the text of a program in PCL, Pulumi's intermediate language, and the secrets that it reads from config.
+type program struct {
+	config, resources strings.Builder
+	secrets           []secret
+}
+
+type secret struct{ key, value string }
+
+// site is the place of a value in the program.
+type site struct {
+	resource *resource // nil in a provider
+	words    []string
+	secret   bool
+	marked   bool // the plugin makes it secret whatever it is given
+}
+
+func (s site) with(word string) site {
+	s.words = append(slices.Clip(s.words), word)
+	return s
+}
+
+func (a *Adoption) declareProvider(p *provider) {
+	a.declare(p.identifier, "pulumi:providers:"+p.pkg.name, p.alias)
+	for _, name := range slices.Sorted(maps.Keys(p.Config)) {
+		fmt.Fprintf(&a.pcl.resources, "%s = %s\n", name, a.expression(p.Config[name], site{words: []string{p.identifier, name}}))
+	}
+	a.pcl.resources.WriteString("}\n")
+}
+
+func (a *Adoption) declare(identifier, token, name string) {
+	fmt.Fprintf(&a.pcl.resources, "resource %q %q {\n__logicalName = %s\n", identifier, token, a.quote(name))
+}
+
+func (a *Adoption) declareResource(r *resource) {
+	out := &a.pcl.resources
+	a.declare(r.identifier, r.member.Token, r.name)
+	for _, name := range slices.Sorted(maps.Keys(r.Inputs)) {
+		at := site{resource: r, words: []string{r.identifier, name}, marked: r.member.Object.ByName(name).Secret}
+		fmt.Fprintf(out, "%s = %s\n", name, a.expression(r.Inputs[name], at))
+	}
+	var options, others []string
+	if r.provider.alias != "" {
+		options = append(options, "provider = "+r.provider.identifier)
+	}
+	r.dependsOn = a.explicitDependencies(r)
+	for _, other := range r.dependsOn {
+		others = append(others, other.identifier)
+	}
+	if others != nil {
+		options = append(options, "dependsOn = ["+strings.Join(others, ", ")+"]")
+	}
+	if options != nil {
+		fmt.Fprintf(out, "options {\n%s\n}\n", strings.Join(options, "\n"))
+	}
+	out.WriteString("}\n")
+}
+
+func (a *Adoption) expression(v any, at site) string {
+	v, hidden := prop.Unwrap(v)
+	at.secret = at.secret || hidden
+	var parts []string
+	text, kind := fmt.Sprint(v), "bool"
+	switch v := v.(type) {
+	case nil:
+		return "null"
+	case []any:
+		for i, item := range v {
+			parts = append(parts, a.expression(item, at.with(strconv.Itoa(i))))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case prop.Map:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			parts = append(parts, a.quote(key)+" = "+a.expression(v[key], at.with(key)))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case float64:
+		text, kind = strconv.FormatFloat(v, 'f', -1, 64), "number"
+	case string:
+		if r := at.resource; r != nil {
+			if from, found := a.origin(r.instance, v); found && (from.secret == at.secret || at.marked) {
+				r.references = append(r.references, from.resource)
+				return from.identifier + "." + from.property
+			}
+		}
+		if !at.secret || v == "" {
+			return a.quote(v)
+		}
+		kind = "string"
+	}
+	if !at.secret {
+		return text
+	}
+	// A key of the user's keeps its value. One that an earlier run set is used again.
+	for {
+		key := a.identifier(at.words...)
+		present, isSet := a.project.config[string(a.project.Name)+":"+key]
+		if isSet && (!present.Secret || present.Value != text) {
+			continue
+		}
+		if !isSet {
+			a.pcl.secrets = append(a.pcl.secrets, secret{key, text})
+		}
+		fmt.Fprintf(&a.pcl.config, "config %q %q {\nsecret = true\n}\n", key, kind)
+		return key
+	}
+}
+
+// quote writes text as a PCL string in which nothing is a template.
+func (a *Adoption) quote(text string) string {
+	if a.project.language.name == "yaml" {
+		// Pulumi YAML reads $$ as $, and its generator doubles only the $ of ${.
+		text = strings.NewReplacer("${", "${", "$", "$$").Replace(text)
+	}
+	var b strings.Builder
+	for _, c := range text {
+		if c < ' ' || strings.ContainsRune(`"\$%`, c) {
+			fmt.Fprintf(&b, `\u%04x`, c)
+		} else {
+			b.WriteRune(c)
+		}
+	}
+	return `"` + b.String() + `"`
+}
+
+// generate returns the program in the project's language.
+func (a *Adoption) generate(ctx context.Context) ([]byte, error) {
+	source := a.pcl.config.String() + a.pcl.resources.String()
+	if a.project.language.name == "yaml" {
+		return a.generateYAML(ctx, source)
+	}
+	var schemas [][]byte
+	for _, p := range a.packages {
+		var text bytes.Buffer
+		schema, err := p.Schema(a.Plugin)
+		if err == nil {
+			err = schema.Write(&text)
+		}
+		if err != nil {
+			return nil, err
+		}
+		schemas = append(schemas, text.Bytes())
+	}
+	return sdkgen.Program(a.project.language.name, source, schemas)
+}
+
+// generateYAML has the CLI do it, as that generator does not build against this version of Pulumi's libraries.
+func (a *Adoption) generateYAML(ctx context.Context, source string) ([]byte, error) {
+	dir, err := os.MkdirTemp("", "trestle-adopt-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	for _, p := range a.packages {
+		source += fmt.Sprintf("package %q {\nbaseProviderName = %q\nbaseProviderVersion = %q\nparameterization {\nname = %[1]q\nversion = %[4]q\nvalue = %q\n}\n}\n",
+			p.name, a.Plugin.Name, a.Plugin.Version, p.Package.Version, base64.StdEncoding.EncodeToString(p.parameter))
+	}
+	if err := os.WriteFile(filepath.Join(dir, "main.pp"), []byte(source), 0o600); err != nil {
+		return nil, err
+	}
+	_, err = pulumi(ctx, dir, nil, "convert", "--from", "pcl", "--language", "yaml", "--name", "adopted", "--generate-only", "--strict", "--out", "out")
+	if err != nil {
+		return nil, fmt.Errorf("%w\nIf the plugin is missing, run `trestle install`", err)
+	}
+	text, err := os.ReadFile(filepath.Join(dir, "out", "Main.yaml"))
+	if rest, found := bytes.CutPrefix(text, []byte("configuration:")); found { // Each run would warn of that spelling.
+		text = append([]byte("config:"), rest...)
+	}
+	return text, err
+}
