@@ -1,0 +1,118 @@
+package cases
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/test/script"
+)
+
+const endpoint = "boxes.test"
+
+// sdkWithEndpoint runs as a child process, because SDKv2 reports the setting as required only while the variable is unset.
+func sdkWithEndpoint() *schema.Provider {
+	provider := sdkProvider(sdkResource(map[string]*schema.Schema{"note": {Type: schema.TypeString, Optional: true}}))
+	provider.Schema = map[string]*schema.Schema{
+		"endpoint": {Type: schema.TypeString, Required: true, DefaultFunc: schema.EnvDefaultFunc("DEMO_ENDPOINT", nil)},
+	}
+	provider.ConfigureContextFunc = func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
+		if d.Get("endpoint") != endpoint {
+			return nil, diag.FromErr(errors.New("connection refused"))
+		}
+		return nil, nil
+	}
+	return provider
+}
+
+func retryingBox() *script.Provider {
+	provider := box(nil)
+	provider.Config = block{"account": str, "retry": script.InList.Block(block{"count": num, "on": boolean, "key": str.Sensitive()}).Max(1)}
+	return provider
+}
+
+var retryConfig = obj{"account": "0012", "retry": list{obj{"count": 3, "on": true, "key": planted}}}
+
+func TestConfig(t *testing.T) {
+	t.Parallel()
+
+	scenario(t, "config-1", func(t *testing.T) {
+		w := childWorld(t)
+		unset := []string{faultVariable + "=sdk"}
+		w.env = unset
+		w.schema()
+
+		w.env = []string{unset[0], "DEMO_ENDPOINT=" + endpoint}
+		w.up(engine.Create, obj{})
+		lacks(t, fmt.Sprint(w.stored.Inputs, w.state), endpoint)
+
+		w.env = unset
+		failed(t, errOf(w.tryUp(obj{})), "endpoint")
+		w.stored = engine.Config{}
+		failed(t, errOf(w.tryUp(obj{})), "endpoint")
+	})
+
+	scenario(t, "config-2", func(t *testing.T) {
+		for name, retry := range (obj{
+			"stack config":         secret(`{"count":"3","on":"true","key":"` + planted + `"}`),
+			"explicit":             obj{"count": 3, "on": true, "key": secret(planted)},
+			"explicit, as strings": obj{"count": "3", "on": "true", "key": planted},
+			"explicit, as JSON":    jsonOf(prop.Encode(obj{"count": 3, "on": true, "key": secret(planted)})),
+		}) {
+			scenario(t, name, func(t *testing.T) {
+				w := newWorld(t, retryingBox())
+				w.config = obj{"account": "0012", "retry": retry}
+				w.up(engine.Create, obj{})
+				equal(t, w.last(script.Configure).Config, retryConfig)
+				w.discreet()
+				w.refresh(engine.Same)
+				equal(t, w.last(script.Configure).Config, retryConfig)
+			})
+		}
+	})
+
+	scenario(t, "config-3", func(t *testing.T) {
+		w := newWorld(t, box(nil))
+		w.up(engine.Create, obj{})
+		claimed, err := version.NewSemver(w.last(script.Configure).TerraformVersion)
+		ok(t, err)
+		if claimed.LessThan(version.Must(version.NewSemver("1.13.0"))) {
+			t.Errorf("the plugin claims to be version %s", claimed)
+		}
+	})
+
+	scenario(t, "config-4", func(t *testing.T) {
+		w, inputs := newWorld(t, labellingBox()), obj{"labels": obj{"app": "a"}}
+		up := func(want engine.Op, token, team string) {
+			t.Helper()
+			w.config = obj{"token": token, "defaultLabels": obj{"team": team}}
+			w.up(want, inputs)
+			equal(t, w.last(script.Configure).Config, obj{"token": token, "default_labels": obj{"team": team}})
+			equal(t, len(w.stored.Diff.GetReplaces()), 0)
+			lacks(t, fmt.Sprint(engine.Step{Diff: w.stored.Diff}.Changes()), "REPLACE")
+			equal(t, w.outputs()["allLabels"], any(obj{"app": "a", "team": team}))
+		}
+		up(engine.Create, "first", "red")
+		up(engine.Same, "second", "red")
+		w.use(labellingBox(), "2.0.0")
+		up(engine.Same, "second", "red")
+		up(engine.Update, "second", "blue")
+	})
+
+	scenario(t, "bad settings are named", func(t *testing.T) {
+		w := newWorld(t, retryingBox())
+		for path, config := range map[string]obj{"acount": {"acount": "1"}, "retry.count": {"retry": `{"count":"many"}`}, "retry": {"retry": `{"key":"` + planted}} {
+			w.config = config
+			err := errOf(w.tryUp(obj{}))
+			refusedInCheck(t, err, path)
+			lacks(t, err.Error(), planted)
+		}
+	})
+}

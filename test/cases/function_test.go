@@ -1,0 +1,74 @@
+package cases
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/test/script"
+)
+
+func TestFunction(t *testing.T) {
+	t.Parallel()
+	type parameters = []*tfprotov6.FunctionParameter
+	text := &tfprotov6.FunctionReturn{Type: str.Type()}
+	provider := box(nil)
+	provider.Functions = map[string]*tfprotov6.Function{
+		"join_all": {
+			Parameters:        parameters{{Name: "separator_text", Type: str.Type()}},
+			VariadicParameter: &tfprotov6.FunctionParameter{Name: "parts", Type: num.Type()}, Return: text,
+		},
+		"describe": {Parameters: parameters{{Name: "value", Type: script.Dynamic.Type(), AllowNullValue: true, AllowUnknownValues: true}}, Return: text},
+		"parse": {
+			Parameters: parameters{{Name: "limits", Type: script.ObjectOf(block{"max_age": num}).Type()}},
+			Return:     &tfprotov6.FunctionReturn{Type: script.ObjectOf(block{"max_age": num}).Type()},
+		},
+	}
+	provider.On(script.Function, func(c script.Call, r *script.Reply) {
+		if r.Result = fmt.Sprint(c.Args); c.Type == "parse" {
+			r.Result = c.Args[0]
+		}
+	})
+	w := newWorld(t, provider).hold()
+	const join, describe = "demo:index/joinAll:joinAll", "demo:index/describe:describe"
+
+	w.each("variadic", func(t *testing.T) {
+		equal(t, w.invoke(join, obj{"separatorText": "-", "parts": list{1, "2"}}), obj{"result": "[- 1 2]"})
+		equal(t, w.last(script.Function).Args, list{"-", 1, 2})
+		equal(t, w.invoke(join, obj{"separatorText": "-"}), obj{"result": "[-]"})
+	})
+	w.each("objects", func(t *testing.T) {
+		equal(t, w.invoke("demo:index/parse:parse", obj{"limits": obj{"maxAge": 1}}), obj{"maxAge": 1})
+		equal(t, w.last(script.Function).Args, list{obj{"max_age": 1}})
+	})
+	w.each("null", func(t *testing.T) {
+		w.invoke(describe, obj{})
+		equal(t, w.last(script.Function).Args, list{nil})
+		failed(t, errOf(w.tryInvoke(join, obj{})), "separatorText")
+		w.never(script.Function)
+		failed(t, errOf(w.tryInvoke(join, obj{"separatorText": "-", "parts": list{1, nil}})), "parts[1]")
+		w.never(script.Function)
+	})
+	w.each("unknown", func(t *testing.T) {
+		result, err := w.held.PreviewInvoke(t.Context(), join, obj{"separatorText": "-", "parts": list{unknown}})
+		ok(t, err)
+		equal(t, result, obj{"result": unknown})
+		equal(t, len(provider.Calls()), 0)
+
+		ok(t, errOf(w.held.PreviewInvoke(t.Context(), describe, obj{"value": unknown})))
+		equal(t, provider.Calls()[0].Args, list{tfUnknown})
+	})
+	w.each("secret", func(t *testing.T) {
+		equal(t, prop.HasSecret(w.invoke(join, obj{"separatorText": secret(planted)})["result"]), true)
+	})
+	w.each("errors name the argument", func(t *testing.T) {
+		for index, name := range []string{"separatorText", "parts[0]", "parts[1]"} {
+			provider.On(script.Function, func(_ script.Call, r *script.Reply) { r.Error, r.At = "too long", script.Path{index} })
+			failed(t, errOf(w.tryInvoke(join, obj{"separatorText": "-", "parts": list{1, 2}})), "too long", name)
+		}
+		failed(t, errOf(w.tryInvoke(join, obj{"separatorText": "-", "prats": list{}})), "prats")
+		failed(t, errOf(w.tryInvoke("demo:index/absent:absent", obj{})), "absent")
+	})
+}

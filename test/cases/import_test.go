@@ -1,0 +1,162 @@
+package cases
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/test/script"
+)
+
+func identifiedBox(version int64, identity block) *script.Provider {
+	return &script.Provider{Resources: map[string]script.Resource{
+		"demo_box": {Block: withID(block{"note": str}), Identity: identity, IdentityVersion: version},
+	}}
+}
+
+func TestImport(t *testing.T) {
+	t.Parallel()
+
+	scenario(t, "import-2", func(t *testing.T) {
+		w := newWorld(t, box(block{"note": str, "url": str.Computed()})).hold()
+		w.provider.On(script.Import, func(c script.Call, r *script.Reply) {
+			r.State["id"], r.Private = strings.TrimPrefix(c.ID, "grp/"), "group=grp"
+			if c.ID == "twins" {
+				r.More = []script.Reply{{State: obj{"id": "other"}}}
+			}
+		})
+		w.provider.On(script.Read, set(obj{"note": "n", "url": "u"}))
+		ok(t, w.tryImport("grp/7"))
+		w.never(script.Upgrade)
+		equal(t, w.last(script.Read).Prior, obj{"id": "7"})
+		equal(t, w.last(script.Read).Private, "group=grp")
+		equal(t, list{w.state.ID, w.inputs(), w.outputs()}, list{"7", obj{"note": "n"}, obj{"note": "n", "url": "u"}})
+		w.clean(obj{"note": "n"})
+		equal(t, w.last(script.Plan).Private, "group=grp")
+
+		failed(t, w.tryImport("twins"), "2 objects")
+		equal(t, w.state, engine.State{})
+		w.provider.On(script.Read, gone)
+		failed(t, w.tryImport("grp/8"), "grp/8")
+		equal(t, w.state, engine.State{})
+	})
+
+	scenario(t, "import-3", func(t *testing.T) {
+		identity := obj{"realm": "r", "key": "k"}
+		w := newWorld(t, identifiedBox(0, block{"realm": str.Required(), "key": str.Required()}))
+		w.provider.On(script.Create, func(_ script.Call, r *script.Reply) { r.Identity = identity })
+		sentWith := func(want obj, ops ...script.Op) {
+			t.Helper()
+			for _, op := range ops {
+				equal(t, w.last(op).Identity, want)
+			}
+		}
+		w.up(engine.Create, obj{})
+		w.refresh(engine.Same)
+		sentWith(identity, script.Read)
+		w.up(engine.Update, obj{"note": "a"})
+		sentWith(identity, script.Plan, script.Update)
+		w.never(script.UpgradeIdentity)
+		created, upgraded := w.state, obj{"full_path": "r/k"}
+
+		w.use(identifiedBox(1, block{"full_path": str.Required()}), "2.0.0")
+		w.provider.On(script.UpgradeIdentity, func(_ script.Call, r *script.Reply) { *r = script.Reply{Identity: upgraded} })
+		w.up(engine.Update, obj{"note": "b"})
+		equal(t, w.last(script.UpgradeIdentity).Version, 0)
+		equal(t, fromJSON(t, w.last(script.UpgradeIdentity).Stored), identity)
+		sentWith(upgraded, script.Plan, script.Update)
+		w.destroy()
+		sentWith(upgraded, script.Delete)
+		w.never(script.UpgradeIdentity)
+
+		w.provider.On(script.Import, set(obj{"id": "k7"}))
+		ok(t, w.tryImport(`{"full_path": "r/k"}`))
+		equal(t, list{w.last(script.Import).ID, w.state.ID}, list{"", "k7"})
+		sentWith(upgraded, script.Import, script.Read)
+		w.refresh(engine.Same)
+		sentWith(upgraded, script.Read)
+		failed(t, w.tryImport(`{"fullpath": "r/k"}`), "full_path")
+
+		plain := box(block{"note": str})
+		plain.NoIdentity = true
+		w.use(plain, "0.9.0")
+		w.state = created
+		w.up(engine.Update, obj{"note": "c"})
+		sentWith(nil, script.Plan, script.Update)
+		ok(t, w.tryImport(`{"a":"b"}`))
+		equal(t, w.last(script.Import).ID, `{"a":"b"}`)
+	})
+
+	scenario(t, "the import option", func(t *testing.T) {
+		w := newWorld(t, box(block{"note": str, "size": num})).hold()
+		w.provider.On(script.Read, set(obj{"note": "n", "size": 1}))
+		w.goal.Import = "k7"
+		w.up(engine.Import, obj{"note": "n", "size": 1})
+		w.applied()
+		w.state = engine.State{}
+		equal(t, w.up(engine.Update, obj{"note": "n", "size": 2}).Changes(), paths{"size": "UPDATE"})
+		equal(t, w.last(script.Update).Prior, obj{"id": "k7", "note": "n", "size": 1})
+	})
+
+	scenario(t, "get", func(t *testing.T) {
+		w := newWorld(t, box(block{"note": str, "zone": str})).hold()
+		w.provider.On(script.Read, set(obj{"note": "n"}))
+		for _, known := range []obj{{}, {"zone": "a"}} {
+			state, err := w.held.Get(t.Context(), boxToken, "main", "k7", known)
+			ok(t, err)
+			equal(t, list{state.ID, visible(state.Outputs)}, list{"k7", with(known, obj{"note": "n"})})
+		}
+	})
+}
+
+func TestID(t *testing.T) {
+	t.Parallel()
+
+	scenario(t, "id-1", func(t *testing.T) {
+		for name, row := range map[string]struct {
+			fields         block
+			inputs, native obj
+			id             string // Empty if it is the plugin's to choose.
+		}{
+			"none":      {block{"note": str}, obj{"note": "n"}, obj{"note": "n"}, ""},
+			"number":    {block{"id": num.Computed()}, obj{}, obj{"id": 12000000}, "12000000"},
+			"input":     {block{"id": str.Required()}, obj{"boxId": "mine"}, obj{"id": "mine"}, "mine"},
+			"sensitive": {block{"id": str.Computed().Sensitive()}, obj{}, obj{"id": planted}, ""},
+		} {
+			scenario(t, name, func(t *testing.T) {
+				w := newWorld(t, &script.Provider{Resources: map[string]script.Resource{"demo_box": {Block: row.fields}}}).hold()
+				w.provider.On(script.Create, set(row.native))
+				w.up(engine.Create, row.inputs)
+				equal(t, w.last(script.Create).Config["id"], row.inputs["boxId"])
+				id := w.state.ID
+				if row.id != "" {
+					equal(t, id, row.id)
+				}
+				w.discreet()
+				w.refresh(engine.Same)
+				equal(t, list{w.state.ID, w.last(script.Read).Prior}, list{id, row.native})
+				w.discreet()
+				w.clean(row.inputs)
+			})
+		}
+	})
+
+	scenario(t, "id-2", func(t *testing.T) {
+		w := newWorld(t, box(block{"size": num})).hold()
+		w.provider.On(script.Create, set(obj{"id": "r1"}))
+		w.up(engine.Create, obj{"size": 1})
+		w.provider.On(script.Plan, set(obj{"id": "r2"}))
+		w.up(engine.Update, obj{"size": 2})
+		w.provider.On(script.Plan, nil)
+		w.up(engine.Update, obj{"size": 3})
+		equal(t, list{w.state.ID, w.last(script.Update).Prior["id"]}, list{"r1", "r2"})
+		unrefreshed := w.state
+
+		w.refresh(engine.Same)
+		equal(t, list{w.state.ID, w.last(script.Read).Prior["id"]}, list{"r2", "r2"})
+		for _, w.state = range []engine.State{w.state, unrefreshed} {
+			w.destroy()
+			equal(t, w.last(script.Delete).Prior["id"], "r2")
+		}
+	})
+}

@@ -1,0 +1,161 @@
+package cases
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/test/script"
+)
+
+func tokenSource() *script.Provider {
+	provider := box(block{"note": str})
+	provider.DataSources = map[string]block{"demo_token": {"token": str.Computed().Sensitive(), "user": str.Computed(), "realm": str}}
+	provider.On(script.ReadData, set(obj{"token": planted, "user": "admin"}))
+	return provider
+}
+
+// guardedBox has sensitive fields in a set block, a map of objects and its configuration, and keeps one in private.
+func guardedBox() *script.Provider {
+	login := block{"user": str, "password": str.Sensitive()}
+	provider := box(block{"note": str, "logins": script.InSet.Block(login), "realms": script.InMap.Attribute(login), "tags": script.SetOf(str)})
+	provider.Config = block{"token": str.Sensitive(), "proxy": script.InList.Block(login).Max(1)}
+	provider.On(script.Create, keepPrivate("session="+planted))
+	return provider
+}
+
+func TestSecret(t *testing.T) {
+	t.Parallel()
+
+	scenario(t, "secret-1", func(t *testing.T) {
+		w := newWorld(t, tokenSource())
+		result := w.invoke("demo:index/getToken:getToken", obj{"realm": secret("inner")})
+		equal(t, visible(result), obj{"token": secret(planted), "user": "admin", "realm": secret("inner")})
+		w.up(engine.Create, obj{"note": result["token"]})
+		equal(t, w.last(script.Create).Config, obj{"note": planted})
+		equal(t, w.outputs(), obj{"note": secret(planted)})
+		w.discreet()
+	})
+
+	scenario(t, "secret-2", func(t *testing.T) {
+		w := newWorld(t, guardedBox())
+		login := func(user string) obj { return obj{"user": user, "password": planted + user} }
+		w.config = obj{"token": planted, "proxy": login("proxy")}
+		sensitive := obj{"logins": list{login("b"), login("a")}, "realms": obj{"r": login("r")}}
+		inputs := with(sensitive, obj{"tags": list{"z", secret(planted), "a"}})
+
+		preview := w.preview(engine.Create, inputs)
+		w.discreet(clearText(preview.State))
+		w.up(engine.Create, inputs)
+		w.discreet()
+		contains(t, clearText(w.state), "user:a", "user:r")
+
+		w.provider.On(script.Read, func(c script.Call, r *script.Reply) {
+			reverseOnRead("logins")(c, r)
+			r.State["tags"] = list{"new", planted, "z", "a"}
+		})
+		w.refresh(engine.Update)
+		w.discreet()
+		equal(t, w.last(script.Read).Private, "session="+planted)
+
+		rotated := with(inputs, obj{"logins": list{login("b"), obj{"user": "a", "password": planted + "2"}}})
+		preview = w.preview(engine.Update, rotated)
+		w.discreet(clearText(preview.State), preview.Diff)
+		w.provider.On(script.Update, func(_ script.Call, r *script.Reply) { r.Error = "half done" })
+		err := errOf(w.tryUp(rotated))
+		failed(t, err, "half done")
+		w.discreet(err)
+
+		w.provider.On(script.Read, set(sensitive))
+		ok(t, w.tryImport("k9"))
+		w.discreet()
+		equal(t, at(t, w.state.Inputs, "realms.r.password"), any(secret(planted+"r")))
+	})
+
+	scenario(t, "secret-2 changing only secretness", func(t *testing.T) {
+		w := newWorld(t, box(block{"note": str, "labels": script.MapOf(str)}))
+		w.up(engine.Create, obj{"note": planted, "labels": obj{"a": planted}})
+		hidden := obj{"note": secret(planted), "labels": obj{"a": secret(planted)}}
+		ok(t, errOf(w.tryUp(hidden)))
+		w.applied()
+		w.discreet()
+		w.clean(hidden)
+
+		plain := prop.Plain(hidden).(obj)
+		ok(t, errOf(w.tryUp(plain)))
+		w.applied()
+		equal(t, w.outputs(), plain)
+	})
+
+	scenario(t, "secret-3", func(t *testing.T) {
+		w := newWorld(t, box(block{"note": str, "size": num, "pin": num.Sensitive(), "limit": script.InList.Block(block{"port": num}).Max(1)})).hold()
+		for _, row := range []struct {
+			inputs obj
+			want   []string
+		}{
+			{obj{"note": secret(obj{planted: planted})}, []string{"note", "string", "object"}},
+			{obj{"size": secret(planted)}, []string{"size", "number", "string"}},
+			{obj{"pin": planted}, []string{"pin", "number", "string"}},
+			{obj{"limit": secret(obj{"port": planted})}, []string{"limit", "number"}},
+		} {
+			err := errOf(w.tryUp(row.inputs))
+			refusedInCheck(t, err, row.want...)
+			w.discreet(err)
+		}
+	})
+
+	scenario(t, "a provider that repeats a secret", func(t *testing.T) {
+		for name, row := range map[string]struct{ config, inputs obj }{
+			"marked by the program": {nil, obj{"note": secret(planted)}},
+			"sensitive":             {nil, obj{"password": planted}},
+			"write-only":            {nil, obj{"passWo": planted}},
+			"in its configuration":  {obj{"token": planted}, obj{}},
+		} {
+			scenario(t, name, func(t *testing.T) {
+				provider := box(block{"note": str, "size": num, "password": str.Sensitive(), "pass_wo": str.WriteOnly()})
+				provider.Config = block{"token": str.Sensitive()}
+				w := newWorld(t, provider)
+				w.config = row.config
+				w.hold()
+				blurt := func(_ script.Call, r *script.Reply) {
+					r.Warning, r.Error = "weak: "+planted, fmt.Sprintf("refused %q", planted)
+				}
+				for _, op := range []script.Op{script.Validate, script.Plan, script.Create, script.Update} {
+					if op == script.Update {
+						w.up(engine.Replace, row.inputs)
+					}
+					provider.On(op, blurt)
+					err := errOf(w.tryUp(with(row.inputs, obj{"size": 1})))
+					failed(t, err, "refused")
+					w.discreet(err)
+					provider.On(op, nil)
+				}
+			})
+		}
+	})
+
+	scenario(t, "a secret is not an id", func(t *testing.T) {
+		w := newWorld(t, box(block{"login": str}))
+		w.provider.On(script.Create, set(obj{"id": "users/" + planted}))
+		w.up(engine.Create, obj{"login": secret(planted)})
+		w.discreet()
+		w.refresh(engine.Same)
+		w.discreet()
+		w.destroy()
+		equal(t, w.last(script.Delete).Prior["id"], "users/"+planted)
+	})
+
+	scenario(t, "a secret's keys and computed changes stay hidden", func(t *testing.T) {
+		w := newWorld(t, box(block{"env": script.MapOf(str).Sensitive(), "labels": script.MapOf(str), "key": str.Computed().Sensitive(), "serial": num.Computed().Sensitive()}))
+		w.provider.On(script.Create, set(obj{"key": planted, "serial": tooBig}))
+		w.up(engine.Create, obj{"env": obj{planted: "1"}, "labels": secret(obj{planted: "1"})})
+		w.discreet()
+		lacks(t, fmt.Sprint(clearText(w.state), w.logs), string(tooBig))
+
+		w.provider.On(script.Plan, set(obj{"key": planted + "2"}))
+		step := w.preview(engine.Update, obj{"env": obj{planted: "2"}, "labels": secret(obj{planted: "2"})})
+		w.discreet(step.Diff)
+		equal(t, prop.HasSecret(step.State.Outputs["key"]), true)
+	})
+}
