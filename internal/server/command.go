@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -18,11 +19,35 @@ func Command(ctx context.Context, options Options, args []string, stdout io.Writ
 	case "version":
 		text = options.Plugin.Version
 	case "schema":
+		// Only here, since the engine also asks for the schema during deployments.
+		src, err := s.open(ctx)
+		if err == nil {
+			err = src.AskForDocs(src.Package.Docs)
+		}
+		if err != nil {
+			return err
+		}
 		reply, err := s.GetSchema(ctx, &pulumirpc.GetSchemaRequest{})
 		if err != nil {
 			return err
 		}
 		text = reply.GetSchema()
+	case "get-provider-info":
+		reply, err := s.GetMapping(ctx, &pulumirpc.GetMappingRequest{Key: "terraform"})
+		if err != nil {
+			return err
+		}
+		text = string(reply.GetData())
+	case "lock":
+		src, err := s.open(ctx)
+		if err != nil {
+			return err
+		}
+		lock, err := src.Package.NewLock()
+		if err := cmp.Or(src.Package.Check(), err); err != nil {
+			return err
+		}
+		text = string(lock.Bytes())
 	case "h", "help":
 		text = "This is the Pulumi provider " + options.Plugin.Name + ", which Pulumi runs. By itself it takes -version, -schema or -get-provider-info."
 	default:

@@ -1,0 +1,40 @@
+package server
+
+import (
+	"context"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/trestle-dev/trestle/internal/providerinfo"
+	"github.com/trestle-dev/trestle/internal/source"
+)
+
+// GetMappings names the Terraform provider that this package stands for, to a converter of programs.
+func (s *Server) GetMappings(ctx context.Context, req *pulumirpc.GetMappingsRequest) (*pulumirpc.GetMappingsResponse, error) {
+	src, err := s.mapped(ctx, req.GetKey())
+	if src == nil {
+		return &pulumirpc.GetMappingsResponse{}, err
+	}
+	return &pulumirpc.GetMappingsResponse{Providers: []string{src.Package.Prefix}}, nil
+}
+
+// GetMapping tells a converter how that provider's names become the package's.
+func (s *Server) GetMapping(ctx context.Context, req *pulumirpc.GetMappingRequest) (*pulumirpc.GetMappingResponse, error) {
+	src, err := s.mapped(ctx, req.GetKey())
+	if src == nil || req.GetProvider() != "" && req.GetProvider() != src.Package.Prefix {
+		return &pulumirpc.GetMappingResponse{}, err
+	}
+	if err := src.Package.Check(); err != nil {
+		return nil, err
+	}
+	data, err := providerinfo.Marshal(src.Package)
+	return &pulumirpc.GetMappingResponse{Provider: src.Package.Prefix, Data: data}, err
+}
+
+// mapped returns nil if there is nothing to tell. A converter asks every plugin that is installed, so that is no error.
+func (s *Server) mapped(ctx context.Context, key string) (*source.Source, error) {
+	if key != "terraform" && key != "tf" || s.options.Open == nil && s.opened() == nil {
+		return nil, nil
+	}
+	return s.open(ctx)
+}
