@@ -76,6 +76,10 @@ func toPCL(s *schema, source string) (program string, ok bool) {
 
 func (c *converter) declaration(d declaration, b *hclsyntax.Block) string {
 	if d.Class == upstream.DataSource {
+		// The generators pass arguments even to a function that takes none.
+		if !slices.ContainsFunc(slices.Collect(maps.Values(d.root.fields)), func(f *field) bool { return f.input != nil }) {
+			return c.giveUp()
+		}
 		return fmt.Sprintf("%s = invoke(%q, {\n%s})\n", d.variable, d.token, c.body(d.root, b.Body, false))
 	}
 	var options string

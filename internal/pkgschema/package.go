@@ -82,9 +82,12 @@ func languages(f *mapping.File, parameterized bool) map[string]map[string]any {
 		"csharp": {"compatibility": compatibility, "liftSingleValueMethodReturns": true, "respectSchemaVersion": true},
 		"java":   {"basePackage": "", "buildFiles": "", "gradleNexusPublishPluginVersion": "", "gradleTest": ""},
 		"go": {
-			"importBasePath": importBase + "/" + f.Name, "rootPackageName": strings.ReplaceAll(f.Name, "-", ""),
+			"importBasePath":               importBase + "/" + f.Name,
 			"liftSingleValueMethodReturns": true, "generateExtraInputTypes": true, "respectSchemaVersion": true,
 		},
+	}
+	if parameterized { // In any other package, this would put the files one folder above their import path.
+		all["go"]["rootPackageName"] = strings.ReplaceAll(f.Name, "-", "")
 	}
 	for language, settings := range f.Language {
 		if all[language] == nil {

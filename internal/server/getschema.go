@@ -25,8 +25,12 @@ func (s *Server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (
 	}
 	var text strings.Builder
 	if src != nil && src.Docs != nil {
-		err := src.WriteWithDocs(ctx, schema, &text, stderr)
-		return &pulumirpc.GetSchemaResponse{Schema: text.String()}, err
+		coverage, err := src.WriteWithDocs(ctx, schema, &text)
+		if err != nil {
+			return nil, err
+		}
+		s.user.say(pulumirpc.LogSeverity_INFO, "", coverage)
+		return &pulumirpc.GetSchemaResponse{Schema: text.String()}, nil
 	}
 	err := schema.Write(&text)
 	return &pulumirpc.GetSchemaResponse{Schema: text.String()}, err

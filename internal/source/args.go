@@ -118,8 +118,7 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Docs, err = docsLocations(a.Docs, provider)
-	if err := cmp.Or(err, s.Package.Check()); err != nil {
+	if err := cmp.Or(s.AskForDocs(a.Docs), s.Package.Check()); err != nil {
 		s.Close()
 		return nil, err
 	}

@@ -29,6 +29,12 @@ func docsFrom(dir, docs string) string {
 	return under(dir, docs)
 }
 
+// AskForDocs has the schema take docs from a folder, the URL of an archive, or "release". With "" it takes none.
+func (s *Source) AskForDocs(docs string) (err error) {
+	s.Docs, err = docsLocations(docs, s.provider)
+	return err
+}
+
 // docsLocations returns the places in which to look for the docs, in order.
 func docsLocations(docs string, provider install.Provider) ([]string, error) {
 	switch docs {
@@ -50,26 +56,25 @@ func repository(provider install.Provider) string {
 	return "https://github.com/" + provider.Namespace + "/terraform-provider-" + provider.Type
 }
 
-// WriteWithDocs adds the docs to the result of [Source.Schema] and writes it to w, and their coverage to report.
+// WriteWithDocs adds the docs to the result of [Source.Schema] and writes it to w. It returns their coverage.
 // It has the trestle command do the work, which needs code generators that would slow each start of a plugin.
-func (s *Source) WriteWithDocs(ctx context.Context, schema *pkgschema.Package, w, report io.Writer) error {
+func (s *Source) WriteWithDocs(ctx context.Context, schema *pkgschema.Package, w io.Writer) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return err
+		return "", err
 	}
 	beside, _ := exec.LookPath(filepath.Join(filepath.Dir(self), "trestle"))
 	cmd := exec.CommandContext(ctx, cmp.Or(beside, "trestle"), append([]string{"add-docs", "--"}, s.Docs...)...)
 	if cmd.Err != nil {
-		return fmt.Errorf("adding docs takes the trestle command: install it on PATH or in %s, or do without docs", filepath.Dir(self))
+		return "", fmt.Errorf("adding docs takes the trestle command: install it on PATH or in %s, or do without docs", filepath.Dir(self))
 	}
 	var stdin, stderr bytes.Buffer
 	if err := schema.Write(&stdin); err != nil {
-		return err
+		return "", err
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = &stdin, w, &stderr
 	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("adding docs with %s: %w\n%s", cmd.Path, err, bytes.TrimSpace(stderr.Bytes()))
+		return "", fmt.Errorf("adding docs with %s: %w\n%s", cmd.Path, err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	_, err = stderr.WriteTo(report)
-	return err
+	return strings.TrimSpace(stderr.String()), nil
 }

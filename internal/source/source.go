@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	regaddr "github.com/opentofu/registry-address/v2"
 
@@ -30,6 +31,8 @@ type Source struct {
 	Release string
 	// Docs lists where to look for the provider's docs. It is nil unless they were asked for.
 	Docs []string
+
+	provider install.Provider
 }
 
 // Host is what the program around a source gives it. The zero Host is silent.
@@ -66,7 +69,7 @@ func Open(ctx context.Context, file *mapping.File, provider install.Provider, di
 	}
 	// Core takes a provider without an address to be HashiCorp's, and so do providers that move state from it.
 	address := cmp.Or(provider.Address, regaddr.DefaultProviderRegistryHost.String()+"/hashicorp/"+provider.Type)
-	s := &Source{Core: &lifecycle.Core{Upstream: connection, Address: address}, Release: provider.Version}
+	s := &Source{Core: &lifecycle.Core{Upstream: connection, Address: address}, Release: provider.Version, provider: provider}
 	if info, err := os.Stat(provider.Path); err == nil && (provider.Version == "" || provider.Version == "0.0.0") {
 		s.Release = fmt.Sprint(info.Size())
 	}
@@ -87,6 +90,15 @@ func (s *Source) setProviderMeta(meta map[string]any) error {
 	schema, err := s.Core.Upstream.Schema(upstream.Meta, "")
 	if schema == nil {
 		return cmp.Or(err, s.Package.Mistake([]string{"providerMeta"}, "the provider takes none"))
+	}
+	var known []string
+	for _, a := range schema.Type.Attrs {
+		known = append(known, a.Name)
+	}
+	for name := range meta {
+		if !slices.Contains(known, name) {
+			return s.Package.Mistake([]string{"providerMeta", name}, "is not in the provider's schema%s", mapping.Suggest(name, known))
+		}
 	}
 	text, _ := json.Marshal(meta)
 	tree, _ := tf.ParseJSON(text)
