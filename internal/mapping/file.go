@@ -35,6 +35,7 @@ type File struct {
 	Modules      Modules        `json:"modules,omitzero" form:"module"` // One module's name, "inferred", a list of prefixes, or a table of prefix: module.
 	AutoName     *AutoName      `json:"autoName,omitempty"`             // How names are generated, or false for only where a field asks.
 	Refresh      bool           `json:"refresh,omitempty"`              // Read each resource before planning it.
+	FullObjects  bool           `json:"fullObjects,omitempty"`          // Attributes of plain object types are always set, as in compiled packages.
 	ProviderMeta map[string]any `json:"providerMeta,omitempty"`         // The provider_meta block, in Terraform's names.
 
 	Config      map[string]*FieldRule     `json:"config,omitempty"`                  // Rules for the provider's config, by dotted path.
@@ -115,6 +116,8 @@ type FieldRule struct {
 	Flatten     *bool    `json:"flatten,omitempty"`              // Show a list or set as its one item.
 	Secret      *bool    `json:"secret,omitempty"`               // By default, whether the provider calls it sensitive.
 	Required    *bool    `json:"required,omitempty"`             // As the SDKs see the input; the provider still validates.
+	AlwaysSet   *bool    `json:"alwaysSet,omitempty"`            // Whether the SDKs promise the output.
+	OutputOnly  bool     `json:"outputOnly,omitempty"`           // Programs may read it, but not set it.
 	Omit        bool     `json:"omit,omitempty"`                 // Hide it from programs.
 	ForceNew    bool     `json:"forceNew,omitempty"`             // A change replaces the resource; in config, every resource.
 	Stable      bool     `json:"stable,omitempty"`               // An update never changes it.
@@ -162,6 +165,15 @@ func (a *AutoName) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, (*table)(a))
 }
 
+// MarshalJSON writes a boolean where that says it all.
+func (a AutoName) MarshalJSON() ([]byte, error) {
+	if a.Off || a == (AutoName{}) {
+		return json.Marshal(!a.Off)
+	}
+	type table AutoName
+	return json.Marshal(table(a))
+}
+
 // over returns the settings in full: a's, then those of the package, then the defaults. It returns nil if a is off.
 func (a *AutoName) over(pkg *AutoName) *AutoName {
 	if a == nil || a.Off {
@@ -195,8 +207,15 @@ var sections = map[upstream.Class]string{
 
 // Rules returns the table for a class of members.
 func (f *File) Rules(class upstream.Class) map[string]*Rule {
-	return map[upstream.Class]map[string]*Rule{
-		upstream.Resource: f.Resources, upstream.DataSource: f.DataSources, upstream.Ephemeral: f.Ephemerals,
-		upstream.Function: f.Functions, upstream.Action: f.Actions,
+	table, _ := f.Section(class)
+	return *table
+}
+
+// Section returns the place of the table for a class of members, and its key.
+func (f *File) Section(class upstream.Class) (table *map[string]*Rule, key string) {
+	table = map[upstream.Class]*map[string]*Rule{
+		upstream.Resource: &f.Resources, upstream.DataSource: &f.DataSources, upstream.Ephemeral: &f.Ephemerals,
+		upstream.Function: &f.Functions, upstream.Action: &f.Actions,
 	}[class]
+	return cmp.Or(table, new(map[string]*Rule)), sections[class]
 }

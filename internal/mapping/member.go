@@ -113,7 +113,7 @@ func (p *Package) adjustResource(m *Member, f *Field) {
 	}
 	p.renameReserved(m, f)
 	// A name that is optional only may mean something when it is null.
-	if a.Name == "name" && a.Type == tf.String && (a.Required || a.Optional && a.Computed) && f.Rule.Default == nil && f.Rule.AutoName == nil && !a.WriteOnly && !f.Rule.Omit {
+	if a.Name == "name" && a.Type == tf.String && (a.Required || a.Optional && a.Computed) && f.Rule.Default == nil && f.Rule.AutoName == nil && !a.WriteOnly && f.IsInput() {
 		f.AutoName = cmp.Or(p.AutoName, &AutoName{}).over(nil)
 	}
 }

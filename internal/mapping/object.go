@@ -31,6 +31,8 @@ type Field struct {
 	Required bool      // of an input in the SDKs
 	IsID     bool      // an output that the SDKs have already, as the resource's id
 	AutoName *AutoName // with every setting filled in
+	// AlwaysSet holds if the SDKs promise the output.
+	AlwaysSet bool
 	// TakesJSON holds if a program may give an object or a list for a string, which the provider gets as JSON.
 	TakesJSON bool
 
@@ -42,7 +44,9 @@ type Field struct {
 }
 
 // IsInput reports whether a program may set f.
-func (f *Field) IsInput() bool { return f.Attr.IsInput() && !f.IsID && !f.Rule.Omit }
+func (f *Field) IsInput() bool {
+	return f.Attr.IsInput() && !f.IsID && !f.Rule.Omit && !f.Rule.OutputOnly
+}
 
 // IsFilled reports whether the mapping gives f a value when the program does not.
 func (f *Field) IsFilled() bool { return f.Rule.Default != nil || f.AutoName != nil }
@@ -138,6 +142,7 @@ func (s scope) build(t *tf.Type, adjust func(*Field)) *Object {
 			adjust(f)
 		}
 		f.Required = *cmp.Or(f.Rule.Required, new(a.Required && !f.IsFilled()))
+		f.AlwaysSet = *cmp.Or(f.Rule.AlwaysSet, new(s.pkg.isAlwaysSet(f)))
 		switch {
 		case f.Rule.Name != "":
 			o.byName[f.Name] = f
@@ -153,6 +158,12 @@ func (s scope) build(t *tf.Type, adjust func(*Field)) *Object {
 		o.byName[f.Name] = f
 	}
 	return o
+}
+
+func (p *Package) isAlwaysSet(f *Field) bool {
+	a := f.Attr
+	filled := f.AutoName != nil || f.Rule.Default != nil && f.Rule.Default.Value != nil
+	return !a.WriteOnly && (!a.Optional || a.Computed || filled || a.Form == tf.Member && p.FullObjects)
 }
 
 func (s scope) field(parent *tf.Type, a *tf.Attr, pin pin) *Field {

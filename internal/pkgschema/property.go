@@ -103,7 +103,7 @@ func (fam *family) innermost(f *mapping.Field, parent string, input bool) *Type 
 			}
 			enum.Enum = append(enum.Enum, value)
 		}
-		name = fam.token(mapping.Unused(cmp.Or(rule.TypeName, typeName(f, parent)), func(name string) bool {
+		name = fam.token(mapping.Unused(cmp.Or(rule.TypeName, TypeName(f, parent)), func(name string) bool {
 			token := fam.token(name)
 			return fam.named[token] != nil || fam.Types[token] != nil && !reflect.DeepEqual(fam.Types[token], enum)
 		}))

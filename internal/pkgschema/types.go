@@ -2,7 +2,7 @@ package pkgschema
 
 import (
 	"cmp"
-	"fmt"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,11 +41,12 @@ func (g *generator) shapeOf(o *mapping.Object) *shape {
 		for t := f.Type(); t != nil; t = t.Elem {
 			signature = append(signature, byte(t.Kind))
 		}
-		for _, flag := range []bool{f.Required, isRequiredOutput(f), f.IsInput(), f.Secret, f.Hint.Integer, f.Attr.Deprecation != ""} {
+		for _, flag := range []bool{f.Required, f.AlwaysSet, f.IsInput(), f.Secret, f.Hint.Integer, f.Attr.Deprecation != ""} {
 			signature = strconv.AppendBool(signature, flag)
 		}
 		if f.IsShaped() {
-			signature = fmt.Appendf(signature, "%p", f.Rule)
+			rule, _ := json.Marshal(f.Rule)
+			signature = append(signature, rule...)
 		}
 		if inner := f.Object(); inner != nil {
 			s := g.shapeOf(inner)
@@ -100,7 +101,7 @@ type properties struct {
 // root returns the properties of a member, and writes the types that they need. It goes
 // breadth first, so that a shared type is named for its shallowest use.
 func (fam *family) root(o *mapping.Object, name string) properties {
-	p := fam.properties(o, name, true)
+	p := fam.properties(o, name, name != "") // Programs only read the stack config.
 	for ; len(fam.pending) > 0; fam.pending = fam.pending[1:] {
 		t := fam.pending[0]
 		nested := fam.properties(t.object, t.name, t.input)
@@ -135,17 +136,13 @@ func (fam *family) properties(o *mapping.Object, parent string, input bool) prop
 		if f.Required {
 			p.requiredInputs = append(p.requiredInputs, f.Name)
 		}
-		if isRequiredOutput(f) {
+		if f.AlwaysSet {
 			p.requiredOutputs = append(p.requiredOutputs, f.Name)
 		}
 	}
 	slices.Sort(p.requiredInputs)
 	slices.Sort(p.requiredOutputs)
 	return p
-}
-
-func isRequiredOutput(f *mapping.Field) bool {
-	return !f.Attr.WriteOnly && (!f.Attr.Optional || f.Attr.Computed || f.AutoName != nil || f.Rule.Default != nil && f.Rule.Default.Value != nil)
 }
 
 // nested returns the token for the object inside f, and queues the type if it is new.
@@ -158,7 +155,7 @@ func (fam *family) nested(f *mapping.Field, parent string, input bool) string {
 		token := fam.token(name)
 		return fam.named[token] != s && (fam.named[token] != nil || fam.Types[token] != nil)
 	}
-	name := cmp.Or(f.Rule.TypeName, typeName(f, parent))
+	name := cmp.Or(f.Rule.TypeName, TypeName(f, parent))
 	if unsingular := parent + mapping.Title(f.Name); taken(name) && !taken(unsingular) {
 		name = unsingular
 	}
@@ -173,7 +170,8 @@ func (fam *family) nested(f *mapping.Field, parent string, input bool) string {
 	return token
 }
 
-func typeName(f *mapping.Field, parent string) string {
+// TypeName returns the name for the type inside f, unless the mapping gives one or it is taken.
+func TypeName(f *mapping.Field, parent string) string {
 	if parent == "" { // Config types take the variable's name.
 		return f.Name
 	}
