@@ -99,7 +99,7 @@ func (m *Member) askPlan(ctx context.Context, prior Instance, config tf.Value) (
 }
 
 // decide sets the action. Providers list paths that would force a replacement whether
-// or not they change, so only those that do count.
+// or not they change, so only those that do count. To appear or vanish is a change, even as null.
 func (p *Plan) decide(t *tf.Type, replacing []*wire.Path) error {
 	for _, w := range replacing {
 		path := decodePath(w)
@@ -108,7 +108,7 @@ func (p *Plan) decide(t *tf.Type, replacing []*wire.Path) error {
 		if !inPrior && !inPlanned {
 			return fault(path, "asked for a replacement over an attribute that does not exist")
 		}
-		if writeOnly || !tf.Equal(before, after) {
+		if writeOnly || inPrior != inPlanned || !tf.Equal(before, after) {
 			p.Causes = append(p.Causes, path)
 		}
 	}

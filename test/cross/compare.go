@@ -41,4 +41,3 @@ func Compare(openTofu, trestle Transcript) string {
 	}
 	return ""
 }
-

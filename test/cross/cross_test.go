@@ -2,14 +2,15 @@ package cross_test
 
 import (
 	"io"
-	"log"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/trestle-dev/trestle/internal/linked"
 	"github.com/trestle-dev/trestle/test/cross"
 )
 
@@ -19,7 +20,8 @@ const (
 )
 
 func TestMain(m *testing.M) {
-	log.SetOutput(io.Discard) // SDKv2 narrates every call.
+	linked.RouteLogs("demo", io.Discard) // The SDKs narrate every call, which costs as much as the call.
+	debug.SetGCPercent(400)
 	m.Run()
 }
 

@@ -45,16 +45,19 @@ func withoutAccidents(act action, calls []string) []string {
 // maySkip reports whether Trestle may leave out a call that OpenTofu makes.
 func maySkip(openTofu outcome, call string) bool {
 	// To apply a plan, OpenTofu upgrades the upgraded state once more.
-	isUpgrade := func(call string) bool { return strings.HasPrefix(call, "upgrade ") }
 	return isUpgrade(call) && call != openTofu.calls[slices.IndexFunc(openTofu.calls, isUpgrade)]
 }
 
 // mayAdd reports whether Trestle may make a call that OpenTofu does not make in the same step.
 func mayAdd(openTofu outcome, call string) bool {
+	// Trestle upgrades the state while the inputs are validated, and so even if they are refused.
+	if isUpgrade(call) && openTofu.verdict == failed && !slices.ContainsFunc(openTofu.calls, isUpgrade) {
+		return true
+	}
 	switch openTofu.action {
 	case refresh:
 		// Pulumi asks for a diff after a read.
-		return strings.HasPrefix(call, "plan ") || strings.HasPrefix(call, "upgrade ")
+		return strings.HasPrefix(call, "plan ") || isUpgrade(call)
 	case up:
 		// The delete of a replacement is planned like any other.
 		prior, ok := strings.CutPrefix(call, "plan ")
@@ -67,3 +70,5 @@ func mayAdd(openTofu outcome, call string) bool {
 	}
 	return false
 }
+
+func isUpgrade(call string) bool { return strings.HasPrefix(call, "upgrade ") }

@@ -36,38 +36,54 @@ func (f Flavor) Serves(c Case) bool {
 
 // A recordingProvider has a resource type for each case of a batch.
 type recordingProvider struct {
-	tapes map[string]*tape
-	v5    tfprotov5.ProviderServer // nil for protocol 6
-	v6    tfprotov6.ProviderServer
+	protocol int
+	parts    []func() tfprotov6.ProviderServer // one for each SDK
+	tapes    map[string]*tape
 }
 
 func newProvider(t *testing.T, flavor Flavor, cases []Case) *recordingProvider {
 	t.Helper()
-	p := &recordingProvider{tapes: map[string]*tape{}}
+	p := &recordingProvider{protocol: flavor.protocol, tapes: map[string]*tape{}}
 	resources := map[SDK]map[string]Schema{SDKv2: {}, Framework: {}, Bare: {}}
 	for i, c := range cases {
 		resources[c.SDK][typeName(i)] = c.Schema
 		p.tapes[typeName(i)] = &tape{root: c.root(), typ: c.root().typ()}
 	}
 	// Recorders sit behind the mux, so that a case has the same transcript in every flavor.
-	var servers []func() tfprotov6.ProviderServer
 	for _, sdk := range flavor.sdks {
 		server, err := builders[sdk](t.Context(), resources[sdk])
 		check(t, err)
-		servers = append(servers, func() tfprotov6.ProviderServer { return recorder{server, p.tapes} })
-	}
-	serve := servers[0]
-	if len(servers) > 1 {
-		mux, err := tf6muxserver.NewMuxServer(t.Context(), servers...)
-		check(t, err)
-		serve = mux.ProviderServer
-	}
-	if p.v6 = serve(); flavor.protocol == 5 {
-		v5, err := tf6to5server.DowngradeServer(t.Context(), serve)
-		check(t, err)
-		p.v5 = downgraded{v5}
+		p.parts = append(p.parts, func() tfprotov6.ProviderServer { return recorder{server, p.tapes} })
 	}
 	return p
+}
+
+var builders = map[SDK]func(context.Context, map[string]Schema) (tfprotov6.ProviderServer, error){
+	SDKv2: sdkv2Provider, Framework: frameworkProvider, Bare: bareProvider,
+}
+
+// attach serves the provider from this process until the test ends, and returns an environment in
+// which either core finds it.
+func (p *recordingProvider) attach(t *testing.T) []string {
+	t.Helper()
+	server := p.parts[0]
+	if len(p.parts) > 1 {
+		mux, err := tf6muxserver.NewMuxServer(t.Context(), p.parts...)
+		check(t, err)
+		server = mux.ProviderServer
+	}
+	env := stack.OfflineEnv(t.TempDir())
+	if p.protocol == 5 {
+		return append(env, "TF_REATTACH_PROVIDERS="+script.Attach5(t, downgrade(t, server)))
+	}
+	return append(env, "TF_REATTACH_PROVIDERS="+script.Attach(t, server()))
+}
+
+func downgrade(t *testing.T, server func() tfprotov6.ProviderServer) tfprotov5.ProviderServer {
+	t.Helper()
+	v5, err := tf6to5server.DowngradeServer(t.Context(), server)
+	check(t, err)
+	return downgraded{v5}
 }
 
 // downgraded restores the capabilities that terraform-plugin-mux leaves out of a downgraded schema.
@@ -84,21 +100,6 @@ func (d downgraded) GetProviderSchema(ctx context.Context, req *tfprotov5.GetPro
 	}
 	resp.ServerCapabilities = metadata.ServerCapabilities
 	return resp, nil
-}
-
-var builders = map[SDK]func(context.Context, map[string]Schema) (tfprotov6.ProviderServer, error){
-	SDKv2: sdkv2Provider, Framework: frameworkProvider, Bare: bareProvider,
-}
-
-// attach serves the provider from this process until the test ends, and returns an environment in
-// which either core finds it.
-func (p *recordingProvider) attach(t *testing.T) []string {
-	t.Helper()
-	env := stack.OfflineEnv(t.TempDir())
-	if p.v5 != nil {
-		return append(env, "TF_REATTACH_PROVIDERS="+script.Attach5(t, p.v5))
-	}
-	return append(env, "TF_REATTACH_PROVIDERS="+script.Attach(t, p.v6))
 }
 
 func check(t *testing.T, err error) {

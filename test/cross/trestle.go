@@ -4,36 +4,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os/exec"
 	"testing"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/trestle-dev/trestle/internal/engine"
 	"github.com/trestle-dev/trestle/internal/prop"
-	"github.com/trestle-dev/trestle/test/script"
-	"github.com/trestle-dev/trestle/test/stack"
 )
-
-// A Mode is a way to put Trestle in front of a provider.
-type Mode struct {
-	Name  string
-	start func(*testing.T, *recordingProvider) *engine.Provider
-}
-
-// Modes lists the ways that cases run under Trestle.
-var Modes = []Mode{{"plugin", startPlugin}}
-
-func startPlugin(t *testing.T, provider *recordingProvider) *engine.Provider {
-	t.Helper()
-	cmd := exec.Command(stack.Binary(t, "pulumi-resource-trestle"))
-	cmd.Env, cmd.Stderr = provider.attach(t), t.Output()
-	plugin, err := engine.Start(t.Context(), cmd)
-	check(t, err)
-	t.Cleanup(func() { check(t, plugin.Close()) })
-	check(t, plugin.Parameterize(t.Context(), script.Source))
-	return plugin
-}
 
 // Trestle runs the cases under Trestle.
 func Trestle(t *testing.T, mode Mode, flavor Flavor, cases []Case) []Transcript {

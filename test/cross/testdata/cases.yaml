@@ -182,3 +182,8 @@
   sdk: framework
   schema: {note: string, body: dynamic}
   inputs: [{note: a}, {note: fail}, {note: fail}, {note: fail, body: {a: null, b: "?"}}]
+
+- name: replace-path-that-is-null-on-one-side-and-missing-on-the-other
+  sdk: bare
+  schema: {limit: {nested: {low: number replace}}, row: {list block: {zone: string replace}}}
+  inputs: [{}, {limit: {}}, {limit: {}, row: [{}]}]
