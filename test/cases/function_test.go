@@ -10,6 +10,26 @@ import (
 	"github.com/trestle-dev/trestle/test/script"
 )
 
+func TestDataSource(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, tokenSource()).hold()
+	const token = "demo:index/getToken:getToken"
+
+	w.each("it waits for unknown arguments", func(t *testing.T) {
+		result, err := w.held.PreviewInvoke(t.Context(), token, obj{"realm": unknown})
+		ok(t, err)
+		equal(t, result["user"], any(unknown))
+		equal(t, opsOf(w.provider.Calls(), script.Validate, script.ReadData), []script.Op{script.Validate})
+	})
+	w.each("errors", func(t *testing.T) {
+		refusedInCheck(t, errOf(w.tryInvoke(token, obj{"user": "root"})), "user")
+		for want, hook := range map[string]script.Hook{"no such realm": refuse("no such realm"), "no result": gone, "user": set(obj{"user": tfUnknown})} {
+			w.provider.On(script.ReadData, hook)
+			failed(t, errOf(w.tryInvoke(token, obj{})), want)
+		}
+	})
+}
+
 func TestFunction(t *testing.T) {
 	t.Parallel()
 	type parameters = []*tfprotov6.FunctionParameter

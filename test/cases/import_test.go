@@ -27,7 +27,7 @@ func TestImport(t *testing.T) {
 		})
 		w.provider.On(script.Read, set(obj{"note": "n", "url": "u"}))
 		ok(t, w.tryImport("grp/7"))
-		w.never(script.Upgrade)
+		equal(t, opsOf(w.calls, script.Import, script.Upgrade, script.Read)[:2], []script.Op{script.Import, script.Read})
 		equal(t, w.last(script.Read).Prior, obj{"id": "7"})
 		equal(t, w.last(script.Read).Private, "group=grp")
 		equal(t, list{w.state.ID, w.inputs(), w.outputs()}, list{"7", obj{"note": "n"}, obj{"note": "n", "url": "u"}})

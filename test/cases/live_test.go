@@ -288,10 +288,10 @@ func TestLiveEngineAgreesWithStandIn(t *testing.T) {
 	w.goal.IgnoreChanges = []string{"size"}
 	agree := func() {
 		t.Helper()
-		// Whether a stop call arrives before the plugin ends is a matter of timing.
+		// Timing decides whether a stop call arrives, and whether an upgrade comes before or after the validation.
 		summary := func(calls []script.Call) (all []string) {
 			for _, c := range calls {
-				if c.Op != script.Stop {
+				if c.Op != script.Stop && c.Op != script.Upgrade {
 					all = append(all, jsonOf(list{c.Op, c.Config, c.Prior, c.Proposed, c.Planned}))
 				}
 			}

@@ -2,6 +2,7 @@ package cases
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/trestle-dev/trestle/internal/engine"
@@ -18,7 +19,8 @@ func TestNumber(t *testing.T) {
 		w := newWorld(t, box(block{"note": str, "odd_one": num.Computed(), "largest": num.Computed(), "ratio": num.Computed()}))
 		w.provider.On(script.Create, set(exact))
 		w.up(engine.Create, obj{})
-		contains(t, w.warnings(), "oddOne", "largest", "ratio", "type: string")
+		contains(t, w.warnings(), "oddOne", "largest", "ratio", "{odd_one: {type: string}}")
+		equal(t, strings.Count(w.warnings(), "oddOne"), 1)
 		equal(t, w.outputs()["oddOne"], any(9007199254740992.0))
 
 		w.refresh(engine.Same)

@@ -51,7 +51,6 @@ func unknownRows() map[string]unknownRow {
 		}
 	}
 	rows["list attribute item"] = unknownRow{script.InList.Attribute(item), list{one}, list{one, unknown}, list{one, tfUnknown}}
-	rows["set attribute items"] = unknownRow{script.InSet.Attribute(item), list{one}, list{unknown, unknown}, list{tfUnknown, tfUnknown}}
 	return rows
 }
 
@@ -118,6 +117,16 @@ func TestUnknown(t *testing.T) {
 				return v
 			})), "{}")
 		}
+	})
+
+	// Core proposes such an item as an object of unknowns, and the cross-tests hold the plugin to that.
+	scenario(t, "unknown items in a set of nested attributes", func(t *testing.T) {
+		w := newWorld(t, box(block{"values": script.InSet.Attribute(block{"port": num})}))
+		inputs := obj{"values": list{unknown, unknown}}
+		step := w.preview(engine.Create, inputs)
+		equal(t, w.last(script.Plan).Config, obj{"values": list{tfUnknown, tfUnknown}})
+		equal(t, visible(step.State.Inputs), inputs)
+		equal(t, visible(step.State.Outputs), obj{"values": list{obj{"port": unknown}, obj{"port": unknown}}})
 	})
 
 	scenario(t, "a secret unknown", func(t *testing.T) {

@@ -244,10 +244,10 @@ func (w *world) up(want engine.Op, inputs obj) engine.Step {
 	return w.expect(want, step, err)
 }
 
-func (w *world) refresh(want engine.Op) engine.Step {
+func (w *world) refresh(want engine.Op) {
 	w.t.Helper()
 	step, err := w.tryRefresh()
-	return w.expect(want, step, err)
+	w.expect(want, step, err)
 }
 
 // clean checks that a preview of these inputs shows no change.
