@@ -2,13 +2,16 @@ package main
 
 import (
 	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/trestle-dev/trestle/test/mapped"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"trestle": main})
+	testscript.Main(m, map[string]func(){"trestle": main, "terraform-provider-shop": mapped.ServeTerraform, "pulumi-resource-shop": mapped.ServePulumi})
 }
 
 // TestScripts runs the transcripts in testdata, each with a home folder of its own.
@@ -21,6 +24,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("USERPROFILE", env.WorkDir)
 			program, err := exec.LookPath("trestle")
 			env.Setenv("TRESTLE", program)
+			env.Setenv("PROGRAMS", filepath.Dir(program))
 			return err
 		},
 	})

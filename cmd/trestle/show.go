@@ -30,7 +30,7 @@ func show(w io.Writer, p *mapping.Package, name string) error {
 		if deprecation := cmp.Or(m.Rule.Deprecated, m.Schema.Deprecation); deprecation != "" {
 			fmt.Fprintln(&text, "Deprecated:", pkgschema.Prose(deprecation))
 		}
-		t := fieldTable{Writer: tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), listed: map[*tf.Type]string{}}
+		t := fieldTable{Writer: tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), listed: map[*mapping.Object]string{}}
 		fmt.Fprintln(t, "\nPULUMI\tTERRAFORM\tTYPE\tUSE")
 		t.object(m.Object, "", 0, true)
 		if m.Returns != nil {
@@ -69,7 +69,7 @@ func membersNamed(p *mapping.Package, name string) (members []*mapping.Member, _
 
 type fieldTable struct {
 	*tabwriter.Writer
-	listed map[*tf.Type]string // where each deeply nested block was first spelt out, as some recur thousands of times
+	listed map[*mapping.Object]string // where each deeply nested block was first spelt out, as some recur thousands of times
 }
 
 func (t fieldTable) object(o *mapping.Object, path string, depth int, input bool) {
@@ -79,15 +79,15 @@ func (t fieldTable) object(o *mapping.Object, path string, depth int, input bool
 			continue
 		}
 		inner, input, uses := f.Object(), input && f.IsInput(), uses(f, input)
-		if inner != nil && t.listed[inner.Type] != "" {
-			inner, uses = nil, append(uses, "fields as in "+t.listed[inner.Type])
+		if inner != nil && t.listed[inner] != "" {
+			inner, uses = nil, append(uses, "fields as in "+t.listed[inner])
 		}
 		fmt.Fprintf(t, "%s\t%s\t%s\t%s\n", indent+pkgschema.Prose(f.Name), indent+pkgschema.Prose(f.Attr.Name), typeText(f, f.Type()), strings.Join(uses, ", "))
 		if inner != nil {
 			t.object(inner, path+f.Name+".", depth+1, input)
 		}
 		if inner != nil && depth > 0 {
-			t.listed[inner.Type] = path + f.Name
+			t.listed[inner] = path + f.Name
 		}
 	}
 }

@@ -133,10 +133,11 @@ func (p *Package) claimGivenTokens() (err error) {
 	return err
 }
 
-// claimLockedTokens keeps a member that is new upstream from taking a token that is in use.
+// claimLockedTokens keeps a member that is new upstream from taking a token that a stack may hold for another.
 func (p *Package) claimLockedTokens() {
 	for _, e := range p.Entries {
-		for _, token := range p.locked(lockKey(e.Class, e.TFName)).LegacyTokens {
+		locked := p.locked(lockKey(e.Class, e.TFName))
+		for _, token := range slices.Concat(locked.LegacyTokens, locked.Aliases) {
 			p.claim(e, token)
 		}
 	}

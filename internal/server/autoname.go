@@ -27,7 +27,7 @@ type namer struct {
 
 	fresh    []any // the paths of the properties that a replacement would get a new name for
 	optional bool  // a name was given that the provider can do without
-	refused  error // names were needed though the stack's settings forbid them
+	refused  error // why a name that was needed could not be given
 }
 
 func (n *namer) resourceName() string {
@@ -38,15 +38,15 @@ func (n *namer) resourceName() string {
 }
 
 // name returns the name for a property that the program leaves out, or nil.
-func (n *namer) name(s convert.Slot) (any, error) {
+func (n *namer) name(s convert.Slot) any {
 	old, options := s.Path.Get(n.olds), s.Field.AutoName
 	if options == nil && !n.wasGenerated(s, old) || n.requiredOnly && !s.Field.Attr.Required {
-		return nil, nil
+		return nil
 	}
 	n.optional = n.optional || !s.Field.Attr.Required
 	if options == nil { // It stays for this object's life, and its replacement goes without.
 		n.fresh = append(n.fresh, s.Field.Name)
-		return old, nil
+		return old
 	}
 	// An existing object keeps its name, whoever chose it. To replace it, the engine asks again without old inputs.
 	if old == nil && len(n.olds) > 0 && !prop.IsZero(s.Path.Get(n.oldOutputs)) {
@@ -57,12 +57,15 @@ func (n *namer) name(s convert.Slot) (any, error) {
 		n.fresh = append(n.fresh, freshKey(s.Path))
 	}
 	if old != nil {
-		return old, nil
+		return old
 	}
 	if n.req.GetAutonaming().GetMode() == pulumirpc.CheckRequest_AutonamingOptions_DISABLE {
 		n.refused = convert.Failure{Path: s.Path, Reason: "must be set, because this stack has auto-naming disabled"}
 	}
-	return name, err
+	if err != nil {
+		n.refused = convert.Failure{Path: s.Path, Reason: err.Error()}
+	}
+	return name
 }
 
 // freshKey spells a path for the list of generated names, in which a top-level name is bare, as the incumbent has it.

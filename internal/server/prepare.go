@@ -30,7 +30,7 @@ func (r *request) prepare(ctx context.Context, inputs, olds prop.Map, names *nam
 		case s.Field.Rule.Default != nil:
 			v, err = r.defaultFor(ctx, s, olds)
 		case names != nil:
-			v, err = names.name(s)
+			v = names.name(s)
 		}
 		if transform := s.Field.Rule.Transform; transform != nil && v != nil && err == nil && !prop.HasUnknown(v) {
 			secret := prop.HasSecret(v)
