@@ -23,7 +23,7 @@ const (
 	headerSize  = 8
 	maxIndex    = 64 << 20
 	// minCached is the size below which a provider gives its schema as fast as a file would.
-	minCached = 256 << 10
+	minCached = 64 << 10
 )
 
 // Cache is the place on disk for one binary's schema. Whatever goes wrong with
