@@ -86,7 +86,7 @@ func (s Step) check(got prop.Map) error {
 		err = compare("output", got, prop.As[prop.Map](want))
 	}
 	if err == nil && s.Check != nil {
-		err = s.Check(got)
+		err = s.Check(prop.Plain(got).(prop.Map))
 	}
 	return err
 }
@@ -143,16 +143,21 @@ func wantNoChange(ctx context.Context, p *engine.Provider, state engine.State, g
 
 // outputs returns what a program sees of a resource.
 func outputs(state engine.State) prop.Map {
-	visible := prop.As[prop.Map](prop.Plain(convert.Visible(state.Outputs)))
+	visible := prop.Map{}
+	maps.Copy(visible, convert.Visible(state.Outputs))
 	visible["id"] = state.ID
 	return visible
 }
 
 func compare(what string, got, want prop.Map) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(want)) {
-		if !prop.Equal(got[name], want[name]) {
+		switch {
+		case prop.Equal(got[name], want[name]):
+		case prop.HasSecret([]any{got[name], want[name]}):
+			err = errors.Join(err, fmt.Errorf("%s %s differs, and is secret", what, name))
+		default:
 			gotText, _ := json.Marshal(got[name])
-			wantText, _ := json.Marshal(prop.Plain(want[name]))
+			wantText, _ := json.Marshal(want[name])
 			err = errors.Join(err, fmt.Errorf("%s %s is %s, want %s", what, name, gotText, wantText))
 		}
 	}

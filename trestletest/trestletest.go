@@ -1,5 +1,5 @@
 // Package trestletest runs acceptance tests against a bridged provider from go test. It needs no Pulumi CLI:
-// it makes the calls that Pulumi's engine would make, to a provider that starts afresh for each operation.
+// it makes the calls that Pulumi's engine would make, to a provider that starts afresh after each step.
 package trestletest
 
 import (

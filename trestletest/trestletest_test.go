@@ -22,7 +22,7 @@ func (v *verdict) Errorf(format string, args ...any) { fmt.Fprintf(&v.failures, 
 // newStore returns a provider that keeps one box.
 func newStore() *script.Provider {
 	p := &script.Provider{Resources: map[string]script.Resource{"demo_box": {Block: script.Block{
-		"id": script.String.Computed(), "label": script.String,
+		"id": script.String.Computed(), "label": script.String, "pin": script.String.Sensitive(),
 	}}}}
 	var box script.Object
 	p.On(script.Create, func(_ script.Call, r *script.Reply) { box = r.State })
@@ -39,9 +39,10 @@ func TestRunFindsEachFault(t *testing.T) {
 		hook script.Hook
 		want string
 	}{
-		"none":          {step: trestletest.Step{Op: "create", Outputs: props{"label": "a"}, Import: true}},
+		"none":          {step: trestletest.Step{Op: "create", Outputs: props{"label": "a", "pin": "1234"}, Import: true}},
 		"operation":     {step: trestletest.Step{Op: "update"}, want: "step 1: the operation is create"},
 		"output":        {step: trestletest.Step{Outputs: props{"label": "b"}}, want: `output label is "a", want "b"`},
+		"secret":        {step: trestletest.Step{Outputs: props{"pin": "4321"}}, want: "output pin differs, and is secret"},
 		"check":         {step: trestletest.Step{Check: func(o props) error { return errors.New("saw " + o["label"].(string)) }}, want: "saw a"},
 		"missing error": {step: trestletest.Step{Error: "full"}, want: `should fail with "full"`},
 		"other error": {
@@ -63,12 +64,12 @@ func TestRunFindsEachFault(t *testing.T) {
 			if c.hook != nil {
 				store.On(c.op, c.hook)
 			}
-			c.step.Inputs = props{"label": "a"}
+			c.step.Inputs = props{"label": "a", "pin": "1234"}
 			trestletest.Run(v, trestletest.Case{
 				Provider: trestle.Provider{Mapping: []byte("name: demo"), Upstream: []trestle.Upstream{trestle.Protocol6(store.Server)}},
 				Type:     "demo:index:Box", Steps: []trestletest.Step{c.step},
 			})
-			if got := v.failures.String(); !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			if got := v.failures.String(); !strings.Contains(got, c.want) || c.want == "" && got != "" || strings.Contains(got, "1234") {
 				t.Errorf("want the failure %q, got %q", c.want, got)
 			}
 			var left int

@@ -11,10 +11,8 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
-	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/test/bufconn"
@@ -33,10 +31,11 @@ type Part struct {
 	Hint func(class upstream.Class, name string) (mapping.Hint, bool)
 }
 
-// Upgrade has a server of protocol 5 speak 6, which is all that is spoken here.
-func Upgrade(server tfprotov5.ProviderServer) tfprotov6.ProviderServer {
-	upgraded, _ := tf5to6server.UpgradeServer(context.Background(), func() tfprotov5.ProviderServer { return server }) // It cannot fail.
-	return upgraded
+// fullServer has the optional calls too. A wrapper that embedded less would hide them.
+type fullServer interface {
+	tfprotov6.ProviderServer
+	tfprotov6.ListResourceServer
+	tfprotov6.ActionServer
 }
 
 // Provider is a provider whose parts are built when they are first needed.

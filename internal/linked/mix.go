@@ -15,15 +15,9 @@ import (
 // mix is several providers as one. The mux takes each call to the part that has the member. It would refuse
 // parts whose config schemas differ in so much as a word, so the config is shared out here instead.
 type mix struct {
-	mux
+	fullServer
 	sides  []side
 	config *tfprotov6.SchemaBlock // every side's together
-}
-
-type mux interface {
-	tfprotov6.ProviderServer
-	tfprotov6.ListResourceServer
-	tfprotov6.ActionServer
 }
 
 type side struct {
@@ -46,12 +40,12 @@ func newMix(ctx context.Context, parts []Part) (*mix, error) {
 		servers = append(servers, func() tfprotov6.ProviderServer { return part.Server })
 	}
 	var err error
-	m.mux, err = tf6muxserver.NewMuxServer(ctx, servers...)
+	m.fullServer, err = tf6muxserver.NewMuxServer(ctx, servers...)
 	return m, err
 }
 
 func (m *mix) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
-	reply, err := m.mux.GetProviderSchema(ctx, req)
+	reply, err := m.fullServer.GetProviderSchema(ctx, req)
 	if err != nil {
 		return nil, err
 	}
