@@ -8,7 +8,7 @@ TEST_FILES = {{$$dir := .Dir}}{{range .TestGoFiles}}{{$$dir}}/{{.}} {{end}}{{ran
 LIVE_FILES = $(shell grep -l '^//go:build live' $$(go list -tags live -f '$(TEST_FILES)' ./...))
 LIVE_TESTS = $(shell awk -F '[ \050]' '/^func Test/ {print $$2}' $(LIVE_FILES) | paste -s -d '|' -)
 
-.PHONY: bench build test test-live soak lint demo
+.PHONY: bench build test test-live test-race soak lint demo
 
 build:
 	go build -ldflags '-s -w' -o bin/ ./cmd/trestle ./cmd/pulumi-resource-trestle
@@ -20,6 +20,11 @@ test:
 test-live: build
 	tools/install pulumi incumbent env env-old postgres node openstack
 	@TRESTLE_BIN='$(CURDIR)/bin' go test -tags live -count 1 -timeout 40m -run '^($(LIVE_TESTS))$$' $(sort $(dir $(LIVE_FILES)))
+
+# The race detector needs cgo, and so a C compiler.
+test-race:
+	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/pulumi-resource-trestle
+	TRESTLE_BIN='$(CURDIR)/bin/race' go test -count 1 -run '^TestManyInFlight$$' ./test/cases
 
 CASES ?= 2000
 SEED ?= 0
