@@ -41,16 +41,16 @@ func shop() catalog {
 		return &tf.Attr{Name: name, Type: list, Form: tf.Block, Optional: true, MaxItems: maxItems}
 	}
 	id := &tf.Attr{Name: "id", Type: tf.String, Form: tf.Plain, Computed: true}
-	kind := optional("kind", tf.String)
+	kind, stringMap := optional("kind", tf.String), &tf.Type{Kind: tf.KindMap, Elem: tf.String}
 	return catalog{
 		{upstream.Config, ""}: {optional("api_url", tf.String)},
 		{upstream.Resource, "shop_cart"}: {
-			id, kind, optional("max_size", tf.Number), optional("labels", &tf.Type{Kind: tf.KindMap, Elem: tf.String}),
+			id, kind, optional("max_size", tf.Number), optional("labels", stringMap),
 			{Name: "note", Type: tf.String, Form: tf.Plain, Optional: true, Description: "From the schema; see max_size."},
 			block("price_rule", 0, kind, optional("per_cent", tf.Number), block("window", 1, kind, optional("days", tf.Number))),
 		},
 		{upstream.Resource, "shop_item"}:   {id, {Name: "cart_id", Type: tf.String, Form: tf.Plain, Required: true}},
-		{upstream.DataSource, "shop_cart"}: {id, kind},
+		{upstream.DataSource, "shop_cart"}: {id, kind, {Name: "labels", Type: stringMap, Form: tf.Plain, Computed: true}},
 		{upstream.DataSource, "shop_me"}:   {id},
 	}
 }
@@ -259,28 +259,32 @@ func TestExampleIsLeftOut(t *testing.T) {
 	cart := func(body string) string { return "resource \"shop_cart\" \"a\" {\n" + body + "\n}\n" }
 	item := func(id string) string { return cart("") + `resource "shop_item" "b" { cart_id = ` + id + " }" }
 	cases := map[string]string{
-		"not HCL":            cart("..."),
-		"another provider":   `resource "aws_vpc" "a" {}`,
-		"a variable":         cart("kind = var.kind"),
-		"a function":         cart(`kind = upper("a")`),
-		"a loop":             cart(`labels = { for k in ["a"] : k => k }`),
-		"count":              cart("count = 2"),
-		"lifecycle":          cart("lifecycle {}"),
-		"a misspelt input":   cart(`knid = "a"`),
-		"an output":          cart(`id = "a"`),
-		"the wrong type":     cart(`max_size = "big"`),
-		"a rounded number":   cart("max_size = 9007199254740993"),
-		"too many blocks":    cart("price_rule {\nwindow {}\nwindow {}\n}"),
-		"a missing input":    `resource "shop_item" "b" {}`,
-		"declared twice":     cart("") + cart(""),
-		"an absent resource": item("shop_cart.other.id"),
-		"a cycle":            cart("kind = shop_cart.a.id"),
-		"maybe unset":        item("shop_cart.a.kind"),
-		"an index":           item("shop_cart.a[0].id"),
-		"no arguments":       `data "shop_me" "a" {}`,
-		"ends a comment":     cart(`kind = "*/*"`),
-		"ends the fence":     cart(`kind = "'''"`),
-		"too deep":           cart("kind = " + strings.Repeat("[", maxExample)),
+		"not HCL":              cart("..."),
+		"another provider":     `resource "aws_vpc" "a" {}`,
+		"a variable":           cart("kind = var.kind"),
+		"a function":           cart(`kind = upper("a")`),
+		"a loop":               cart(`labels = { for k in ["a"] : k => k }`),
+		"count":                cart("count = 2"),
+		"lifecycle":            cart("lifecycle {}"),
+		"a misspelt input":     cart(`knid = "a"`),
+		"an output":            cart(`id = "a"`),
+		"the wrong type":       cart(`max_size = "big"`),
+		"a rounded number":     cart("max_size = 9007199254740993"),
+		"too many blocks":      cart("price_rule {\nwindow {}\nwindow {}\n}"),
+		"a missing input":      `resource "shop_item" "b" {}`,
+		"declared twice":       cart("") + cart(""),
+		"an absent resource":   item("shop_cart.other.id"),
+		"a cycle":              cart("kind = shop_cart.a.id"),
+		"maybe unset":          item("shop_cart.a.kind"),
+		"an index":             item("shop_cart.a[0].id"),
+		"no dependencies":      cart("depends_on = []"),
+		"a function's map":     `data "shop_cart" "b" {}` + "\n" + cart("labels = data.shop_cart.b.labels"),
+		"a backslash in lines": cart(`kind = "a\n\\n\n"`),
+		"a quote after lines":  cart(`kind = "a\nb\n\""`),
+		"no arguments":         `data "shop_me" "a" {}`,
+		"ends a comment":       cart(`kind = "*/*"`),
+		"ends the fence":       cart(`kind = "'''"`),
+		"too deep":             cart("kind = " + strings.Repeat("[", maxExample)),
 	}
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
 		if got, coverage := exampleOf(t, cases[name]); got != "" || coverage.Examples != (Share{0, 1}) {

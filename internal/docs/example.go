@@ -45,7 +45,7 @@ func toPCL(s *schema, source string) (program string, ok bool) {
 	blocks := slices.DeleteFunc(body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "terraform" })
 	c := &converter{schema: s, declared: map[string]declaration{}}
 	// A variable must not hide a name that the generated code uses.
-	taken := map[string]bool{"pulumi": true, "ctx": true, "err": true, "main": true, "string": true}
+	taken := map[string]bool{"pulumi": true, "ctx": true, "err": true, "main": true, "string": true, "float": true, "int": true}
 	var declarations []declaration
 	for _, b := range blocks {
 		class, known := blockClasses[b.Type]
@@ -100,7 +100,7 @@ func (c *converter) dependencies(list hcl.Expression) string {
 		}
 		variables = append(variables, d.variable)
 	}
-	if diags.HasErrors() {
+	if diags.HasErrors() || len(items) == 0 {
 		return c.giveUp()
 	}
 	return strings.Join(variables, ", ")

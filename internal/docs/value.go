@@ -101,13 +101,17 @@ func isLiteral(e hcl.Expression) bool {
 	return ok
 }
 
-// fitsSDKs is false of a number that they would round.
+// fitsSDKs is false of a number that they would round, and of lines that the Python generator would not escape.
 func fitsSDKs(v cty.Value) bool {
-	if v.Type() != cty.Number {
-		return true
+	switch v.Type() {
+	case cty.Number:
+		n, _ := v.AsBigFloat().Float64()
+		return math.Abs(n) < 1<<53 && (n != 0 || v.AsBigFloat().Sign() == 0)
+	case cty.String:
+		s := v.AsString()
+		return !strings.Contains(s, "\n") || !strings.Contains(s, `\`) && !strings.Contains(s+`""`, `"""`)
 	}
-	n, _ := v.AsBigFloat().Float64()
-	return math.Abs(n) < 1<<53 && (n != 0 || v.AsBigFloat().Sign() == 0)
+	return true
 }
 
 func spell(v cty.Value) string { return string(hclwrite.TokensForValue(v).Bytes()) }
@@ -122,10 +126,15 @@ func (c *converter) reference(want *pkgschema.Type, e hcl.Expression) string {
 	if rest[0] == "id" && d.SameID && d.isResource() && want.Type == "string" {
 		return d.variable + ".id"
 	}
-	if f := d.root.fields[rest[0]]; f != nil && f.alwaysOutput && reflect.DeepEqual(f.output, want) {
-		return d.variable + "." + f.name
+	f := d.root.fields[rest[0]]
+	if f == nil || !f.alwaysOutput || !reflect.DeepEqual(f.output, want) {
+		return c.giveUp()
 	}
-	return c.giveUp()
+	// A function's results are plain values, and the Go generator can make inputs of only these.
+	if _, isPrimitive := primitives[want.Type]; !d.isResource() && !isPrimitive && (want.Items == nil || want.Items.Type != "string") {
+		return c.giveUp()
+	}
+	return d.variable + "." + f.name
 }
 
 // resolve splits a reference into a block of the example and the attributes after it. Both are zero if it is no such thing.

@@ -2,8 +2,8 @@ package sdkgen
 
 import (
 	"encoding/json"
-	"slices"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
