@@ -11,7 +11,7 @@ import (
 
 func (g *generator) provider(m *mapping.Member) {
 	config := g.family(m, "config", requiresOutputs).root(m.Object, "")
-	g.Config = Config{Variables: config.outputs, Required: config.requiredOutputs}
+	g.Config = Config{Variables: config.state, Required: config.requiredOutputs}
 
 	p := g.family(m, "index", requiresInputs).root(m.Object, "Provider")
 	method := m.Token + "/" + TerraformConfig
@@ -116,6 +116,6 @@ func (fam *family) signature(f *Function, m *mapping.Member, name string) {
 		return
 	}
 	for _, result := range fam.root(m.Returns, name).outputs { // There is one.
-		f.ReturnType = &result.Type
+		f.Outputs = &Object{Type: result.Type.Type, Ref: result.Ref, AdditionalProperties: result.AdditionalProperties, Items: result.Items}
 	}
 }

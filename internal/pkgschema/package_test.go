@@ -90,7 +90,7 @@ func TestGenerate(t *testing.T) {
 		"functions, ephemeral resources and actions": {
 			upstream: "{functions: {f: {x: string, y: bool, result: list number}}, ephemerals: {shop_a: {v: string computed}}, actions: {shop_a: {}}}",
 			want: map[string]string{
-				`functions["shop:index/f:f"].multiArgumentInputs`: `["x","y"]`, `functions["shop:index/f:f"].returnType.items.type`: `"number"`,
+				`functions["shop:index/f:f"].multiArgumentInputs`: `["x","y"]`, `functions["shop:index/f:f"].outputs.items.type`: `"number"`,
 				`functions["shop:index/openA:openA"].outputs.properties.v.secret`:          "true",
 				`resources["shop:index/aAction:AAction"].inputProperties.triggers["$ref"]`: `"pulumi.json#/Any"`,
 			},

@@ -65,6 +65,11 @@ type Object struct {
 	Required    []string             `json:"required,omitempty"`
 	Enum        []any                `json:"enum,omitempty"`
 	Language    map[string]any       `json:"language,omitempty"`
+
+	// A function's outputs may be any type.
+	Ref                  string `json:"$ref,omitempty"`
+	AdditionalProperties *Type  `json:"additionalProperties,omitempty"`
+	Items                *Type  `json:"items,omitempty"`
 }
 
 // Resource is a resource. Its inputs, outputs and state share each *Property that is the same in them.
@@ -91,7 +96,6 @@ type Function struct {
 	Inputs              *Object  `json:"inputs,omitempty"`
 	MultiArgumentInputs []string `json:"multiArgumentInputs,omitempty"`
 	Outputs             *Object  `json:"outputs,omitempty"`
-	ReturnType          *Type    `json:"returnType,omitempty"`
 	DeprecationMessage  string   `json:"deprecationMessage,omitempty"`
 	Origin              *Origin  `json:"origin,omitempty"`
 }
