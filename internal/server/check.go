@@ -18,6 +18,7 @@ func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulum
 	if err != nil {
 		return nil, err
 	}
+	s.refreshed.Delete(r.urn)
 	defer r.preload(ctx, oldOutputs)()
 	names := &namer{req: req, olds: olds, oldOutputs: oldOutputs}
 	inputs, err := r.validate(ctx, news, olds, names)

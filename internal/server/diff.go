@@ -26,12 +26,11 @@ func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 	if r.isAction() {
 		return diffResponse(actionChanges(c)), nil
 	}
-	// Without a Check before it, the call's new inputs are old ones from the state: with unknowns for a dependent of
-	// a replacement, and as they are in a refresh. There the plan only describes drift, and must not stand in its way.
-	_, checked := s.checked.Load(r.urn)
+	// In a refresh the plan only describes drift, and must not stand in its way. There, and for a
+	// dependent of a replacement, the new inputs are old ones from the state, which may no longer fit.
+	_, refreshing := s.refreshed.Load(r.urn)
 	plan, prior, err := r.plan(ctx, c)
-	refreshing := !checked && !prop.HasUnknown(c.news)
-	if !checked && errors.Is(err, errInputs) || refreshing && (err != nil || prior.Tainted || !tf.IsKnown(plan.Config)) {
+	if errors.Is(err, errInputs) && prop.HasUnknown(c.news) || refreshing && (err != nil || prior.Tainted || !tf.IsKnown(plan.Config)) {
 		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}, nil
 	}
 	if err != nil {
@@ -41,7 +40,7 @@ func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 	var changes []diff.Change
 	switch {
 	case prior.Tainted:
-		r.inform(checked, "this resource will be replaced, because its create failed")
+		r.inform(!refreshing, "this resource will be replaced, because its create failed")
 		changes = []diff.Change{{Path: prop.Path{"id"}, Replaces: true}}
 	case plan.Action == lifecycle.NoOp:
 		changes = r.rewrites(plan, prior, c)
@@ -52,7 +51,7 @@ func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 			OldOutputs: c.outputs, OldInputs: c.oldInputs, Inputs: c.news, Show: r.ShowValue,
 		})
 		for _, u := range undrawn {
-			r.inform(checked, located(u.Path, display(u.Old)+" => "+display(u.New)+" (set by the provider)"))
+			r.inform(!refreshing, located(u.Path, display(u.Old)+" => "+display(u.New)+" (set by the provider)"))
 		}
 	}
 	reply := diffResponse(changes)

@@ -25,6 +25,7 @@ func (s *Server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumir
 		return r.find(ctx, req, old)
 	}
 
+	s.refreshed.Store(r.urn, true)
 	prior, err := r.load(ctx, req.GetId(), old)
 	if err != nil {
 		return nil, r.explain(err)

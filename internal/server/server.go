@@ -33,7 +33,8 @@ type Server struct {
 
 	config    atomic.Pointer[configured]
 	calls     atomic.Int64 // in flight
-	checked   sync.Map     // URN to the inputs with write-only values that Check has seen, or nil ones
+	checked   sync.Map     // URN to the inputs with write-only values that Check has seen
+	refreshed sync.Map     // the URNs that have been read, and not checked since
 	preloaded sync.Map     // URN to the state that Check has loaded for the Diff and Update to come
 	pages     sync.Map     // continuation token to the rest of a listing
 }

@@ -10,11 +10,9 @@ import (
 
 // setAside keeps the write-only values among checked inputs, and returns the inputs to store.
 func (r *request) setAside(inputs prop.Map) prop.Map {
-	if !r.member.Schema.WriteOnly {
-		r.checked.Store(r.urn, nil)
-		return inputs
+	if r.member.Schema.WriteOnly {
+		r.checked.Store(r.urn, inputs)
 	}
-	r.checked.Store(r.urn, inputs)
 	return r.withhold(inputs)
 }
 
