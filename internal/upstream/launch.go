@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -26,6 +27,9 @@ type Binary struct {
 
 // flowWindow lets a large schema arrive without waiting for acknowledgements.
 const flowWindow = 16 << 20
+
+// killGrace is a little more than the time that go-plugin gives a provider to end by itself.
+const killGrace = 3 * time.Second
 
 // Dial starts the provider.
 func (b Binary) Dial() (*Conn, error) {
@@ -73,7 +77,10 @@ func (b Binary) launch(config *plugin.ClientConfig, dir string, words *lastWords
 		return nil, fmt.Errorf("cannot watch over the provider's process: %w", err)
 	}
 	client := plugin.NewClient(config)
+	release = sync.OnceFunc(release)
 	end := func() {
+		// Kill waits for the provider's output to close, and a child that it leaves behind may hold that open.
+		defer time.AfterFunc(killGrace, release).Stop()
 		client.Kill()
 		release()
 		_ = os.RemoveAll(dir)
