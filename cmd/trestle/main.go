@@ -34,7 +34,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(schemaCommand(), cacheCommand(), doctorCommand(), installCommand(), diffCommand(), lockCommand(), sdkCommand(), addDocsCommand())
+	root.AddCommand(schemaCommand(), initCommand(), cacheCommand(), doctorCommand(), installCommand(), diffCommand(), lockCommand(), sdkCommand(), addDocsCommand())
 	root.AddCommand(listCommand(), adoptCommand())
 	return root
 }

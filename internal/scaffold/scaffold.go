@@ -1,0 +1,90 @@
+// Package scaffold writes the project of a new provider.
+package scaffold
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/template"
+
+	"golang.org/x/mod/module"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/version"
+)
+
+// templates has each file under its own name with ".tmpl" added, so that Go takes none for its own.
+//
+//go:embed all:template
+var templates embed.FS
+
+// Files holds the contents of a project by slash-separated path.
+type Files map[string][]byte
+
+// Project returns the files of the Go module that builds a mapped provider.
+func Project(p *mapping.Package, modulePath string) (Files, error) {
+	if err := module.CheckImportPath(modulePath); err != nil {
+		return nil, fmt.Errorf("the module's path: %w", err)
+	}
+	// The name goes into code and commands as it is.
+	if _, err := mapping.Parse("trestle.yaml", fmt.Appendf(nil, "name: %q", p.Name), nil); err != nil {
+		return nil, err
+	}
+	text, err := p.YAML()
+	if err != nil {
+		return nil, err
+	}
+	lock, err := p.NewLock()
+	if err != nil {
+		return nil, err
+	}
+	data := map[string]string{"Name": p.Name, "Version": p.Version, "Module": modulePath, "Trestle": version.Version, "Mapping": string(text)}
+	files := Files{"trestle.lock": lock.Bytes()}
+	return files, fs.WalkDir(templates, "template", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		var out bytes.Buffer
+		// goreleaser and GitHub have the usual delimiters for themselves.
+		err = template.Must(template.New(entry.Name()).Delims("<<", ">>").ParseFS(templates, path)).Execute(&out, data)
+		files[strings.TrimSuffix(strings.TrimPrefix(path, "template/"), ".tmpl")] = out.Bytes()
+		return err
+	})
+}
+
+// Write writes the files under dir, or none of them if one is there already.
+func (files Files) Write(dir string) error {
+	names := slices.Sorted(maps.Keys(files))
+	taken := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err != nil
+	})
+	if len(taken) > 0 {
+		return fmt.Errorf("%s already has %s, so nothing was written: choose another folder with --dir", dir, strings.Join(taken, ", "))
+	}
+	for _, name := range names {
+		if err := create(filepath.Join(dir, name), files[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func create(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
+}
