@@ -188,7 +188,9 @@ func testAWSLifecycle(t *testing.T, moto stack.Moto) {
 	}
 	adopter.Program(adopter.Import(imports...))
 	adopter.Preview().Want(nil)
-	wantEqual(t, "the imported subnet's range", adopter.State().Named("subnet").Inputs["cidrBlock"], "10.1.2.0/24")
+	subnet := adopter.State().Named("subnet")
+	wantEqual(t, "the imported subnet's range", subnet.Outputs["cidrBlock"], "10.1.2.0/24")
+	wantEqual(t, "the imported subnet's VPC", subnet.Inputs["vpcId"], updated.Named("vpc").ID)
 	wantNoText(t, "the importing stack's checkpoint", adopter.Checkpoint(), "planted-secret")
 
 	s.Destroy().Want(each("delete", awsNames...))

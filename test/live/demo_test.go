@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/trestle-dev/trestle/test/stack"
@@ -21,7 +22,12 @@ func TestMakeDemo(t *testing.T) {
 	}
 	wantText(t, "the demo", string(output),
 		"3 to create", "3 created", "Pancakes need", "- [ ] Read recipe-", "- [ ] Buy flour", "1 updated", "- [x] Buy flour", "3 deleted")
-	wantNoText(t, "the demo", string(output), "warning")
+	for line := range strings.Lines(string(output)) {
+		// On its way to the YAML host, the CLI respells "#/provider" in a form that it then warns of, for any plugin.
+		if strings.Contains(line, "warning") && !strings.Contains(line, "use '#/provider' instead") {
+			t.Errorf("the demo warns: %s", line)
+		}
+	}
 }
 
 // TestDemoProvider covers what the demo leaves out: import and drift, in both halves of one binary.
