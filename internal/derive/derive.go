@@ -5,6 +5,7 @@ package derive
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -173,10 +174,7 @@ func header(p *schema.PackageSpec, metadata Metadata) mapping.File {
 func languages(published, ours *schema.PackageSpec) map[string]map[string]any {
 	all := map[string]map[string]any{}
 	for language, defaults := range recast[map[string]map[string]any](ours.Language) {
-		settings := recast[map[string]any](published.Language[language])
-		if settings == nil {
-			continue
-		}
+		settings := maps.Collect(maps.All(recast[map[string]any](published.Language[language])))
 		for key, value := range defaults {
 			if _, isTable := value.(map[string]any); settings[key] == nil && isTable {
 				settings[key] = map[string]any{}

@@ -30,12 +30,12 @@ type Files map[string][]byte
 
 // Project returns the files of the Go module that builds a mapped provider.
 func Project(p *mapping.Package, modulePath string) (Files, error) {
-	if err := module.CheckImportPath(modulePath); err != nil {
-		return nil, fmt.Errorf("the module's path: %w", err)
-	}
 	// The name goes into code and commands as it is.
 	if _, err := mapping.Parse("trestle.yaml", fmt.Appendf(nil, "name: %q", p.Name), nil); err != nil {
 		return nil, err
+	}
+	if err := module.CheckImportPath(modulePath); err != nil {
+		return nil, fmt.Errorf("the module's path: %w", err)
 	}
 	text, err := p.YAML()
 	if err != nil {
