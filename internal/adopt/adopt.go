@@ -134,6 +134,7 @@ func (a *Adoption) take(ctx context.Context, in *instance) (err error) {
 	token := r.member.Token
 	r.name = mapping.Unused(strings.Join(in.words, "-"), func(name string) bool { return a.taken[token+name] })
 	r.identifier, a.taken[token+r.name] = a.identifier(token[strings.LastIndexByte(token, ':')+1:], r.name), true
+	r.provider.pkg.used[in.stored.Type] = true
 	a.declareResource(r)
 	a.offer(r)
 	a.resources, a.byBlock[in.block] = append(a.resources, r), append(a.byBlock[in.block], r)

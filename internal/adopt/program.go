@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -20,6 +21,7 @@ import (
 type program struct {
 	config, resources strings.Builder
 	secrets           []secret
+	withheld          []string // pairs of a stand-in and the literal that takes its place once the program is generated
 }
 
 type secret struct{ key, value string }
@@ -46,7 +48,7 @@ func (a *Adoption) declareProvider(p *provider) {
 }
 
 func (a *Adoption) declare(identifier, token, name string) {
-	fmt.Fprintf(&a.pcl.resources, "resource %q %q {\n__logicalName = %s\n", identifier, token, a.quote(name))
+	fmt.Fprintf(&a.pcl.resources, "resource %q %q {\n__logicalName = %s\n", identifier, token, a.quote(name, false))
 }
 
 func (a *Adoption) declareResource(r *resource) {
@@ -88,7 +90,7 @@ func (a *Adoption) expression(v any, at site) string {
 		return "[" + strings.Join(parts, ", ") + "]"
 	case prop.Map:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			parts = append(parts, a.quote(key)+" = "+a.expression(v[key], at.with(key)))
+			parts = append(parts, a.quote(key, true)+" = "+a.expression(v[key], at.with(key)))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	case float64:
@@ -101,7 +103,7 @@ func (a *Adoption) expression(v any, at site) string {
 			}
 		}
 		if !at.secret || v == "" {
-			return a.quote(v)
+			return a.quote(v, false)
 		}
 		kind = "string"
 	}
@@ -123,11 +125,22 @@ func (a *Adoption) expression(v any, at site) string {
 	}
 }
 
-// quote writes text as a PCL string in which nothing is a template.
-func (a *Adoption) quote(text string) string {
-	if a.project.language.name == "yaml" {
-		// Pulumi YAML reads $$ as $, and its generator doubles only the $ of ${.
+const standIn = "trestle-text-"
+
+// mangled holds what a generator drops or leaves unescaped in a text of several lines.
+var mangled = map[string]string{"typescript": "$", "python": `"\`}
+
+// quote writes text as a PCL string that stays that text, which not every generator sees to.
+func (a *Adoption) quote(text string, isKey bool) string {
+	switch language := a.project.language.name; {
+	case language == "yaml": // The runtime reads $$ as $, and the generator doubles only the $ of ${.
 		text = strings.NewReplacer("${", "${", "$", "$$").Replace(text)
+	case language == "go":
+	case strings.Contains(text, "\n") && (isKey || strings.ContainsAny(text, mangled[language])), strings.Contains(text, standIn):
+		name := strconv.Quote(standIn + strconv.Itoa(len(a.pcl.withheld)))
+		literal, _ := json.Marshal(text)
+		a.pcl.withheld = append(a.pcl.withheld, name, string(literal))
+		return name
 	}
 	var b strings.Builder
 	for _, c := range text {
@@ -158,7 +171,8 @@ func (a *Adoption) generate(ctx context.Context) ([]byte, error) {
 		}
 		schemas = append(schemas, text.Bytes())
 	}
-	return sdkgen.Program(a.project.language.name, source, schemas)
+	text, err := sdkgen.Program(a.project.language.name, source, schemas)
+	return []byte(strings.NewReplacer(a.pcl.withheld...).Replace(string(text))), err
 }
 
 // generateYAML has the CLI do it, as that generator does not build against this version of Pulumi's libraries.
@@ -169,8 +183,16 @@ func (a *Adoption) generateYAML(ctx context.Context, source string) ([]byte, err
 	}
 	defer os.RemoveAll(dir)
 	for _, p := range a.packages {
+		used := *p.Parameter
+		if p.add != nil { // The whole schema of a large provider takes the CLI many seconds.
+			used.Includes = slices.Sorted(maps.Keys(p.used))
+		}
+		parameter, err := used.Bytes()
+		if err != nil {
+			return nil, err
+		}
 		source += fmt.Sprintf("package %q {\nbaseProviderName = %q\nbaseProviderVersion = %q\nparameterization {\nname = %[1]q\nversion = %[4]q\nvalue = %q\n}\n}\n",
-			p.name, a.Plugin.Name, a.Plugin.Version, p.Package.Version, base64.StdEncoding.EncodeToString(p.parameter))
+			p.name, a.Plugin.Name, a.Plugin.Version, p.Package.Version, base64.StdEncoding.EncodeToString(parameter))
 	}
 	if err := os.WriteFile(filepath.Join(dir, "main.pp"), []byte(source), 0o600); err != nil {
 		return nil, err

@@ -16,7 +16,8 @@ type pkg struct {
 	*source.Source
 	name      string
 	parameter []byte
-	add       []string // the arguments of `pulumi package add`; nil if the project has it
+	used      map[string]bool // resource types
+	add       []string        // the arguments of `pulumi package add`; nil if the project has it
 }
 
 // provider is one configuration of a package.
@@ -70,7 +71,7 @@ func (a *Adoption) openPackage(ctx context.Context, address string) (_ *pkg, err
 	if len(parts) != 3 || install.IsPath(address) {
 		return nil, fmt.Errorf("the state names the provider %q, which is not host/namespace/type", address)
 	}
-	p, words := &pkg{name: parts[2]}, []string{address}
+	p, words := &pkg{name: parts[2], used: map[string]bool{}}, []string{address}
 	lock, isLocked := a.lock[address]
 	if isLocked {
 		words = append(words, lock.Version)

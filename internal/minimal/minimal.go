@@ -73,11 +73,12 @@ type search struct {
 	Problem
 	*tree
 	trials  int
+	needed  map[*input]bool // a plan would surely change them
 	refused map[*input]bool // taken out because the provider objected, and so never tried again
 }
 
 func newSearch(p Problem, values tf.Value) *search {
-	return &search{Problem: p, tree: newTree(p.Object, values), refused: map[*input]bool{}}
+	return &search{Problem: p, tree: newTree(p.Object, values), needed: map[*input]bool{}, refused: map[*input]bool{}}
 }
 
 func (s *search) filter(keep func(*input) bool) []*input {
@@ -89,8 +90,8 @@ func (s *search) start() choice {
 	c := choice{}
 	for _, in := range s.all {
 		f := in.field
-		isID := len(in.path) == 1 && f.Attr.Type == tf.String && !isZero(in.value) && in.value == tf.Get(s.State.Value, "id")
-		wanted := f.AutoName != nil || (isID || s.Wanted != nil && s.Wanted(f, in.value)) && f.Attr.Deprecation == "" && f.Attr.Name != "id"
+		isName := len(in.path) == 1 && f.Attr.Type == tf.String && !isZero(in.value) && in.value == tf.Get(s.State.Value, "id")
+		wanted := f.AutoName != nil || (isName || s.Wanted != nil && s.Wanted(f, in.value)) && f.Attr.Deprecation == ""
 		if f.Attr.Required && f.Rule.Default == nil || wanted {
 			c[in] = false
 		}
@@ -133,8 +134,9 @@ func (t trial) clean() bool { return t.objection == nil && len(t.changed) == 0 }
 // compare orders trials from the best to the worst.
 func (t trial) compare(u trial) int { return slices.Compare(t.faults(), u.faults()) }
 
+var weight = map[bool]int{true: 1}
+
 func (t trial) faults() []int {
-	weight := map[bool]int{true: 1}
 	return []int{weight[t.invalid], len(lifecycle.Split(t.objection)), weight[t.replaces], len(t.changed) + len(t.differences)}
 }
 
@@ -164,6 +166,10 @@ func (s *search) isFree(c choice, in *input) bool { return !c.has(in) && !s.refu
 // follow adds the inputs that the plan gives the strongest evidence for.
 func (s *search) follow(t trial) (trial, bool) {
 	var byDoubt [unknown + 1][]*input
+	chosen := map[string]bool{}
+	for in := range t.choice {
+		chosen[in.kind] = true
+	}
 	for _, d := range t.differences {
 		if s.isFree(t.choice, d.input) && !tf.IsUnknown(d.value) {
 			byDoubt[d.doubt] = append(byDoubt[d.doubt], d.input)
@@ -173,13 +179,17 @@ func (s *search) follow(t trial) (trial, bool) {
 		if len(inputs) == 0 {
 			continue
 		}
-		c := t.choice
-		for _, same := range group(inputs, func(in *input) string { return in.kind }) {
-			// What is computed or deprecated may only mirror another input.
-			a := same[0].field.Attr
-			c = c.with(same, doubt != certain || a.Computed || a.Deprecation != "")
+		var sure, guesses []*input
+		for _, in := range inputs {
+			// What is computed or deprecated may only mirror another input. And once some
+			// elements of a set have an attribute, the one compared with may be the wrong one.
+			if a := in.field.Attr; doubt != certain || a.Computed || a.Deprecation != "" || chosen[in.kind] {
+				guesses = append(guesses, in)
+			} else {
+				sure, s.needed[in] = append(sure, in), true
+			}
 		}
-		return s.try(c), true
+		return s.try(t.choice.with(sure, false).with(guesses, true)), true
 	}
 	return t, false
 }

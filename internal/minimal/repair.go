@@ -78,7 +78,9 @@ func (s *search) moves(t trial) []move {
 	additions := group(s.filter(func(in *input) bool { return s.isFree(t.choice, in) }), alike)
 	slices.SortStableFunc(additions, func(a, b []*input) int { return cmp.Compare(a[0].reluctance(), b[0].reluctance()) })
 	removals := group(s.filter(func(in *input) bool { return t.choice.counts(in) && !in.field.Attr.Required }), alike)
-	slices.SortStableFunc(removals, func(a, b []*input) int { return cmp.Compare(b[0].reluctance(), a[0].reluctance()) })
+	slices.SortStableFunc(removals, func(a, b []*input) int {
+		return cmp.Or(cmp.Compare(weight[s.needed[a[0]]], weight[s.needed[b[0]]]), cmp.Compare(b[0].reluctance(), a[0].reluctance()))
+	})
 
 	var first, last []move
 	for i, same := range slices.Concat(additions, removals) {

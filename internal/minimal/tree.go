@@ -49,7 +49,8 @@ func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step an
 		if a.WriteOnly || in.value == nil && a.Required && f.Rule.Default == nil {
 			in.value = tf.Unknown{}
 		}
-		if !f.IsInput() || in.value == nil || a.IsBlock() && a.Type.Elem != nil && isZero(in.value) {
+		isID := len(path) == 0 && a.Name == "id" && a.Computed // SDKv2 declares it optional, but it is no input.
+		if !f.IsInput() || isID || in.value == nil || a.IsBlock() && a.Type.Elem != nil && isZero(in.value) {
 			continue
 		}
 		made.inputs, t.all = append(made.inputs, in), append(t.all, in)
@@ -207,16 +208,11 @@ func (in *input) itemDifferences(c choice, planned tf.Value) (found []difference
 		partners = prop.Pair(prop.As[[]any](in.value), prop.As[[]any](planned))
 	}
 	for _, o := range in.items {
-		if partners == nil {
-			found = append(found, o.differences(c, at(planned, o.step))...)
-			continue
+		step := o.step
+		if partners != nil {
+			step = partners[step.(int)]
 		}
-		for _, d := range o.differences(c, at(planned, partners[o.step.(int)])) {
-			if len(partners) > 1 { // The partner may be another element's.
-				d.doubt = max(d.doubt, unpaired)
-			}
-			found = append(found, d)
-		}
+		found = append(found, o.differences(c, at(planned, step))...)
 	}
 	return found
 }

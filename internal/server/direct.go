@@ -22,7 +22,7 @@ import (
 
 // Direct is a configured provider for a command to call, with no engine in between.
 type Direct struct {
-	// Config is what it was configured with, with JSON text decoded and sensitive values secret.
+	// Config is what it was configured with, each value in its own type and the sensitive ones secret.
 	Config prop.Map
 
 	server *Server
@@ -44,7 +44,7 @@ func Connect(ctx context.Context, src *source.Source, config prop.Map) (*Direct,
 		if err != nil {
 			return r.explain(err)
 		}
-		d.Config = checked.inputs
+		d.Config = convert.Conceal(r.member.Object, r.Show(r.member.Object, checked.value, nil), checked.inputs)
 		maps.DeleteFunc(d.Config, func(name string, _ any) bool { return given[name] == nil })
 		_, err = d.server.Configure(ctx, &pulumirpc.ConfigureRequest{Args: prop.Encode(given)})
 		return err
