@@ -20,6 +20,9 @@ func (p *Package) Check() error {
 		names = append(names, p.catalog.Names(class)...)
 	}
 	slices.Sort(names)
+	if p.Lock != nil {
+		c.add(p.Lock.checkShapes())
+	}
 	c.filter(names)
 	c.modules(names)
 	c.types()

@@ -49,7 +49,7 @@ func TestCheckMistakes(t *testing.T) {
 		{"include: [shop_cart]\nexclude: [shop_cart]", `t.yaml:2: "shop_cart" is both included and excluded`},
 		{"exclude: [shop_cart]\n" + field("sise: {}"), `there is no attribute "sise"`},
 		{"prefix: shopp", `prefix: starts none of the provider's names; did you mean "shop"?`},
-		{"modules: infered", `did you mean "inferred"?`},
+		{"modules: inferrd", `did you mean "inferred"?`},
 		{"modules: [oder]", `t.yaml:1: modules.oder: starts none of the provider's names, once shop_ is cut from them; did you mean "order"?`},
 		{"modules: {shop_order: sales}", `did you mean "order"?`},
 
@@ -148,7 +148,7 @@ func TestCheckAccepts(t *testing.T) {
 // FuzzMapping sees that no text panics, and that a lock can be made of whatever passes its check.
 func FuzzMapping(f *testing.F) {
 	f.Add(field("rule.limit: &a {name: cap, flatten: true, default: {value: 1}}\n      size: {<<: *a, name: b, flatten: false, enum: [1]}"), "")
-	f.Add("modules: [order]\nautoName: {maxLength: 9}\nconfig: {login.user: {type: any}}", `{"format":1,"members":{"config":{"shape":"login[]:a"}}}`)
+	f.Add("modules: [order]\nautoName: {maxLength: 9}\nconfig: {login.user: {type: any}}", `{"format":1,"major":1,"members":{"config":{"shape":"login[]"}}}`)
 	schema := catalog.New(f, shop)
 	f.Fuzz(func(t *testing.T, text, lock string) {
 		file, err := Parse("t.yaml", []byte(text), []byte(lock))

@@ -32,7 +32,7 @@ func Load(path string) (*File, error) {
 }
 
 // LockPath returns the place of a mapping's lock file.
-func LockPath(mapping string) string { return filepath.Join(filepath.Dir(mapping), "trestle.lock") }
+func LockPath(mapping string) string { return filepath.Join(filepath.Dir(mapping), lockName) }
 
 // readBounded reads just enough of a file to tell that it is too large.
 func readBounded(path string) ([]byte, error) {

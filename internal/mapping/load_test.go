@@ -72,6 +72,7 @@ func TestParseMistakes(t *testing.T) {
 		{"name: a\n---\nname: b", "t.yaml:2: a second document"},
 		{"name: a\n\tversion: b", "t.yaml:2: found a tab character"},
 		{"description: caf\xe9 au lait", "t.yaml: is not YAML in UTF-8 or UTF-16"},
+		{"upstream:\n\tpath: b", "indent with spaces"},
 		{"config: *absent", "unknown anchor 'absent'"},
 		{"config: {<<: 3}", "<< takes a table"},
 		{"? [a]\n: b", "a key must be a name"},
@@ -99,7 +100,7 @@ func TestParse(t *testing.T) {
 		"format: 1\nversion: 1.0.0-rc.1+b": `{"format":1,"version":"1.0.0-rc.1+b"}`,
 		"modules: [elb_v2, 3d]":            `{"modules":{"3d":"threeD","elb_v2":"elbV2"}}`,
 		"autoName: false":                  `{"autoName":false}`,
-		"providerMeta: {on: 2020-01-01, n: 0.1, e: 1e3, z: [null]}":                                           `{"providerMeta":{"e":1000,"n":0.1,"on":"2020-01-01","z":[null]}}`,
+		"providerMeta: {on: 2020-01-01, n: 0.1, e: 1e3, z: [null]}":                                         `{"providerMeta":{"e":1000,"n":0.1,"on":"2020-01-01","z":[null]}}`,
 		"config:\n  a: &s {secret: true, name: x}\n  b: {name: y, <<: [*s, {stable: true, secret: false}]}": `{"config":{"a":{"name":"x","secret":true},"b":{"name":"y","secret":true,"stable":true}}}`,
 	} {
 		file, err := Parse("t.yaml", []byte(text), nil)

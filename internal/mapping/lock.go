@@ -3,13 +3,11 @@ package mapping
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/base32"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,11 +15,14 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/trestle-dev/trestle/internal/tf"
 	"github.com/trestle-dev/trestle/internal/upstream"
 )
 
-const lockFormat = 1
+const (
+	lockName   = "trestle.lock"
+	lockFormat = 1
+	lockRemedy = "restore it from version control"
+)
 
 // Lock is trestle.lock: the tokens and shapes that a major version of a package has had. docs/mapping.md describes it.
 type Lock struct {
@@ -39,28 +40,31 @@ type Locked struct {
 	Shape        string   `json:"shape,omitempty"`
 }
 
+func newLock(major int) *Lock {
+	return &Lock{Format: lockFormat, Major: major, Members: map[string]Locked{}, Shapes: map[string]string{}}
+}
+
 // ParseLock reads a lock file. For an empty one it returns nil.
 func ParseLock(filename string, text []byte) (*Lock, error) {
-	var lock Lock
+	lock := Lock{Major: -1}
 	if len(text) > maxSize {
 		return nil, fmt.Errorf("%s: is larger than %d MiB", filename, maxSize>>20)
 	}
-	const remedy = "restore it from version control"
 	switch empty, err := parseJSON(filename, text, &lock); {
 	case empty:
 		return nil, nil
 	case lock.Format > lockFormat:
 		return nil, newerFormat(filename, lock.Format)
 	case err != nil:
-		return nil, fmt.Errorf("%w: %s", err, remedy)
-	case lock.Format < 1 || lock.Members == nil:
-		return nil, fmt.Errorf("%s: is not a lock file: %s", filename, remedy)
+		return nil, fmt.Errorf("%w: %s", err, lockRemedy)
+	case lock.Format < 1 || lock.Major < 0 || lock.Members == nil:
+		return nil, fmt.Errorf("%s: is not a lock file: %s", filename, lockRemedy)
 	}
 	for _, key := range slices.Sorted(maps.Keys(lock.Members)) {
 		m := lock.Members[key]
 		for _, token := range slices.Concat([]string{m.Token}, m.LegacyTokens, m.Aliases) {
 			if token != "" && strings.Count(token, ":") != 2 {
-				return nil, fmt.Errorf("%s: %s: %q is not a token: %s", filename, key, token, remedy)
+				return nil, fmt.Errorf("%s: %s: %q is not a token: %s", filename, key, token, lockRemedy)
 			}
 		}
 	}
@@ -128,7 +132,36 @@ func (p *Package) NewLock() (*Lock, error) {
 	if p.Lock == nil && cmp.Or(p.Version, "0.0.0") == "0.0.0" {
 		return nil, errors.New("a lock holds for one major version, and the package has no version: add version: X.Y.Z to the mapping")
 	}
-	w := lockWriter{Lock: &Lock{Format: lockFormat, Major: p.major(), Members: map[string]Locked{}, Shapes: map[string]string{}}, ids: map[*Object]string{}}
+	return p.record()
+}
+
+// BindingLock returns the part of the lock that makes a difference to this upstream, or nil. Of most locks that is little.
+func (p *Package) BindingLock() (*Lock, error) {
+	if p.Lock == nil {
+		return nil, nil
+	}
+	file := *p.File
+	file.Lock = nil
+	unlocked, err := New(&file, p.catalog)
+	if err != nil {
+		return nil, err
+	}
+	free, freeErr := unlocked.record()
+	bound, err := p.record()
+	if err := cmp.Or(freeErr, err); err != nil {
+		return nil, err
+	}
+	part := newLock(p.Lock.Major)
+	for key, l := range p.Lock.Members {
+		if _, present := free.Members[key]; present && !reflect.DeepEqual(free.Members[key], bound.Members[key]) {
+			part.keep(key, l, p.Lock)
+		}
+	}
+	return part, nil
+}
+
+func (p *Package) record() (*Lock, error) {
+	w := lockWriter{Lock: newLock(p.major()), ids: map[*Object]string{}}
 	for _, e := range append([]*Entry{&p.config}, p.Entries...) {
 		m, err := p.Member(e)
 		if err != nil {
@@ -148,94 +181,9 @@ func (p *Package) NewLock() (*Lock, error) {
 		w.Major = p.Lock.Major
 		for key, l := range p.Lock.Members {
 			if _, present := w.Members[key]; !present {
-				w.Members[key] = l
-				w.keep(l.Shape, p.Lock)
+				w.keep(key, l, p.Lock)
 			}
 		}
 	}
 	return w.Lock, nil
-}
-
-type lockWriter struct {
-	*Lock
-	ids map[*Object]string
-}
-
-// shape spells the fields of o that another upstream could reshape or rename.
-func (w *lockWriter) shape(o *Object) string {
-	var words []string
-	for _, f := range o.Fields {
-		var p pin
-		if t := f.Attr.Type; t.IsSequence() || t.Kind == tf.KindObject {
-			p.single = new(!f.isList())
-		}
-		if f.Rule.Name == "" && (f.Name != Camel(f.Attr.Name) || f.isList() && plural(f.Attr.Name) != f.Attr.Name) {
-			p.name = f.Name
-		}
-		if inner := f.Object(); inner != nil {
-			if _, done := w.ids[inner]; !done {
-				w.ids[inner] = w.intern(w.shape(inner))
-			}
-			p.inner = w.ids[inner]
-		}
-		if p != (pin{}) {
-			words = append(words, p.spell(f.Attr.Name))
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-// keep copies from the old lock all that a shape refers to.
-func (w *lockWriter) keep(shape string, old *Lock) {
-	for _, p := range parsePins(shape) {
-		if inner := old.Shapes[p.inner]; inner != "" && w.Shapes[p.inner] == "" {
-			w.Shapes[p.inner] = inner
-			w.keep(inner, old)
-		}
-	}
-}
-
-func (l *Lock) intern(shape string) string {
-	if shape == "" {
-		return ""
-	}
-	sum := sha256.Sum256([]byte(shape))
-	id := Unused(strings.ToLower(base32.StdEncoding.EncodeToString(sum[:5])), func(id string) bool { return cmp.Or(l.Shapes[id], shape) != shape })
-	l.Shapes[id] = shape
-	return id
-}
-
-// pin is one word of a shape: attribute[]=name:inner, with [1] for [] if a program sees one item.
-type pin struct {
-	single      *bool
-	name, inner string
-}
-
-var marks = map[bool]string{false: "[]", true: "[1]"}
-
-func (p pin) spell(attribute string) string {
-	word := url.QueryEscape(attribute)
-	if p.single != nil {
-		word += marks[*p.single]
-	}
-	if p.name != "" {
-		word += "=" + url.QueryEscape(p.name)
-	}
-	return strings.TrimSuffix(word+":"+p.inner, ":")
-}
-
-func parsePins(shape string) map[string]pin {
-	pins := map[string]pin{}
-	for word := range strings.FieldsSeq(shape) {
-		var p pin
-		word, p.inner, _ = strings.Cut(word, ":")
-		word, p.name, _ = strings.Cut(word, "=")
-		if attribute, mark, marked := strings.Cut(word, "["); marked {
-			word, p.single = attribute, new("["+mark == marks[true])
-		}
-		word, _ = url.QueryUnescape(word)
-		p.name, _ = url.QueryUnescape(p.name)
-		pins[word] = p
-	}
-	return pins
 }

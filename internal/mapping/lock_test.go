@@ -14,8 +14,8 @@ import (
 func TestLock(t *testing.T) {
 	const moved = "resources: {shop_a: {token: 'shop:new/a:A'}}"
 	for name, c := range map[string]struct {
-		before, after, mapping string
-		minor, major           string // the package at 2.1.0, and then at 3.0.0
+		before, after, oldMapping, mapping string
+		minor, major                       string // the package at 2.1.0, and then at 3.0.0
 	}{
 		"a limit comes and one goes": {
 			before: "resources: {shop_a: {tag: list string, rule: {is: list max=1, port: list number max=1}}}",
@@ -59,6 +59,10 @@ func TestLock(t *testing.T) {
 			before: "resources: {shop_ipset: {}}", mapping: "resources: {shop_ipset: {token: 'shop:index/ipSet:IpSet'}}",
 			minor: "index/ipSet:IpSet was [index/ipset:Ipset]", major: "index/ipSet:IpSet was [index/ipset:Ipset]",
 		},
+		"upstream's spelling differs in case": {
+			before: "resources: {shop_ipset: {}}", oldMapping: "resources: {shop_ipset: {token: 'shop:index/ipSet:IpSet'}}",
+			minor: "index/ipSet:IpSet", major: "index/ipset:Ipset was [index/ipSet:IpSet]",
+		},
 		"a new resource wants a token": {
 			before: "resources: {shop_ipset: {}}", after: "resources: {shop_ip_set: {}, shop_ipset: {}}",
 			minor: "index/ipSetV2:IpSetV2, index/ipset:Ipset",
@@ -76,10 +80,13 @@ func TestLock(t *testing.T) {
 			if c.after == "" {
 				c.after = c.before
 			}
-			lock := must(mapped(t, c.before, "version: 2.0.0", nil).NewLock())
+			lock := must(mapped(t, c.before, "version: 2.0.0\n"+c.oldMapping, nil).NewLock())
 			for _, step := range [][2]string{{"2.1.0", c.minor}, {"3.0.0", c.major}} {
 				text := "version: " + step[0] + "\n" + c.mapping
 				p := mapped(t, c.after, text, lock)
+				if part := outline(mapped(t, c.after, text, must(p.BindingLock()))); part != step[1] {
+					t.Errorf("at %s, with only the part of the lock that binds:\n got %s\nwant %s", step[0], part, step[1])
+				}
 				lock = must(p.NewLock())
 				again := mapped(t, c.after, text, lock)
 				if got := outline(p); got != step[1] || outline(again) != got {
@@ -99,6 +106,21 @@ func TestLockRemembersWhatIsGone(t *testing.T) {
 	// A build without a version is bound too.
 	if got := outline(mapped(t, "resources: {shop_a: {rule: {port: list number}}}", "", lock)); got != "index/a:A{rule{port}}" {
 		t.Errorf("it came back as %s", got)
+	}
+}
+
+func TestLockThatChangesNothingDoesNotBind(t *testing.T) {
+	lock := must(mapped(t, shop, "version: 2.0.0", nil).NewLock())
+	if part := must(mapped(t, shop, "version: 2.1.0", lock).BindingLock()); len(part.Members)+len(part.Shapes) > 0 {
+		t.Errorf("this binds: %s", part.Bytes())
+	}
+}
+
+func TestDamagedShapes(t *testing.T) {
+	for _, shape := range []string{"tag[2]", "tag[]=<b>", "rule[]:absent", "tag[] tag[1]"} {
+		lock := newLock(2)
+		lock.Members["config"] = Locked{Shape: shape}
+		wantError(t, mapped(t, shop, "", lock).Check(), fmt.Sprintf("trestle.lock: the shape %q is damaged", shape))
 	}
 }
 
@@ -125,12 +147,13 @@ func TestLockWritesEachShapeOnce(t *testing.T) {
 
 func TestParseLockMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n<<<<<<< HEAD\n}":                                           "t.lock:2: invalid character '<'",
-		"{\n\"format\": 1,\n\"major\": []}":                            "t.lock:3: array is out of place here",
-		`{"format": 2, "members": 7}`:                                  "t.lock is in format 2, which takes a newer Trestle",
-		`{"auto-aliasing": {}}`:                                        "t.lock: is not a lock file",
-		`{"format": 1, "members": {"resources.a": {"token": "Cart"}}}`: `t.lock: resources.a: "Cart" is not a token`,
-		strings.Repeat(" ", maxSize+1):                                 "is larger than",
+		"{\n<<<<<<< HEAD\n}":                "t.lock:2: invalid character '<'",
+		"{\n\"format\": 1,\n\"major\": []}": "t.lock:3: array is out of place here",
+		`{"format": 2, "members": 7}`:       "t.lock is in format 2, which takes a newer Trestle",
+		`{"format": 1, "members": {}}`:      "is not a lock file",
+		`{"auto-aliasing": {}}`:             "t.lock: is not a lock file",
+		`{"format": 1, "major": 1, "members": {"resources.a": {"token": "Cart"}}}`: `t.lock: resources.a: "Cart" is not a token`,
+		strings.Repeat(" ", maxSize+1):                                             "is larger than",
 	} {
 		_, err := ParseLock("t.lock", []byte(text))
 		wantError(t, err, want)

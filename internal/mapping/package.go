@@ -202,6 +202,12 @@ func (p *Package) assignTokens() {
 		}
 		token := func(name string) string { return p.Name + ":" + module + "/" + untitle(name) + ":" + name }
 		e.Token = token(Unused(name, func(name string) bool { return !p.claim(e, token(name)) }))
+		// A token that differs only in case could not be served beside this one, so it stays.
+		for _, locked := range p.locked(lockKey(e.Class, e.TFName)).LegacyTokens {
+			if strings.EqualFold(locked, e.Token) {
+				e.Token = locked
+			}
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func SeedLock(filename string, text []byte) (*Lock, error) {
 		return nil, fmt.Errorf(`%s: has no "auto-aliasing" history, so there is nothing to take from it`, filename)
 	}
 
-	lock := &Lock{Format: lockFormat, Members: map[string]Locked{}, Shapes: map[string]string{}}
+	lock := newLock(0)
 	for _, h := range histories {
 		lock.Major = max(lock.Major, h.MajorVersion)
 	}

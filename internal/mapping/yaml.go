@@ -31,6 +31,9 @@ func parseYAML(filename string, text []byte) (*yaml.Node, error) {
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		cause := strings.TrimPrefix(err.Error(), "yaml: ")
+		if strings.HasSuffix(cause, "cannot start any token") {
+			cause += ", such as a tab: indent with spaces, and put quotes around text that starts with punctuation"
+		}
 		if located, ok := strings.CutPrefix(cause, "line "); ok {
 			return nil, fmt.Errorf("%s:%s", filename, located)
 		}

@@ -118,7 +118,11 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.AskForDocs(a.Docs), s.Package.Check()); err != nil {
+	if err = cmp.Or(s.AskForDocs(a.Docs), s.Package.Check()); err == nil && p.Remote != nil && p.Trestle.Mapping != nil {
+		// The parameter fixes the upstream's version, and is in every SDK and stack, so it takes no more of the lock than it needs.
+		p.Trestle.Mapping.Lock, err = s.Package.BindingLock()
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}

@@ -61,13 +61,14 @@ func TestTheDocumentedMappingDeploys(t *testing.T) {
 			}
 
 			s.Write("trestle.yaml", example)
-			s.Write("trestle.lock", `{"format": 1, "major": 2, "members": {"resources.shop_order_line": {"token": "shop:old/line:Line"}}}`)
+			s.Write("trestle.lock", `{"format": 1, "major": 2, "members": {
+				"resources.shop_order_line": {"token": "shop:old/line:Line"}, "dataSources.shop_price": {"token": "shop:index/getPrice:getPrice"}}}`)
 			if output, err := s.TryAdd("./trestle.yaml"); err != nil {
 				t.Fatalf("%v\n%s", err, output)
 			}
 			value, err := base64.StdEncoding.DecodeString(s.Package("shop").Parameterization.Value)
-			if check(t, err); !strings.Contains(string(value), `"rule.limit":{"name":"cap"`) {
-				t.Errorf("the parameter value lacks the mapping: %s", value)
+			if check(t, err); !strings.Contains(string(value), `"rule.limit":{"name":"cap"`) || strings.Contains(string(value), "getPrice") {
+				t.Errorf("the parameter value should hold the mapping, and of the lock only what binds: %s", value)
 			}
 			// From here on there is only the parameter value.
 			check(t, os.Remove(filepath.Join(s.Dir, "trestle.yaml")))
@@ -114,8 +115,9 @@ func TestSeedingFromPublishedHistory(t *testing.T) {
 			var served struct{ Resources, Functions map[string]any }
 			check(t, json.Unmarshal(trestle("schema", path), &served))
 			var lost []string
-			for _, m := range seed.Members {
-				if served.Resources[m.Token] == nil && served.Functions[m.Token] == nil {
+			for key, m := range seed.Members {
+				const droppedUpstream = "resources.gitlab_managed_license"
+				if served.Resources[m.Token] == nil && served.Functions[m.Token] == nil && key != droppedUpstream {
 					lost = append(lost, m.Token)
 				}
 			}
