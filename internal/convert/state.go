@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"maps"
+	"slices"
 
 	"github.com/trestle-dev/trestle/internal/lifecycle"
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -39,6 +40,10 @@ func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
 	meta := writeMeta(m.Schema.Version, r.Private, m.SDKv2)
 	if _, private, _ := readMeta(meta, m.SDKv2); !bytes.Equal(private, r.Private) {
 		b.Private = append([]byte{}, r.Private...)
+	}
+	if f := m.Object.ByAttr("id"); f != nil && f.Attr.Optional && f.Attr.Computed && f.Name != "id" {
+		// SDKv2's id is renamed, and the Framework's is not. The incumbent needs this to follow a move from one to the other.
+		tf.Put(outputs, "id", outputs[f.Name])
 	}
 	outputs[bookKey] = b.output(prop.HasSecret(outputs))
 	tf.Put(outputs, metaKey, meta)
@@ -86,10 +91,14 @@ func (c *Converter) State(m *mapping.Member, id string, outputs prop.Map) (_ lif
 	if own && !current {
 		o = nil // The layout says it all, and today's names could only mislead.
 	}
+	outputs = Visible(outputs)
+	if slices.ContainsFunc(slices.Collect(maps.Values(b.Fields)), func(l *layout) bool { return l != nil && l.Name == "id" }) {
+		delete(outputs, "id") // It is only a copy.
+	}
 	w := stateWalk{Converter: c, book: b}
-	state, ok := w.followDelta(Visible(outputs), delta, o, nil).(tf.Object)
+	state, ok := w.followDelta(outputs, delta, o, nil).(tf.Object)
 	if !ok {
-		state = w.object(Visible(outputs), &b.layout, o, nil)
+		state = w.object(outputs, &b.layout, o, nil)
 	}
 	if a := m.Schema.Type.Attr("id"); !own && a != nil && a.Type == tf.String && state["id"] == nil && id != MissingID && id != "" {
 		state["id"] = id

@@ -94,6 +94,7 @@ func (r *request) id(ctx context.Context, state tf.Value, inputs, outputs prop.M
 	// An id is never encrypted. The output that holds it may be secret for other reasons, so that does not count.
 	others := convert.Visible(outputs)
 	delete(others, f.Name)
+	delete(others, "id")
 	if reveals := convert.Tracer([]any{inputs, others}, inputs); reveals != nil && reveals(id) {
 		return r.withheldID(known), nil
 	}

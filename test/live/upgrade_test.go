@@ -72,10 +72,6 @@ func (u upgrade) run(t *testing.T, s *stack.Stack, taker stack.Plugin, verdict s
 	before := s.Decrypted()
 
 	s.Use(taker)
-	if taker == stack.Incumbent {
-		// It follows a renamed property across an upgrade only with its own bookkeeping, which a refresh writes.
-		s.Refresh().Want(nil)
-	}
 	s.Add(stack.Provider(t, u.provider), u.flags...)
 	s.Preview().Want(verdict)
 	s.Up().Want(verdict)
