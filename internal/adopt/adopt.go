@@ -179,7 +179,7 @@ func (a *Adoption) Describe(out io.Writer) {
 	section("Resources to take into stack "+a.project.stack, resources)
 	section("Packages to add", packages)
 	section("Secrets to set in the stack's config", keys)
-	section("Not brought", a.left)
+	section("Not brought", append(a.left, "inputs that a provider can also fill in by itself: the objects keep their values, but the program may not name them"))
 	section("To look at afterwards", flaws)
 	fmt.Fprintln(w, "The program goes to", a.file)
 	if !a.runs {

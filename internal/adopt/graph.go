@@ -77,8 +77,14 @@ func (a *Adoption) offer(r *resource) {
 			a.outputs[text] = append(a.outputs[text], output{r, property, prop.HasSecret(v)})
 		}
 	}
+	given := map[string]bool{} // An output that only repeats an input, such as the region, was not made up.
 	for _, f := range r.member.Object.Fields {
-		if f.IsInput() || f.IsID {
+		if f.IsInput() && f.Attr.Name != "id" {
+			given[prop.As[string](r.Outputs[f.Name])] = true
+		}
+	}
+	for _, f := range r.member.Object.Fields {
+		if f.IsInput() || f.IsID || given[prop.As[string](r.Outputs[f.Name])] {
 			continue
 		}
 		if note(f.Name, r.Outputs[f.Name]); f.Secret {
@@ -107,13 +113,14 @@ func (a *Adoption) origin(in *instance, text string) (output, bool) {
 	return offers[0], true
 }
 
-// refers reports whether a value of in is, or lists, an output of another resource.
+// refers reports whether a value of in is, or holds, an output of another resource.
 func (a *Adoption) refers(in *instance, v tf.Value) bool {
-	if items, isList := v.([]any); isList {
-		return slices.ContainsFunc(items, func(item any) bool { return a.refers(in, item) })
+	for node := range prop.Nodes(v) {
+		if _, found := a.origin(in, prop.As[string](node)); found {
+			return true
+		}
 	}
-	_, found := a.origin(in, prop.As[string](v))
-	return found
+	return false
 }
 
 // explicitDependencies returns what r must be told to wait for: a state lists the indirect dependencies too.

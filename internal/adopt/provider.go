@@ -91,6 +91,8 @@ func (a *Adoption) openPackage(ctx context.Context, address string) (_ *pkg, err
 		if _, err := install.Resolve(ctx, request); err != nil {
 			return nil, err
 		}
+	case a.lock != nil:
+		return nil, fmt.Errorf("the lock file has no entry for %s: run `tofu init`, or name the right file with --lock-file", address)
 	default:
 		a.left = append(a.left, "the version of "+address+": no lock file names it, so the newest is taken")
 	}

@@ -129,9 +129,13 @@ func readState(r io.Reader) (instances []*instance, left []string, _ error) {
 	for _, resource := range file.Resources {
 		prefix := strings.TrimPrefix(resource.Module+".", ".")
 		block := prefix + resource.Type + "." + resource.Name
-		if resource.Mode != "managed" {
-			left = append(left, fmt.Sprintf("%s%s.%s.%s: a data source; what was used of it is written out as values", prefix, resource.Mode, resource.Type, resource.Name))
+		switch resource.Mode {
+		case "managed":
+		case "data", "ephemeral":
+			left = append(left, prefix+resource.Mode+"."+block[len(prefix):]+": it is only read; what was stored of it is written out as values")
 			continue
+		default:
+			return nil, nil, fmt.Errorf("%s has the unknown mode %q", block, resource.Mode)
 		}
 		for _, in := range resource.Instances {
 			key := ""

@@ -73,6 +73,7 @@ func TestBadState(t *testing.T) {
 		`{"format_version": "1.0", "values": {}}`:                             "no Terraform or OpenTofu state",
 		`[]`: "no Terraform or OpenTofu state",
 		strings.Replace(state, `"schema_version": 2`, `"schema_version": "secret"`, 1): "line 9: Resources.Instances.schema_version",
+		strings.Replace(state, "managed", "Managed", 1):                                "unknown mode",
 		strings.Replace(state, `"attributes"`, `"attributes_flat"`, 1):                 "Terraform 0.12 or older",
 	} {
 		if _, _, err := readState(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {

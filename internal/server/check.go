@@ -20,6 +20,7 @@ func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulum
 	}
 	s.refreshed.Delete(r.urn)
 	defer r.preload(ctx, oldOutputs)()
+	r.warnOfImport(news)
 	names := &namer{req: req, olds: olds, oldOutputs: oldOutputs}
 	inputs, err := r.validate(ctx, news, olds, names)
 	if err != nil && names.optional {

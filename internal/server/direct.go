@@ -126,8 +126,10 @@ func (d *Direct) Adopt(ctx context.Context, token string, from Adoptee) (a Adopt
 		for _, flaw := range flaws {
 			a.Flaws = append(a.Flaws, r.user.redact(flaw))
 		}
-		r.urn = token // One warning for each type is enough.
-		a.ID, err = r.id(ctx, instance.Value, a.Inputs, a.Outputs, "")
+		a.ID, err = r.id(ctx, instance.Value, a.Inputs, a.Outputs, convert.MissingID)
+		if a.ID == convert.MissingID && scalarText(tf.Get(instance.Value, "id")) != "" {
+			a.Flaws = append(a.Flaws, "its id holds a secret, and Pulumi cannot encrypt ids, so there it is \""+convert.MissingID+"\"")
+		}
 		return err
 	})
 	return a, err

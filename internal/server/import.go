@@ -31,16 +31,29 @@ func (r *request) find(ctx context.Context, req *pulumirpc.ReadRequest, given pr
 	if len(given) == 0 {
 		var flaws []string
 		inputs, flaws = r.smallestInputs(ctx, found, outputs, minimal.Extras{})
-		if req.GetInputs() == nil { // A `get` sends some, and has no use for those that it is sent back.
-			for _, flaw := range flaws {
-				r.warn(flaw)
-			}
+		if flaws != nil {
+			r.flawed.Store(r.urn, flawedImport{r.withhold(inputs), flaws})
 		}
 	}
 	id, idErr := r.id(ctx, found.Value, inputs, outputs, req.GetId())
 	return &pulumirpc.ReadResponse{
 		Id: id, Properties: prop.Encode(outputs), Inputs: prop.Encode(r.withhold(inputs)), RefreshBeforeUpdate: r.member.Refresh,
 	}, errors.Join(outputsErr, idErr)
+}
+
+// flawedImport waits for the Check that follows an import. A `get` looks the same until then, and has no use for inputs.
+type flawedImport struct {
+	inputs prop.Map
+	flaws  []string
+}
+
+// warnOfImport says what is wrong with inputs, if they are those that an import found.
+func (r *request) warnOfImport(inputs prop.Map) {
+	if found, ok := r.flawed.LoadAndDelete(r.urn); ok && prop.Equal(inputs, found.(flawedImport).inputs) {
+		for _, flaw := range found.(flawedImport).flaws {
+			r.warn(flaw)
+		}
+	}
 }
 
 // readGiven takes the properties of a `get`, which are in today's schema, for the object's state.

@@ -36,6 +36,7 @@ type Server struct {
 	checked   sync.Map     // URN to the inputs with write-only values that Check has seen
 	refreshed sync.Map     // the URNs that have been read, and not checked since
 	preloaded sync.Map     // URN to the state that Check has loaded for the Diff and Update to come
+	flawed    sync.Map     // URN to flawedImport
 	pages     sync.Map     // continuation token to the rest of a listing
 }
 

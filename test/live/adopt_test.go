@@ -88,6 +88,10 @@ func testAdoptIntoYAML(h heir) {
 	wantText(t, "the question", shown, "random_password.main", "random 3.9.0", "data.tls_public_key.main", "terraform_data.marker", "outputs (1)", "Go ahead?")
 	wantEqual(t, "the project", h.Read("Pulumi.yaml")+h.Read("Pulumi.test.yaml")+h.Checkpoint(), untouched)
 
+	h.Write("empty.hcl", "")
+	shown, _ = h.tryAdopt("", "--yes", "--lock-file", "empty.hcl")
+	wantText(t, "the error", shown, "the lock file has no entry for")
+
 	shown = h.adopt("y\n")
 	h.Preview().Want(nil)
 	program := h.Read("Main.yaml")
@@ -194,6 +198,7 @@ func testAWSAdopt(t *testing.T, moto stack.Moto) {
 	wantText(t, "the plan", shown, "module.net.aws_subnet.private[1]: it is tainted")
 	wantNoText(t, "what is stored or shown", stored(t, s)+shown, "planted-secret")
 
+	wantText(t, "the program", s.Read("Main.yaml"), "vpcId: ${vpcNetMain.id}", "- ${securityGroupNetMain.id}", "fromPort: 0")
 	preview := s.Preview().Want(each("replace", "net-private-1"))
 	for _, step := range preview.Steps {
 		if strings.HasPrefix(step.Type, "pulumi:") {

@@ -85,8 +85,8 @@ func applied(t *testing.T, folder string, env ...string) infrastructure {
 
 func (in infrastructure) tofu(args ...string) {
 	in.t.Helper()
-	cmd := exec.Command(stack.Tool(in.t, "env/bin/tofu"), args...)
-	cmd.Dir, cmd.Env = in.dir, append(in.env, "TF_CLI_ARGS=-no-color")
+	cmd := exec.Command(stack.Tool(in.t, "env/bin/tofu"), slices.Insert(args, 1, "-no-color")...)
+	cmd.Dir, cmd.Env = in.dir, in.env
 	if output, err := cmd.CombinedOutput(); err != nil {
 		in.t.Fatalf("%s: %v\n%s", cmd, err, output)
 	}
@@ -140,12 +140,13 @@ func testAWSImport(t *testing.T, moto stack.Moto) {
 		imports = append(imports, stack.Import{Type: awsToken(name), Name: name, ID: cmp.Or(ids[name], made[name]["id"].(string))})
 	}
 	s := motoStack(t, moto, "eu-west-1", types...)
-	s.Program(s.Import(imports...))
+	program := s.Import(imports...)
+	s.Program(program + "  got: {type: 'aws:SecretsmanagerSecret', get: {id: '" + made["aws_secretsmanager_secret"]["id"].(string) + "'}}\n")
 
 	// The provider's import leaves out two attributes that have defaults, so no config at all plans clean.
-	preview := s.Preview().Want(each("update", "aws_secretsmanager_secret"))
+	preview := s.Preview().Want(stack.Changes{"aws_secretsmanager_secret": "update", "got": "read"})
 	wantEqual(t, "the secret's changes", preview.Step("aws_secretsmanager_secret").Diffs, []string{"forceOverwriteReplicaSecret", "recoveryWindowInDays"})
-	wantNoText(t, "the preview's messages", preview.Messages(), "deprecated")
+	wantNoText(t, "the preview's messages", preview.Messages(), "warning")
 	wantEqual(t, "the number of types", len(types), 31)
 
 	state := s.State()

@@ -13,6 +13,17 @@ resource "aws_security_group" "main" {
   vpc_id = aws_vpc.main.id
 }
 
+resource "aws_security_group" "inline" {
+  name   = "inline"
+  vpc_id = aws_vpc.main.id
+  ingress {
+    from_port       = 0
+    to_port         = 0
+    protocol        = "-1"
+    security_groups = [aws_security_group.main.id]
+  }
+}
+
 output "vpc" {
   value = aws_vpc.main.id
 }
