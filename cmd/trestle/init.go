@@ -29,7 +29,7 @@ func initCommand() *cobra.Command {
 			"With --like, the mapping reproduces a published package, and what could not be derived is listed.",
 		Example: "  trestle init acme/shop 2.1.0 --module github.com/acme/pulumi-shop\n  trestle init hashicorp/random 3.9.0 --like schema.json",
 		Args:    cobra.RangeArgs(1, 2),
-		RunE:    func(cmd *cobra.Command, words []string) error { return flags.run(cmd, words) },
+		RunE:    flags.run,
 	}
 	cmd.Flags().StringVar(&flags.dir, "dir", "", "folder to write to (default: pulumi-NAME)")
 	cmd.Flags().StringVar(&flags.module, "module", "", "path of the Go module; one on GitHub also says where releases are")
@@ -40,7 +40,7 @@ func initCommand() *cobra.Command {
 	return cmd
 }
 
-func (f initFlags) run(cmd *cobra.Command, words []string) error {
+func (f *initFlags) run(cmd *cobra.Command, words []string) error {
 	switch {
 	case source.IsMappingFile(words[0]):
 		return errors.New("init starts from an address or a binary: give it the mapping's upstream, and then copy the mapping into the project")
@@ -88,7 +88,7 @@ func (f initFlags) run(cmd *cobra.Command, words []string) error {
 	return nil
 }
 
-func (f initFlags) derive(s *source.Source) (*derive.Result, error) {
+func (f *initFlags) derive(s *source.Source) (*derive.Result, error) {
 	published, err := schemadiff.ReadFile(f.like)
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func (f initFlags) derive(s *source.Source) (*derive.Result, error) {
 	return derive.Like(published, metadata, s.Core.Upstream)
 }
 
-func (f initFlags) report(out io.Writer, result *derive.Result) {
+func (f *initFlags) report(out io.Writer, result *derive.Result) {
 	if len(result.Notes) > 0 {
 		fmt.Fprintf(out, "\nTo settle in trestle.yaml:\n  %s\n", strings.Join(result.Notes, "\n  "))
 	}
@@ -109,9 +109,13 @@ func (f initFlags) report(out io.Writer, result *derive.Result) {
 	}
 	fmt.Fprint(out, "\nA schema does not show hooks, computed ids and defaults, the form of generated names, or the order of\n"+
 		"replacement. Carry those over from the package's resources.go.\n\n")
-	if len(result.Breaks) == 0 {
+	const maxListed = 100
+	switch n := len(result.Breaks); {
+	case n == 0:
 		fmt.Fprintln(out, "Nothing in the schema breaks users of", f.like)
-	} else {
+	case n <= maxListed:
 		fmt.Fprint(out, "These differences from ", f.like, " remain:\n\n", result.Breaks.Text())
+	default:
+		fmt.Fprintf(out, "%d differences from %s remain. `trestle diff` lists them, given the output of `go run . -schema`.\n", n, f.like)
 	}
 }

@@ -58,7 +58,9 @@ func Like(published *schema.PackageSpec, metadata Metadata, catalog mapping.Cata
 		func(f *mapping.File) { f.FullObjects = true },
 	} {
 		candidate := base
-		setting(&candidate)
+		if setting(&candidate); best != nil && reflect.DeepEqual(candidate, base) {
+			continue
+		}
 		a := &attempt{Result: Result{File: new(candidate)}, published: published, metadata: metadata, catalog: catalog}
 		if err := a.run(members); err != nil {
 			return nil, err
@@ -157,9 +159,9 @@ var majorInPath = regexp.MustCompile(`/v([0-9]+)/`)
 
 func header(p *schema.PackageSpec, metadata Metadata) mapping.File {
 	version := strings.TrimPrefix(p.Version, "v")
-	if version == "" { // A schema in a repository has none, but the major version is all that the lock needs.
+	if version == "" || version == "0.0.0" { // A schema in a repository has none, but the major version is all that the lock needs.
 		major := strconv.Itoa(max(metadata.major, 1))
-		if found := majorInPath.FindStringSubmatch(recast[struct{ ImportBasePath string }](p.Language["go"]).ImportBasePath); found != nil {
+		if found := majorInPath.FindStringSubmatch(settingsOf[struct{ ImportBasePath string }](p.Language["go"]).ImportBasePath); found != nil {
 			major = found[1]
 		}
 		version = major + ".0.0"
@@ -174,7 +176,7 @@ func header(p *schema.PackageSpec, metadata Metadata) mapping.File {
 func languages(published, ours *schema.PackageSpec) map[string]map[string]any {
 	all := map[string]map[string]any{}
 	for language, defaults := range recast[map[string]map[string]any](ours.Language) {
-		settings := maps.Collect(maps.All(recast[map[string]any](published.Language[language])))
+		settings := maps.Collect(maps.All(settingsOf[map[string]any](published.Language[language])))
 		for key, value := range defaults {
 			if _, isTable := value.(map[string]any); settings[key] == nil && isTable {
 				settings[key] = map[string]any{}
@@ -191,6 +193,14 @@ func languages(published, ours *schema.PackageSpec) map[string]map[string]any {
 		}
 	}
 	return all
+}
+
+// settingsOf reads one language's settings, which most properties and types do not have.
+func settingsOf[T any](text schema.RawMessage) (settings T) {
+	if len(text) == 0 {
+		return settings
+	}
+	return recast[T](text)
 }
 
 // recast reads the JSON of v as a T. What does not fit is left zero.

@@ -181,7 +181,7 @@ func (w walk) field(f *mapping.Field, published object, name, path, parent strin
 }
 
 func csharpName(p schema.PropertySpec) string {
-	return recast[struct{ Name string }](p.Language["csharp"]).Name
+	return settingsOf[struct{ Name string }](p.Language["csharp"]).Name
 }
 
 // autoName returns the rule for a name that the package generates and the defaults do not, or the reverse.
@@ -220,7 +220,7 @@ func (w walk) side(t schema.TypeSpec, key string) side {
 	t, _ = unwrap(t)
 	token := tokenOf(append(t.OneOf, t)[0].Ref)
 	spec := w.published.Types[token]
-	required, listed := recast[map[string][]string](spec.Language["nodejs"])[key]
+	required, listed := settingsOf[map[string][]string](spec.Language["nodejs"])[key]
 	if !listed {
 		required = spec.Required
 	}

@@ -167,7 +167,7 @@ func modules(prefix string, members []*member) mapping.Modules {
 			}
 		}
 	}
-	if table == nil && len(used) == 1 {
+	if table == nil && len(used) == 1 && !used["index"] {
 		return mapping.Modules{Single: moduleIn(members[0].token)}
 	}
 	return mapping.Modules{Table: table}
