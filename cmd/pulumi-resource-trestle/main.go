@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -23,7 +25,11 @@ func main() {
 		fmt.Println(version.Version)
 		return
 	}
-	if err := server.Run(context.Background(), server.Options{Plugin: identity(os.Args[0])}, os.Args[1:], os.Stdout); err != nil {
+	// The heap is small, and this much room takes a start through without a collection.
+	debug.SetGCPercent(200)
+	// In a deployment the plugin mostly waits, and waking a second thread costs more than that thread does.
+	options := server.Options{Plugin: identity(os.Args[0]), OnConfigure: func() { runtime.GOMAXPROCS(1) }}
+	if err := server.Run(context.Background(), options, os.Args[1:], os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/upstream"
@@ -34,6 +35,14 @@ func generate(p *mapping.Package, parameterization *Parameterization, withOrigin
 	entries := slices.Clone(p.Entries)
 	slices.SortFunc(entries, func(a, b *mapping.Entry) int {
 		return cmp.Or(slices.Index(mapping.Classes, a.Class)-slices.Index(mapping.Classes, b.Class), cmp.Compare(b.TFName, a.TFName))
+	})
+	// Members are decoded on another core while their types are written on this one.
+	var ahead sync.WaitGroup
+	defer ahead.Wait()
+	ahead.Go(func() {
+		for _, e := range entries {
+			_, _ = p.Member(e)
+		}
 	})
 	for _, e := range entries {
 		m, err := p.Member(e)

@@ -98,7 +98,9 @@ func (s *Server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest)
 	if err := r.terraform.Configure(ctx, config.value); err != nil {
 		return nil, r.explain(err)
 	}
-	s.config.Store(&config)
+	if s.config.Store(&config); s.options.OnConfigure != nil {
+		s.options.OnConfigure()
+	}
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
 }
 

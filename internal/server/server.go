@@ -19,6 +19,8 @@ type Options struct {
 	Plugin pkgschema.Plugin
 	// Open gives a compiled provider its one source. Without it, Parameterize names one.
 	Open func(context.Context, source.Host) (*source.Source, error)
+	// OnConfigure, if set, is called when a deployment begins.
+	OnConfigure func()
 }
 
 // Server is one provider instance.
@@ -72,7 +74,7 @@ func (s *Server) open(ctx context.Context) (_ *source.Source, err error) {
 
 func (s *Server) host() source.Host {
 	return source.Host{
-		ProjectDir: s.projectDir, Log: &providerLog{user: &s.user}, Progress: stderr,
+		ProjectDir: s.projectDir, Log: &providerLog{user: &s.user}, Progress: progress{&s.user},
 		Warn: func(text string) { s.user.say(pulumirpc.LogSeverity_WARNING, "", text) },
 	}
 }

@@ -95,3 +95,24 @@ func BenchmarkPreview(b *testing.B) {
 		t.time(work, openTofu, timed(func() { run(dir, env, tofu, "plan", "-refresh=false", "-detailed-exitcode") }))
 	}
 }
+
+// BenchmarkCommands times the trestle command on a small provider and a large one.
+func BenchmarkCommands(b *testing.B) {
+	providers := []string{"tls", "azurerm"}
+	t, program := newTable(b, providers...), stack.Binary(b, "trestle")
+	for _, name := range providers {
+		binary := stack.Provider(b, name)
+		for range min(*rounds, 3) {
+			dir := b.TempDir()
+			command := func(work string, args ...string) (out []byte) {
+				t.time("`trestle "+work, name, timed(func() { out = run(dir, append(stack.OfflineEnv(dir), "PULUMI_HOME="+dir), program, args...) }))
+				return out
+			}
+			command("schema`, empty cache", "schema", binary)
+			check(os.WriteFile(filepath.Join(dir, "schema.json"), command("schema`", "schema", binary), 0o600))
+			command("diff`", "diff", "schema.json", "schema.json")
+			command("init`", "init", binary)
+			command("sdk --language nodejs`", "sdk", "schema.json", "--language", "nodejs")
+		}
+	}
+}

@@ -31,6 +31,7 @@ func BenchmarkStart(b *testing.B) {
 			p, stored[contender] = r.configured(contender, nil)
 			p.close()
 		}
+		r.bare().Close() // Its cache entry is another than the plugin's if this process has other variables set.
 		race := func(work string, stored map[string]prop.Map) {
 			for range *rounds {
 				for _, contender := range contenders {

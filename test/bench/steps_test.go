@@ -52,42 +52,44 @@ func BenchmarkPlan(b *testing.B) {
 		},
 		{"almost empty `wafv2_web_acl`", aws, webACL, webACL, 3},
 	} {
-		running, states := map[string]plugin{}, map[string]*engine.State{}
-		for _, contender := range contenders {
-			running[contender], _ = c.rig.configured(contender, nil)
-			states[contender] = &engine.State{}
-			must(running[contender].Up(b.Context(), states[contender], c.before(contender)))
-		}
-		f := c.rig.bare()
-		f.configure(c.rig.config, false)
-		m, config := f.resource(c.after(trestle))
-		mapped := must(f.Package.Lookup(states[trestle].Type, upstream.Resource))
-		stored, _, err := new(convert.Converter).State(mapped, states[trestle].ID, states[trestle].Outputs)
-		check(err)
-
-		each := func(work func()) time.Duration {
-			return timed(func() {
-				for range c.repeats {
-					work()
-				}
-			}) / time.Duration(c.repeats)
-		}
-		for range *rounds {
+		b.Run(c.work, func(b *testing.B) {
+			running, states := map[string]plugin{}, map[string]*engine.State{}
 			for _, contender := range contenders {
-				p, goal := running[contender], c.after(contender)
-				before := p.cpu()
-				t.time("Check + Diff: "+c.work, contender, each(func() { must(p.Plan(b.Context(), *states[contender], goal)) }))
-				t.time("Plugin's own CPU: "+c.work, contender, (p.cpu()-before)/time.Duration(c.repeats))
+				running[contender], _ = c.rig.configured(contender, nil)
+				states[contender] = &engine.State{}
+				must(running[contender].Up(b.Context(), states[contender], c.before(contender)))
 			}
-			t.time("Check + Diff: "+c.work, floor, each(func() {
-				check(m.Validate(b.Context(), config))
-				must(m.Plan(b.Context(), must(m.Load(b.Context(), stored)), config, nil))
-			}))
-		}
-		f.Close()
-		for _, p := range running {
-			p.close()
-		}
+			f := c.rig.bare()
+			f.configure(c.rig.config, false)
+			m, config := f.resource(c.after(trestle))
+			mapped := must(f.Package.Lookup(states[trestle].Type, upstream.Resource))
+			stored, _, err := new(convert.Converter).State(mapped, states[trestle].ID, states[trestle].Outputs)
+			check(err)
+
+			each := func(work func()) time.Duration {
+				return timed(func() {
+					for range c.repeats {
+						work()
+					}
+				}) / time.Duration(c.repeats)
+			}
+			for range *rounds {
+				for _, contender := range contenders {
+					p, goal := running[contender], c.after(contender)
+					before := p.cpu()
+					t.time("Check + Diff: "+c.work, contender, each(func() { must(p.Plan(b.Context(), *states[contender], goal)) }))
+					t.time("Plugin's own CPU: "+c.work, contender, (p.cpu()-before)/time.Duration(c.repeats))
+				}
+				t.time("Check + Diff: "+c.work, floor, each(func() {
+					check(m.Validate(b.Context(), config))
+					must(m.Plan(b.Context(), must(m.Load(b.Context(), stored)), config, nil))
+				}))
+			}
+			f.Close()
+			for _, p := range running {
+				p.close()
+			}
+		})
 	}
 }
 

@@ -56,7 +56,9 @@ func (t *table) time(work, column string, d time.Duration) {
 	t.add(work, "ms", column, float64(d)/float64(time.Millisecond))
 }
 
-func (t *table) size(work, column string, bytes int64) { t.add(work, "MiB", column, float64(bytes)/(1<<20)) }
+func (t *table) size(work, column string, bytes int64) {
+	t.add(work, "MiB", column, float64(bytes)/(1<<20))
+}
 
 func (t *table) String() string {
 	compares := slices.Contains(t.columns, incumbent)
