@@ -21,7 +21,19 @@ func parse(content []byte) (document, ast.Node) {
 	if rest, ok := strings.CutPrefix(strings.TrimLeft(source, "\n"), "---\n"); ok {
 		_, source, _ = strings.Cut("\n"+rest, "\n---")
 	}
-	return document(source), markdown.Parse(text.NewReader([]byte(source)))
+	root := markdown.Parse(text.NewReader([]byte(source)))
+	prune(root, maxDepth)
+	return document(source), root
+}
+
+// prune drops what is nested too deep, since each level copies the text of those inside it.
+func prune(n ast.Node, depth int) {
+	if depth == 0 {
+		n.RemoveChildren(n)
+	}
+	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+		prune(child, depth-1)
+	}
 }
 
 // callout matches the marks with which the Terraform registry starts a note or warning.
@@ -47,7 +59,7 @@ func (d document) block(n ast.Node) string {
 	return ""
 }
 
-func (d document) blocks(parent ast.Node) (all string) {
+func (d document) blocks(parent ast.Node) string {
 	var parts []string
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		parts = append(parts, d.block(n))

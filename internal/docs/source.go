@@ -3,30 +3,28 @@ package docs
 import (
 	"archive/tar"
 	"archive/zip"
-	"bytes"
 	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"net/http"
 	"net/url"
 	"os"
 	"path"
 	"strings"
-	"time"
 
+	"github.com/trestle-dev/trestle/internal/install/fetch"
 	"github.com/trestle-dev/trestle/internal/upstream"
 )
 
 // Limits, each many times what the largest providers need.
 const (
-	maxArchive = 1 << 30
-	maxPage    = 1 << 20
-	maxExample = 32 << 10
-
-	maxDownloadTime = 15 * time.Minute
+	maxUnpacked = 4 << 30
+	maxPages    = 128 << 20
+	maxPage     = 1 << 20
+	maxExample  = 32 << 10
+	maxDepth    = 64
 )
 
 // folders says what the pages in each folder are about, in both layouts.
@@ -46,13 +44,11 @@ type subject struct {
 // Pages holds a provider's Markdown files.
 type Pages map[subject][]byte
 
-var errNotFound = errors.New("not found")
-
 // Open reads the docs in a folder, or in the .zip or .tar.gz archive at an HTTP address.
 // Either holds a provider's source, or just its docs. If an address is not found, the next location is tried.
 func Open(ctx context.Context, locations ...string) (pages Pages, err error) {
 	for _, location := range locations {
-		if pages, err = open(ctx, location); !errors.Is(err, errNotFound) {
+		if pages, err = open(ctx, location); !errors.Is(err, fetch.ErrNotFound) {
 			break
 		}
 	}
@@ -60,90 +56,87 @@ func Open(ctx context.Context, locations ...string) (pages Pages, err error) {
 }
 
 func open(ctx context.Context, location string) (Pages, error) {
-	pages := Pages{}
+	c := collector{pages: Pages{}}
 	var err error
 	if u, _ := url.Parse(location); u != nil && (u.Scheme == "http" || u.Scheme == "https") {
-		err = pages.download(ctx, location)
-		u.User, u.RawQuery = nil, "" // Either may hold a token.
-		location = u.String()
+		location, err = fetch.Display(u), c.download(ctx, u)
 	} else if _, err = os.ReadDir(location); err == nil {
-		err = pages.addTree(os.DirFS(location))
+		err = c.addTree(os.DirFS(location))
 	}
-	if err == nil && len(pages) == 0 {
+	if err == nil && len(c.pages) == 0 {
 		err = errors.New("it has no Markdown pages in docs/ or website/docs/")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading docs from %s: %w", location, err)
 	}
-	return pages, nil
+	return c.pages, nil
 }
 
-func (p Pages) download(ctx context.Context, address string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+type collector struct {
+	pages Pages
+	size  int
+}
+
+func (c *collector) download(ctx context.Context, address *url.URL) error {
+	file, err := os.CreateTemp("", "trestle-docs-")
 	if err != nil {
 		return err
 	}
-	response, err := (&http.Client{Timeout: maxDownloadTime}).Do(request)
-	if err != nil {
-		return errors.Unwrap(err) // The wrapper repeats the address.
-	}
-	defer response.Body.Close()
-	if response.StatusCode == http.StatusNotFound {
-		return errNotFound
-	}
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("the server answered %s", response.Status)
-	}
-	data, err := readAtMost(response.Body, maxArchive)
-	if err != nil {
+	defer os.Remove(file.Name())
+	defer file.Close()
+	if err := fetch.File(ctx, address, file.Name(), fetch.Progress{}); err != nil {
 		return err
 	}
-	if unzipped, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
-		return p.addTar(tar.NewReader(unzipped))
+	if unzipped, err := gzip.NewReader(file); err == nil {
+		return c.addTar(tar.NewReader(fetch.Limit(unzipped, "its contents", maxUnpacked)))
 	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	archive, err := zip.OpenReader(file.Name())
 	if err != nil {
 		return errors.New("it is not a .zip or .tar.gz archive")
 	}
-	return p.addTree(archive)
+	defer archive.Close()
+	return c.addTree(archive)
 }
 
-func (p Pages) addTar(archive *tar.Reader) error {
+func (c *collector) addTar(archive *tar.Reader) error {
 	for {
 		header, err := archive.Next()
+		if err == nil && header.Typeflag == tar.TypeReg {
+			err = c.add(path.Clean(header.Name), func(string) (io.ReadCloser, error) { return io.NopCloser(archive), nil })
+		}
 		if errors.Is(err, io.EOF) {
 			return nil
-		}
-		if err != nil {
+		} else if err != nil {
 			return err
-		}
-		if name, ok := subjectOf(path.Clean(header.Name)); ok && header.Typeflag == tar.TypeReg {
-			if p[name], err = readAtMost(archive, maxPage); err != nil {
-				return fmt.Errorf("%s: %w", header.Name, err)
-			}
 		}
 	}
 }
 
-func (p Pages) addTree(tree fs.FS) error {
+func (c *collector) addTree(tree fs.FS) error {
 	return fs.WalkDir(tree, ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil {
+		if err != nil || entry.IsDir() {
 			return err
 		}
-		name, ok := subjectOf(file)
-		if !ok || entry.IsDir() {
-			return nil
-		}
-		f, err := tree.Open(file)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		if p[name], err = readAtMost(f, maxPage); err != nil {
-			return fmt.Errorf("%s: %w", file, err)
-		}
-		return nil
+		return c.add(file, func(file string) (io.ReadCloser, error) { return tree.Open(file) })
 	})
+}
+
+// add reads a file, if it is a page.
+func (c *collector) add(file string, open func(file string) (io.ReadCloser, error)) error {
+	name, ok := subjectOf(file)
+	if !ok {
+		return nil
+	}
+	page, err := open(file)
+	if err != nil {
+		return err
+	}
+	defer page.Close()
+	c.pages[name], err = io.ReadAll(fetch.Limit(page, file, maxPage))
+	if c.size += len(file) + cap(c.pages[name]); c.size > maxPages {
+		return fmt.Errorf("its pages are larger than the limit of %d MiB", maxPages>>20)
+	}
+	return err
 }
 
 // subjectOf says what a file is about, if it is a page. The docs may lie under one more folder, as they do in an archive.
@@ -161,12 +154,4 @@ func subjectOf(file string) (subject, bool) {
 	name, _, _ := strings.Cut(base, ".")
 	isMarkdown := path.Ext(base) == ".md" || path.Ext(base) == ".markdown"
 	return subject{class, name}, known && isMarkdown && (class != upstream.Config || name == "index")
-}
-
-func readAtMost(r io.Reader, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
-	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
-	}
-	return data, err
 }

@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -49,6 +50,15 @@ func TestOpen(t *testing.T) {
 			zipper := gzip.NewWriter(w)
 			archive := tar.NewWriter(zipper)
 			err = errors.Join(archive.AddFS(tree), archive.Close(), zipper.Close())
+		case "/endless.tar.gz":
+			zipper := gzip.NewWriter(w)
+			archive, page := tar.NewWriter(zipper), make([]byte, maxPage)
+			for i := 0; i <= maxPages/maxPage && err == nil; i++ {
+				if err = archive.WriteHeader(&tar.Header{Name: fmt.Sprintf("docs/r/%d.md", i), Size: maxPage}); err == nil {
+					_, err = archive.Write(page)
+				}
+			}
+			err = errors.Join(err, archive.Close(), zipper.Close())
 		case "/login":
 			_, err = io.WriteString(w, "<html>")
 		default:
@@ -77,13 +87,23 @@ func TestOpen(t *testing.T) {
 		t.Fatal(err)
 	}
 	for location, want := range map[string]string{
-		server.URL + "/absent?token=secret": "/absent: not found",
+		server.URL + "/absent?token=secret": "/absent was not found",
+		server.URL + "/endless.tar.gz":      "its pages are larger than the limit of 128 MiB",
 		server.URL + "/login":               "not a .zip or .tar.gz archive",
 		t.TempDir():                         "no Markdown pages",
 		large:                               "index.md: larger than the limit of 1 MiB",
 	} {
-		if _, err := Open(t.Context(), location); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Open(t.Context(), location); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v, want %q", location, err, want)
+		}
+	}
+}
+
+func TestWhatIsNestedTooDeepIsLeftOut(t *testing.T) {
+	for depth, want := range map[int]bool{20: true, 200: false} {
+		intro := readPage([]byte(strings.Repeat("- ", depth) + "innermost")).intro
+		if got := strings.Contains(paragraphs(intro...), "innermost"); got != want {
+			t.Errorf("at depth %d, the text is kept: %t, want %t", depth, got, want)
 		}
 	}
 }

@@ -149,6 +149,26 @@ func TestInstall3TokenDoesNotFollowARedirect(t *testing.T) {
 	}
 }
 
+func TestSignedURLDoesNotFollowARedirect(t *testing.T) {
+	m := newMachine(t)
+	other := registry.New(t)
+	m.Edit = func(release map[string]any) { release["download_url"] = "/moved?signature=s3cret" }
+	m.Intercept = func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/moved" {
+			http.Redirect(w, r, "https://"+other.Host+"/package", http.StatusFound)
+		}
+		return r.URL.Path == "/moved"
+	}
+	other.Intercept = func(w http.ResponseWriter, r *http.Request) bool {
+		if headers := fmt.Sprint(r.Header); strings.Contains(headers, "s3cret") {
+			t.Errorf("another host got the signature: %s", headers)
+		}
+		_, _ = w.Write(m.archive("one"))
+		return true
+	}
+	m.gets(newest, "one")
+}
+
 func TestInstall4LocalPaths(t *testing.T) {
 	m := newMachine(t)
 	for _, c := range []struct{ file, source, typ, version string }{

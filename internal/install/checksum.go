@@ -23,9 +23,9 @@ func (s search) checkPins(origin string, got ...string) error {
 	if matchesAny(got, s.Hashes) {
 		return nil
 	}
-	return fmt.Errorf("the package at %s (%s) matches none of the checksums pinned when it was added. "+
+	return fmt.Errorf("the package at %s (%s) matches none of the checksums pinned for it. "+
 		"Either its bytes have changed, or the pins do not cover it in this form on %s. "+
-		"If you trust it, run `pulumi package add` again", origin, got[0], platform)
+		"If you trust it, delete `upstream` from trestle.lock if you have one, and run `pulumi package add` or `trestle lock` again", origin, got[0], platform)
 }
 
 func (s search) checkFolder(dir string) error {

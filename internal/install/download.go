@@ -4,19 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/vbauerster/mpb/v8"
-	"github.com/vbauerster/mpb/v8/decor"
-	"golang.org/x/term"
-)
 
-const maxArchiveSize = 2 << 30
+	"github.com/trestle-dev/trestle/internal/install/fetch"
+)
 
 // installFrom makes the package that src offers ready to run. An unpacked one runs where it lies.
 func (s search) installFrom(ctx context.Context, src source, version string) (installed, error) {
@@ -102,9 +97,8 @@ func (s search) fetchAndVerify(ctx context.Context, o offer, archive, dir string
 	if o.url == nil {
 		archive = o.file
 	} else {
-		origin = display(o.url)
-		err := get(ctx, o.url, "", func(response *http.Response) error { return s.save(response, archive) })
-		if err != nil {
+		origin = fetch.Display(o.url)
+		if err := fetch.File(ctx, o.url, archive, fetch.Progress{Name: s.addr.ForDisplay(), To: s.Progress}); err != nil {
 			return receipt{}, promised(err)
 		}
 	}
@@ -128,29 +122,4 @@ func (s search) fetchAndVerify(ctx context.Context, o offer, archive, dir string
 		r.Pins = append([]string{r.Contents}, o.pins...)
 	}
 	return r, s.checkPins(origin, got...)
-}
-
-func (s search) save(response *http.Response, path string) error {
-	var body io.Reader = response.Body
-	if terminal, ok := s.Progress.(*os.File); ok && term.IsTerminal(int(terminal.Fd())) {
-		progress := mpb.New(mpb.WithOutput(terminal))
-		defer progress.Wait()
-		bar := progress.AddBar(response.ContentLength,
-			mpb.PrependDecorators(decor.Name(s.addr.ForDisplay())),
-			mpb.AppendDecorators(decor.CountersKibiByte("% .1f / % .1f")))
-		defer bar.Abort(false)
-		body = bar.ProxyReader(body)
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	var size int64
-	if response.ContentLength <= maxArchiveSize {
-		size, err = io.Copy(file, io.LimitReader(body, maxArchiveSize+1))
-	}
-	if max(size, response.ContentLength) > maxArchiveSize {
-		err = fmt.Errorf("%s is larger than the limit of %d GiB", display(response.Request.URL), maxArchiveSize>>30)
-	}
-	return errors.Join(err, file.Close())
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-plugin"
+
+	"github.com/trestle-dev/trestle/internal/install/fetch"
 )
 
 // Request names a provider to find.
@@ -20,8 +22,8 @@ type Request struct {
 	Source     string       // "[host/]namespace/type", "type", or a path (see IsPath)
 	Constraint string       // Terraform version constraint; "" is the newest release
 	Hashes     []string     // pinned "h1:" and "zh:" checksums: when given, other bytes are refused
-	Pin        bool         // also collect the checksums of every platform
-	Progress   io.Writer    // gets a progress bar if it is a terminal; may be nil
+	Pin        bool         // collect the checksums of every platform
+	Progress   io.Writer    // gets a bar if it is a terminal, and else a line now and then; may be nil
 	Warn       func(string) // may be nil
 }
 
@@ -77,7 +79,7 @@ func Resolve(ctx context.Context, r Request) (Provider, error) {
 	}
 	p.Version = found.version
 	if r.Pin {
-		p.Hashes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Hashes, found.pins))))
+		p.Hashes = slices.Compact(slices.Sorted(slices.Values(found.pins)))
 	}
 	return p, nil
 }
@@ -112,13 +114,13 @@ func (s search) find(ctx context.Context) (installed, error) {
 		}
 	}
 	found, err := s.findInSources(ctx)
-	if errors.Is(err, errUnreachable) {
+	if errors.Is(err, fetch.ErrUnreachable) {
 		if found, ok := s.newestCached(); ok {
 			s.warnf("using version %s from the cache: %v", found.version, err)
 			return found, nil
 		}
 	}
-	if errors.Is(err, errUnreachable) || errors.Is(err, errNotFound) {
+	if errors.Is(err, fetch.ErrUnreachable) || errors.Is(err, fetch.ErrNotFound) {
 		err = errors.Join(err, s.suggestOtherHost(ctx))
 	}
 	return found, err
@@ -147,38 +149,38 @@ func (s search) findOnDisk(version string) (installed, bool) {
 func (s search) findInSources(ctx context.Context) (installed, error) {
 	sources := s.sources()
 	if len(sources) == 0 {
-		return installed{}, fmt.Errorf("%w: no method of provider_installation in %s includes it", errNotFound, s.config.methodsFile)
+		return installed{}, fmt.Errorf("%w: no method of provider_installation in %s includes it", fetch.ErrNotFound, s.config.methodsFile)
 	}
 	var names []string
 	var offers [][]string
 	for _, src := range sources {
 		versions, err := src.versions(ctx)
-		if err != nil && !errors.Is(err, errNotFound) {
+		if err != nil && !errors.Is(err, fetch.ErrNotFound) {
 			return installed{}, err
 		}
 		names, offers = append(names, src.String()), append(offers, versions)
 		if exact := s.allowed.exact(); exact != "" && slices.Contains(versions, exact) {
 			// Later sources cannot offer a better version, so they need not be within reach.
-			if found, err := s.installFrom(ctx, src, exact); !errors.Is(err, errNotFound) {
+			if found, err := s.installFrom(ctx, src, exact); !errors.Is(err, fetch.ErrNotFound) {
 				return found, err
 			}
 		}
 	}
 	all, where := newestFirst(slices.Concat(offers...)), strings.Join(names, " or ")
 	if len(all) == 0 {
-		return installed{}, fmt.Errorf("%w in %s", errNotFound, where)
+		return installed{}, fmt.Errorf("%w in %s", fetch.ErrNotFound, where)
 	}
 	best := slices.IndexFunc(all, s.allowed.allows)
 	if best < 0 {
 		return installed{}, fmt.Errorf("%w in %s; the newest versions there are %s",
-			errNotFound, where, strings.Join(all[:min(len(all), 5)], ", "))
+			fetch.ErrNotFound, where, strings.Join(all[:min(len(all), 5)], ", "))
 	}
 	version := all[best]
 	for i, versions := range offers {
 		if !slices.Contains(versions, version) {
 			continue
 		}
-		if found, err := s.installFrom(ctx, sources[i], version); !errors.Is(err, errNotFound) {
+		if found, err := s.installFrom(ctx, sources[i], version); !errors.Is(err, fetch.ErrNotFound) {
 			return found, err
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/trestle-dev/trestle/internal/install/fetch"
 )
 
 // CacheEntry is something in Trestle's own cache that can be removed by itself.
@@ -124,7 +126,7 @@ func Describe(warn func(string)) (Setup, error) {
 func (m method) String() string {
 	text := strings.TrimSpace(m.kind + " " + m.path)
 	if m.url != nil {
-		text += " " + display(m.url)
+		text += " " + fetch.Display(m.url)
 	}
 	for _, p := range m.include {
 		text += " +" + strings.Join(p[:], "/")

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/opentofu/svchost"
+
+	"github.com/trestle-dev/trestle/internal/install/fetch"
 )
 
 // filesystemMirror is a folder of packages, each packed or unpacked.
@@ -60,7 +62,7 @@ func (m filesystemMirror) locate(_ context.Context, version string) (offer, erro
 	packages := slices.DeleteFunc(m.packages(), func(pkg mirroredPackage) bool { return pkg.version != version })
 	own := slices.IndexFunc(packages, func(pkg mirroredPackage) bool { return pkg.platform == platform })
 	if own < 0 {
-		return offer{}, errNotFound
+		return offer{}, fetch.ErrNotFound
 	}
 	o := offer{dir: packages[own].path}
 	if packages[own].packed {
@@ -94,7 +96,7 @@ type networkMirror struct {
 	base *url.URL
 }
 
-func (m networkMirror) String() string { return "the mirror " + display(m.base) }
+func (m networkMirror) String() string { return "the mirror " + fetch.Display(m.base) }
 
 func (m networkMirror) get(ctx context.Context, name string, into any) (*url.URL, error) {
 	host, err := svchost.ForComparison(svchost.ForDisplay(m.base.Host))
@@ -105,7 +107,7 @@ func (m networkMirror) get(ctx context.Context, name string, into any) (*url.URL
 	if err != nil {
 		return nil, err
 	}
-	return getJSON(ctx, m.base.JoinPath(m.addr.Hostname.String(), m.addr.Namespace, m.addr.Type, name), token, into)
+	return fetch.JSON(ctx, m.base.JoinPath(m.addr.Hostname.String(), m.addr.Namespace, m.addr.Type, name), token, into)
 }
 
 func (m networkMirror) versions(ctx context.Context) ([]string, error) {
@@ -127,7 +129,7 @@ func (m networkMirror) locate(ctx context.Context, version string) (offer, error
 	}
 	own, ok := release.Archives[platform]
 	if !ok {
-		return offer{}, errNotFound
+		return offer{}, fetch.ErrNotFound
 	}
 	o := offer{hashes: own.Hashes}
 	for name, archive := range release.Archives {

@@ -13,6 +13,8 @@ import (
 
 	"github.com/ProtonMail/go-crypto/openpgp"
 	pgperrors "github.com/ProtonMail/go-crypto/openpgp/errors"
+
+	"github.com/trestle-dev/trestle/internal/install/fetch"
 )
 
 // registry speaks the provider registry protocol to the host in the provider's address.
@@ -49,7 +51,7 @@ func (r *registry) get(ctx context.Context, path string, into any) (*url.URL, er
 	if err != nil {
 		return nil, err
 	}
-	return getJSON(ctx, r.service.JoinPath(r.addr.Namespace, r.addr.Type, path), token, into)
+	return fetch.JSON(ctx, r.service.JoinPath(r.addr.Namespace, r.addr.Type, path), token, into)
 }
 
 func (r *registry) discover(ctx context.Context, token string) (*url.URL, error) {
@@ -60,7 +62,7 @@ func (r *registry) discover(ctx context.Context, token string) (*url.URL, error)
 	var declared bool
 	if services.Providers, declared = r.config.services[r.addr.Hostname]; !declared {
 		var err error
-		if base, err = getJSON(ctx, base, token, &services); err != nil && !errors.Is(err, errNotFound) {
+		if base, err = fetch.JSON(ctx, base, token, &services); err != nil && !errors.Is(err, fetch.ErrNotFound) {
 			return nil, err
 		}
 	}
@@ -126,7 +128,7 @@ func isSupportedProtocol(protocol string) bool {
 
 // signedSums reads the release's SHA256SUMS, as "zh:" checksums by file name.
 func (r *registry) signedSums(ctx context.Context, rel release) (map[string]string, error) {
-	document, err := rel.fetch(ctx, "shasums_url", rel.ShasumsURL)
+	document, err := rel.file(ctx, "shasums_url", rel.ShasumsURL)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +153,7 @@ func (r *registry) checkSignature(ctx context.Context, rel release, document []b
 		r.warnf("the signature was not checked, since the registry lists no key")
 		return nil
 	}
-	signature, err := rel.fetch(ctx, "shasums_signature_url", rel.SignatureURL)
+	signature, err := rel.file(ctx, "shasums_signature_url", rel.SignatureURL)
 	if err != nil {
 		return err
 	}
@@ -171,12 +173,12 @@ func (r *registry) checkSignature(ctx context.Context, rel release, document []b
 	return nil
 }
 
-// fetch gets a file of the release. These lie on any host, so they get no token.
-func (rel release) fetch(ctx context.Context, name, reference string) ([]byte, error) {
+// file gets a file of the release. These lie on any host, so they get no token.
+func (rel release) file(ctx context.Context, name, reference string) ([]byte, error) {
 	target, err := link(rel.base, name, reference)
 	if err != nil {
 		return nil, err
 	}
-	data, _, err := getDocument(ctx, target, "")
+	data, _, err := fetch.Document(ctx, target, "")
 	return data, promised(err)
 }

@@ -3,6 +3,7 @@ package install_test
 import (
 	"archive/zip"
 	"bytes"
+	"crypto/rand"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -163,6 +164,19 @@ func TestRetries(t *testing.T) {
 			t.Setenv("TF_REGISTRY_DISCOVERY_RETRY", "")
 			m.gets(newest, "one")
 		})
+	}
+}
+
+func TestProgressLinesOffATerminal(t *testing.T) {
+	m := newMachine(t)
+	var lines strings.Builder
+	m.gets(install.Request{Progress: &lines}, "one")
+	large := make([]byte, 20<<20)
+	_, _ = rand.Read(large)
+	m.Publish("acme/demo", "2.0.0", registry.Platform, registry.Zip(m, map[string]string{binary: "two", "data": string(large)}))
+	m.gets(install.Request{Progress: &lines}, "two")
+	if want := fmt.Sprintf("Downloading %s: 8 MiB of 20 MiB\nDownloading %[1]s: 16 MiB of 20 MiB\n", m.demo); lines.String() != want {
+		t.Errorf("got %q, want %q", &lines, want)
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 	"github.com/hashicorp/hcl/hcl/token"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/trestle-dev/trestle/internal/install/fetch"
 )
 
 const maxConfigSize = 1 << 20
@@ -36,9 +38,9 @@ func readSettings(path string) ([]setting, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := readAtMost(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxConfigSize)
+	text, err := io.ReadAll(fetch.Limit(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), path, maxConfigSize))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
 	// HCL knows only LF and CRLF, and would take the rest of the file for part of its first comment.
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
@@ -56,14 +58,6 @@ func readSettings(path string) ([]setting, error) {
 		return nil, fmt.Errorf(`%s: this is not valid HCL; check braces and quotes, and write \ as \\`, path)
 	}
 	return settingsOf(path, tree.Node), nil
-}
-
-func readAtMost(r io.Reader, limit int) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
-	if len(data) > limit {
-		return nil, fmt.Errorf("larger than the limit of %d MiB", limit>>20)
-	}
-	return data, err
 }
 
 func placeOf(path string, pos token.Pos) string {

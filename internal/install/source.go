@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+
+	"github.com/trestle-dev/trestle/internal/install/fetch"
 )
 
-// source is a place that may offer the provider that is sought. What it lacks is errNotFound.
+// source is a place that may offer the provider that is sought. What it lacks is fetch.ErrNotFound.
 type source interface {
 	fmt.Stringer
 	versions(ctx context.Context) ([]string, error)
@@ -62,3 +64,20 @@ var errOCI = errors.New("the CLI config sends it to an oci_mirror, which is not 
 func (ociMirror) String() string                                { return "the OCI mirror" }
 func (ociMirror) versions(context.Context) ([]string, error)    { return nil, errOCI }
 func (ociMirror) locate(context.Context, string) (offer, error) { return offer{}, errOCI }
+
+// link resolves a URL that the document at base holds under the key name.
+func link(base *url.URL, name, reference string) (*url.URL, error) {
+	target, err := base.Parse(reference)
+	if err != nil || reference == "" || target.Scheme != "https" && target.Scheme != "http" {
+		return nil, fmt.Errorf("%s gave no valid %s", fetch.Display(base), name)
+	}
+	return target, nil
+}
+
+// promised marks the absence of a file that a source pointed to as a fault, not as a reason to look elsewhere.
+func promised(err error) error {
+	if errors.Is(err, fetch.ErrNotFound) {
+		return errors.New(err.Error())
+	}
+	return err
+}

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/djherbis/times"
 )
 
 // Stamp fingerprints a file, or all files under a folder, without reading them. The result is fit
@@ -25,11 +27,12 @@ func Stamp(path string) (string, error) {
 		if err != nil {
 			return err
 		}
-		id, err := fileIdentity(file)
+		at, err := times.Stat(file)
 		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(sum, "%q %d %d %s\n", file, info.Size(), info.ModTime().UnixNano(), id)
+		// The time of the last change of any kind is one that no program can set.
+		_, err = fmt.Fprintf(sum, "%q %d %d %d\n", file, info.Size(), at.ModTime().UnixNano(), at.ChangeTime().UnixNano())
 		return err
 	})
 	if err != nil {

@@ -122,6 +122,14 @@ func (u *user) say(severity pulumirpc.LogSeverity, urn, text string) {
 	_, _ = fmt.Fprintf(stderr, "%s: %s\n", strings.ToLower(severity.String()), text)
 }
 
+// progress has the engine show each line about a download.
+type progress struct{ user *user }
+
+func (p progress) Write(line []byte) (int, error) {
+	p.user.say(pulumirpc.LogSeverity_INFO, "", strings.TrimSpace(string(line)))
+	return len(line), nil
+}
+
 // providerLog takes the provider's logs to the file TF_LOG_PATH, or else to the engine's display.
 type providerLog struct {
 	user *user
