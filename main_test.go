@@ -33,6 +33,9 @@ func noisyShop() *sdk.Provider {
 	if os.Getenv("SHOP_MUST_NOT_BUILD") != "" {
 		os.Exit(3)
 	}
+	if os.Getenv("SHOP_LOGS_TO_STDERR") != "" {
+		log.SetOutput(os.Stderr)
+	}
 	fmt.Println("building")
 	p := sdkShop()
 	create := p.ResourcesMap["shop_cart"].CreateContext
@@ -145,4 +148,10 @@ func TestLogsShowOnlyWhenAskedFor(t *testing.T) {
 			wantEqual(t, "whether the logs have "+text, strings.Contains(logs, text), want)
 		}
 	}
+}
+
+func TestProviderThatSendsItsLogToStderr(t *testing.T) {
+	wantEqual(t, "the screen", screen(t, "SHOP_LOGS_TO_STDERR=1"), "")
+	logs := screen(t, "SHOP_LOGS_TO_STDERR=1", "TF_LOG=debug")
+	wantEqual(t, "how often a line is logged", strings.Count(logs, "logged [secret]"), 1)
 }

@@ -36,19 +36,22 @@ func RouteLogs(provider string, w io.Writer) {
 }
 
 // RoutePrints makes a log of all that is written to the standard streams from now on, which the engine would display.
+// It comes after RouteLogs.
 func RoutePrints() error {
 	r, w, err := os.Pipe()
 	if err != nil {
 		return err
 	}
 	os.Stdout, os.Stderr = w, w
+	// Through the shared logger, a provider that points it at os.Stderr would have each line go round for ever.
+	logs := log.New(log.Writer(), "", 0)
 	go func() {
 		for lines := bufio.NewReader(r); ; {
 			line, err := lines.ReadString('\n') // A secret is redacted only if it comes in one piece.
 			if err != nil {
 				return
 			}
-			log.Print(line)
+			logs.Print(line)
 		}
 	}()
 	return nil
