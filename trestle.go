@@ -68,7 +68,7 @@ func Protocol6(build func() tfprotov6.ProviderServer) Upstream {
 // -get-provider-info it prints that instead. It exits with status 1 on an error.
 func Main(p Provider) {
 	stdout, stderr := os.Stdout, os.Stderr // A linked-in provider's prints will go elsewhere.
-	if slices.Equal(os.Args[1:], []string{"-lock"}) {
+	if askedForLock() {
 		p.Lock, _ = io.ReadAll(os.Stdin) // `trestle lock` has a newer one than this build may hold.
 	}
 	options, err := p.options(true)
@@ -80,6 +80,8 @@ func Main(p Provider) {
 		os.Exit(1)
 	}
 }
+
+func askedForLock() bool { return slices.Equal(os.Args[1:], []string{"-lock"}) }
 
 // Serve answers Pulumi's calls on listener until ctx is done, for a program that does more than be the plugin.
 func Serve(ctx context.Context, p Provider, listener net.Listener) error {
@@ -107,7 +109,7 @@ func (p Provider) options(ownsProcess bool) (server.Options, error) {
 
 	open := func(ctx context.Context, host source.Host) (*source.Source, error) {
 		if len(p.Upstream) == 0 {
-			return source.OpenNamed(ctx, file, host)
+			return source.OpenNamed(ctx, file, host, ownsProcess && askedForLock())
 		}
 		provider := install.Provider{Type: file.Name, Version: file.Version}
 		linked.RouteLogs(file.Name, host.Log)

@@ -75,6 +75,7 @@ func (f *initFlags) run(cmd *cobra.Command, words []string) error {
 	if err != nil {
 		return err
 	}
+	p.Pin = s.Package.Pin
 	files, err := scaffold.Project(p, cmp.Or(f.module, "example.com/pulumi-"+p.Name))
 	if err != nil {
 		return err

@@ -123,6 +123,7 @@ func lockCompiled(cmd *cobra.Command, path string, old *mapping.Lock) (*mapping.
 	if err != nil {
 		return nil, fmt.Errorf("%s gave no lock; it must be a mapping file or a provider built with Trestle: %w\n%s", path, err, bytes.TrimSpace(stderr.Bytes()))
 	}
+	cmd.PrintErr(&stderr)
 	renewed, err := mapping.ParseLock("the output of "+path+" -lock", text)
 	if err == nil && renewed == nil {
 		err = fmt.Errorf("%s gave no lock; it must be a mapping file or a provider built with Trestle", path)

@@ -8,6 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/trestle-dev/trestle/test/mapped"
+	"github.com/trestle-dev/trestle/test/registry"
 )
 
 func TestMain(m *testing.M) {
@@ -22,6 +23,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("USERPROFILE", env.WorkDir)
+			env.Setenv("PLATFORM", registry.Platform)
 			program, err := exec.LookPath("trestle")
 			env.Setenv("TRESTLE", program)
 			env.Setenv("PROGRAMS", filepath.Dir(program))

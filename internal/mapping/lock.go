@@ -26,10 +26,19 @@ const (
 
 // Lock is trestle.lock: the tokens and shapes that a major version of a package has had. docs/mapping.md describes it.
 type Lock struct {
-	Format  int               `json:"format"`
-	Major   int               `json:"major"`
-	Members map[string]Locked `json:"members"`          // by their place in a mapping, such as resources.shop_cart
-	Shapes  map[string]string `json:"shapes,omitempty"` // of nested objects, by a hash, so that each is written once
+	Format   int               `json:"format"`
+	Major    int               `json:"major"`
+	Upstream *Pin              `json:"upstream,omitempty"`
+	Members  map[string]Locked `json:"members"`          // by their place in a mapping, such as resources.shop_cart
+	Shapes   map[string]string `json:"shapes,omitempty"` // of nested objects, by a hash, so that each is written once
+}
+
+// Pin is the release that a mapping's source and version constraint were found to mean.
+type Pin struct {
+	Source     string   `json:"source"`
+	Constraint string   `json:"constraint,omitempty"`
+	Version    string   `json:"version"`
+	Hashes     []string `json:"hashes"`
 }
 
 // Locked is what the lock says of one member.
@@ -59,6 +68,8 @@ func ParseLock(filename string, text []byte) (*Lock, error) {
 		return nil, fmt.Errorf("%w: %s", err, lockRemedy)
 	case lock.Format < 1 || lock.Major < 0 || lock.Members == nil:
 		return nil, fmt.Errorf("%s: is not a lock file: %s", filename, lockRemedy)
+	case lock.Upstream != nil && (lock.Upstream.Version == "" || len(lock.Upstream.Hashes) == 0):
+		return nil, fmt.Errorf("%s: upstream lacks its version or its hashes: %s", filename, lockRemedy)
 	}
 	for _, key := range slices.Sorted(maps.Keys(lock.Members)) {
 		m := lock.Members[key]
@@ -162,6 +173,7 @@ func (p *Package) BindingLock() (*Lock, error) {
 
 func (p *Package) record() (*Lock, error) {
 	w := lockWriter{Lock: newLock(p.major()), ids: map[*Object]string{}}
+	w.Upstream = p.Pin
 	for _, e := range append([]*Entry{&p.config}, p.Entries...) {
 		m, err := p.Member(e)
 		if err != nil {

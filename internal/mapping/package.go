@@ -30,6 +30,8 @@ type Package struct {
 	Prefix string
 	// Entries are the members that the filter lets through, by class and then by Terraform name.
 	Entries []*Entry
+	// Pin is what a new lock will say of the provider's release. It is nil unless that was installed and has checksums.
+	Pin *Pin
 
 	catalog Catalog
 	byToken map[string]*Entry // in lower case, since files are named after tokens

@@ -96,13 +96,14 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 		}
 		// Docs stay out of the parameter value, so that no deployment waits for them.
 		a.Docs, file.Docs = cmp.Or(a.Docs, docsFrom(filepath.Dir(a.Source), file.Docs)), ""
-		file.Lock = cmp.Or(a.Lock, file.Lock)
+		a.Lock = cmp.Or(a.Lock, file.Lock)
+		file.Lock = a.Lock
 		p.Trestle.Mapping, file.Upstream = file, nil
 	}
 	if install.IsPath(request.Source) && request.Constraint != "" {
 		return nil, fmt.Errorf("%s is a path, so it takes no version", request.Source)
 	}
-	provider, err := host.resolve(ctx, request)
+	provider, pin, err := host.resolvePinned(ctx, request, a.Lock)
 	if err != nil {
 		return nil, err
 	}
@@ -118,6 +119,7 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Package.Pin = pin
 	if err = cmp.Or(s.AskForDocs(a.Docs), s.Package.Check()); err == nil && p.Remote != nil && p.Trestle.Mapping != nil {
 		// The parameter fixes the upstream's version, and is in every SDK and stack, so it takes no more of the lock than it needs.
 		p.Trestle.Mapping.Lock, err = s.Package.BindingLock()

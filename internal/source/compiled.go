@@ -11,8 +11,9 @@ import (
 
 // OpenNamed finds and maps the binary that a compiled provider's mapping names.
 // A relative path is looked for beside the executable, and then in the working folder.
-func OpenNamed(ctx context.Context, file *mapping.File, host Host) (*Source, error) {
-	request := install.Request{Source: file.Upstream.Source, Constraint: file.Upstream.Version}
+// Only for a new lock may it find another release than the old one pins.
+func OpenNamed(ctx context.Context, file *mapping.File, host Host, forLock bool) (*Source, error) {
+	request := install.Request{Source: file.Upstream.Source, Constraint: file.Upstream.Version, Pin: forLock}
 	if path := file.Upstream.Path; path != "" {
 		self, _ := os.Executable()
 		request.Source = under(filepath.Dir(self), path)
@@ -20,9 +21,13 @@ func OpenNamed(ctx context.Context, file *mapping.File, host Host) (*Source, err
 			request.Source = under(".", path)
 		}
 	}
-	provider, err := host.resolve(ctx, request)
+	provider, pin, err := host.resolvePinned(ctx, request, file.Lock)
 	if err != nil {
 		return nil, err
 	}
-	return OpenBinary(ctx, file, provider, host)
+	s, err := OpenBinary(ctx, file, provider, host)
+	if err == nil {
+		s.Package.Pin = pin
+	}
+	return s, err
 }

@@ -3,6 +3,7 @@
 package live
 
 import (
+	"crypto/rand"
 	"encoding/base64"
 	"fmt"
 	"os"
@@ -126,6 +127,36 @@ func TestInstall3TokenAndChangedBytes(t *testing.T) {
 	if preview := s.Try("preview"); preview.Err == nil || !strings.Contains(preview.Messages(), "matches none of the checksums pinned") {
 		t.Errorf("other bytes gave %v:\n%s", preview.Err, preview.Messages())
 	}
+}
+
+func TestInstallKeepsToTheLockAndShowsProgress(t *testing.T) {
+	t.Parallel()
+	r := randomRegistry(t)
+	binary, err := os.ReadFile(stack.Provider(t, "random"))
+	noError(t, err)
+	padding := make([]byte, 8<<20)
+	_, _ = rand.Read(padding)
+	r.Publish("acme/random", "3.9.0", registry.Platform,
+		registry.Zip(t, map[string]string{"terraform-provider-random": string(binary), "padding": string(padding)}))
+	s, trestle := stack.New(t, stack.Trestle), stack.Binary(t, "trestle")
+	s.Setenv("SSL_CERT_FILE", r.CertFile)
+	s.Write("trestle.yaml", `upstream: {source: "`+r.Host+`/acme/random", version: "~> 3.9"}`)
+	runIn(t, s, trestle, "lock")
+	runIn(t, s, trestle, "cache", "prune", "--all")
+
+	r.Publish("acme/random", "3.10.0", registry.Platform, registry.Zip(t, map[string]string{"terraform-provider-random": "not a program"}))
+	output, err := s.TryAdd("./trestle.yaml")
+	wantText(t, "the output", output, "/acme/random: 8 MiB of ")
+	noError(t, err)
+	wantEqual(t, "the checksums", checksumsIn(savedParameter(t, s)), checksumsIn(s.Read("trestle.lock")))
+}
+
+func TestLockOfACompiledProviderPinsItsBinary(t *testing.T) {
+	t.Parallel()
+	s := mirroredStack(t)
+	output := runIn(t, s, stack.Binary(t, "trestle"), "lock", stack.Build(t, "examples/random"))
+	wantText(t, "the output", output, "other platforms will refuse")
+	wantText(t, "the lock", s.Read("trestle.lock"), `"version": "3.9.0"`, `"h1:`)
 }
 
 func TestInstall4LocalBinaries(t *testing.T) {
