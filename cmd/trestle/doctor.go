@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+	"github.com/vbauerster/mpb/v8/decor"
 
 	"github.com/trestle-dev/trestle/internal/install"
 	"github.com/trestle-dev/trestle/internal/install/plugins"
@@ -16,15 +17,15 @@ import (
 
 // checkup is what `trestle doctor` found.
 type checkup struct {
-	Version   string         `json:"version"`
-	Pulumi    string         `json:"pulumi"`
-	Plugins   []pickedPlugin `json:"plugins"`
-	Config    install.Setup  `json:"config"`
-	CacheDir  string         `json:"cacheDir"`
-	CacheSize int64          `json:"cacheSize"`
-	Problems  []string       `json:"problems"`
+	Version   string          `json:"version"`
+	Pulumi    string          `json:"pulumi"`
+	Plugins   []pickedPlugin  `json:"plugins"`
+	Config    install.Setup   `json:"config"`
+	CacheDir  string          `json:"cacheDir"`
+	CacheSize decor.SizeB1024 `json:"cacheSize"`
+	Problems  []string        `json:"problems"`
 
-	cached []install.CacheEntry
+	err error // all the problems
 }
 
 type pickedPlugin struct {
@@ -42,14 +43,10 @@ func doctorCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c := examine()
-			var problems []error
-			for _, problem := range c.Problems {
-				problems = append(problems, errors.New(problem))
-			}
 			if asJSON {
-				return errors.Join(append(problems, printJSON(cmd.OutOrStdout(), c))...)
+				return errors.Join(c.err, printJSON(cmd.OutOrStdout(), c))
 			}
-			return errors.Join(append(problems, c.print(cmd.OutOrStdout()))...)
+			return errors.Join(c.err, c.print(cmd.OutOrStdout()))
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
@@ -64,17 +61,16 @@ func examine() checkup {
 	c.examinePlugins()
 	c.Config, err = install.Describe(func(warning string) { c.note(errors.New(warning)) })
 	c.note(err)
-	if c.CacheDir, err = install.CacheDir(); err == nil {
-		c.cached, err = install.ListCache()
-	}
+	cached, err := install.ListCache()
 	c.note(err)
-	c.CacheSize = int64(totalSize(c.cached))
+	c.CacheDir, _ = install.CacheDir() // ListCache has the same error.
+	c.CacheSize = totalSize(cached)
 	return c
 }
 
 func (c *checkup) note(err error) {
 	if err != nil {
-		c.Problems = append(c.Problems, err.Error())
+		c.Problems, c.err = append(c.Problems, err.Error()), errors.Join(c.err, err)
 	}
 }
 
@@ -121,6 +117,6 @@ func (c *checkup) print(out io.Writer) error {
 	row("Providers from", c.Config.Methods...)
 	row("Credentials", c.Config.Credentials...)
 	row("Provider caches", c.Config.Caches...)
-	row("Own cache", fmt.Sprintf("%s (% .1f)", c.CacheDir, totalSize(c.cached)))
+	row("Own cache", fmt.Sprintf("%s (% .1f)", c.CacheDir, c.CacheSize))
 	return table.Flush()
 }

@@ -7,8 +7,7 @@ import (
 	"unicode"
 )
 
-// Summary counts the changes in a sentence.
-func (r Report) Summary() string {
+func (r Report) summary() string {
 	if len(r) == 0 {
 		return "No changes."
 	}
@@ -56,7 +55,7 @@ func (r Report) render(l layout, escape func(string) string) string {
 			out.WriteString("\n")
 		}
 	}
-	return out.String() + r.Summary() + "\n"
+	return out.String() + r.summary() + "\n"
 }
 
 func sameMember(a, b Change) bool { return a.Kind == b.Kind && a.Token == b.Token }
