@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -23,12 +24,14 @@ func Stamp(path string) (string, error) {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		info, err := os.Stat(file)
+		opened, err := os.Open(file) // By name, times gives Windows a change time only for a file that may be written.
 		if err != nil {
 			return err
 		}
-		at, err := times.Stat(file)
-		if err != nil {
+		defer opened.Close()
+		info, statErr := opened.Stat()
+		at, err := times.StatFile(opened)
+		if err := cmp.Or(statErr, err); err != nil {
 			return err
 		}
 		// The time of the last change of any kind is one that no program can set.
