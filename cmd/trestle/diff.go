@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
@@ -51,6 +53,7 @@ func diffCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "text", "text, markdown or json")
+	offer(cmd, "format", slices.Sorted(maps.Keys(reportFormats)))
 	cmd.Flags().BoolVar(&asJSON, "json", false, "short for --format json")
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
 	return cmd

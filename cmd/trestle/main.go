@@ -30,11 +30,33 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "trestle",
 		Short:         "Run any Terraform or OpenTofu provider as a Pulumi provider",
+		Example:       "  trestle install\n  pulumi package add trestle hashicorp/random \"~> 3.9\"",
 		Version:       version.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(schemaCommand(), initCommand(), cacheCommand(), doctorCommand(), installCommand(), diffCommand(), lockCommand(), sdkCommand(), addDocsCommand())
 	root.AddCommand(listCommand(), adoptCommand())
+	showUsageOnMiscount(root)
 	return root
+}
+
+// showUsageOnMiscount adds the form of a command to cobra's complaint, which only counts the arguments.
+func showUsageOnMiscount(cmd *cobra.Command) {
+	if validate := cmd.Args; validate != nil {
+		cmd.Args = func(cmd *cobra.Command, words []string) error {
+			if err := validate(cmd, words); err != nil {
+				return fmt.Errorf("%w\nusage: %s; --help has examples", err, cmd.UseLine())
+			}
+			return nil
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		showUsageOnMiscount(sub)
+	}
+}
+
+// offer has the shell complete a flag with these values.
+func offer(cmd *cobra.Command, flag string, values []string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
 }

@@ -56,6 +56,7 @@ func sdkCommand() *cobra.Command {
 	}
 	args.Bind(cmd.Flags())
 	cmd.Flags().StringSliceVar(&languages, "language", []string{"nodejs", "python", "go"}, "any of "+strings.Join(sdkgen.Languages, ", "))
+	offer(cmd, "language", sdkgen.Languages)
 	cmd.Flags().StringVarP(&out, "out", "o", "sdk", "folder to write to")
 	cmd.Flags().BoolVar(&local, "local", false, "generate SDKs to be used from their folders rather than published")
 	return cmd
