@@ -31,7 +31,7 @@ func listCommand() *cobra.Command {
 		Long: "List the existing objects of a resource type, with ids that `pulumi import` accepts. TYPE is a Terraform name\n" +
 			"or a Pulumi token. Keys are Pulumi's, and a value that is no string is written as JSON.",
 		Example: `  trestle list hashicorp/aws aws_vpc --config region=eu-west-1
-  trestle list hashicorp/aws 6.46.0 aws:index/vpc:Vpc --query '{"vpcIds": ["vpc-0a1b"]}' --json`,
+  trestle list hashicorp/aws 6.46.0 aws:index/vpc:Vpc --config region=eu-west-1 --query '{"vpcIds": ["vpc-0a1b"]}' --json`,
 		Args: cobra.RangeArgs(2, 3),
 		RunE: func(cmd *cobra.Command, words []string) error {
 			s, err := openSource(cmd, args, words[:len(words)-1])
