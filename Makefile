@@ -8,11 +8,17 @@ TEST_FILES = {{$$dir := .Dir}}{{range .TestGoFiles}}{{$$dir}}/{{.}} {{end}}{{ran
 LIVE_FILES = $(shell grep -l '^//go:build live' $$(go list -tags live -f '$(TEST_FILES)' ./...))
 LIVE_TESTS = $(shell awk -F '[ \050]' '/^func Test/ {print $$2}' $(LIVE_FILES) | paste -s -d '|' -)
 
-.PHONY: bench build test test-live test-race soak lint demo
+.PHONY: bench build cross test test-live test-race soak lint demo
 
 build:
 	go build -ldflags '-s -w' -o bin/ ./cmd/trestle ./cmd/pulumi-resource-trestle
 	ln -f bin/pulumi-resource-trestle bin/pulumi-resource-terraform-provider
+
+# The example stands for an author's provider.
+cross:
+	for os in linux darwin windows; do for arch in amd64 arm64; do \
+		GOOS=$$os GOARCH=$$arch go build -ldflags '-s -w' -o bin/cross/$$os-$$arch/ ./cmd/... ./examples/random || exit; \
+	done; done
 
 test:
 	go test ./...
@@ -44,5 +50,5 @@ demo: build
 
 BENCH ?= .
 bench: build
-	tools/install pulumi incumbent env
+	tools/install pulumi incumbent env node
 	@TRESTLE_BIN='$(CURDIR)/bin' go test -tags live -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 0 ./test/bench

@@ -1,4 +1,4 @@
-//go:build live
+//go:build live && linux
 
 package bench
 
@@ -75,7 +75,7 @@ func BenchmarkPreview(b *testing.B) {
 	for _, contender := range contenders {
 		s := stack.New(b, plugins[contender])
 		moto.Configure(s, "us-east-1", "ec2", "ssm")
-		s.Add(s.Link(stack.Provider(b, "aws")), "--include", "aws_vpc,aws_subnet,aws_security_group,aws_ssm_parameter")
+		s.Add(stack.Provider(b, "aws"), "--include", "aws_vpc,aws_subnet,aws_security_group,aws_ssm_parameter")
 		program, _ := tenResources(contender)
 		s.Program(program)
 		s.Up()

@@ -1,4 +1,4 @@
-//go:build live
+//go:build live && linux
 
 package bench
 
@@ -79,11 +79,15 @@ type plugin struct {
 	pid int
 }
 
-func (r *rig) start(contender string) plugin {
-	cmd := exec.Command(plugins[contender].Binary(r.b))
+func (r *rig) exec(program string) plugin {
+	cmd := exec.Command(program)
 	cmd.Env = append(stack.OfflineEnv(r.home), "PULUMI_HOME="+r.home)
-	p := plugin{must(engine.Start(r.b.Context(), cmd)), cmd.Process.Pid}
-	value := must(json.Marshal(source.Parameter{Local: &source.Local{Path: r.path}}))
+	return plugin{must(engine.Start(r.b.Context(), cmd)), cmd.Process.Pid}
+}
+
+func (r *rig) start(contender string, includes ...string) plugin {
+	p := r.exec(plugins[contender].Binary(r.b))
+	value := must(json.Marshal(source.Parameter{Local: &source.Local{Path: r.path}, Includes: includes}))
 	check(p.ParameterizeValue(r.b.Context(), r.name, "0.0.0", value))
 	return p
 }

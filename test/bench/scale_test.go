@@ -1,4 +1,4 @@
-//go:build live
+//go:build live && linux
 
 package bench
 
@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/trestle-dev/trestle/internal/engine"
 	"github.com/trestle-dev/trestle/internal/prop"
@@ -58,9 +61,10 @@ func BenchmarkLargeSet(b *testing.B) {
 		for range *rounds {
 			ctx, cancel := context.WithTimeout(b.Context(), patience)
 			var err error
-			t.time(work, contender, timed(func() { _, err = p.Plan(ctx, state, thing(ruleSet(10_000, "after"))) }))
-			t.row(work, "").atLeast[contender] = ctx.Err() != nil
-			if cancel(); t.row(work, "").atLeast[contender] {
+			took := timed(func() { _, err = p.Plan(ctx, state, thing(ruleSet(10_000, "after"))) })
+			cancel()
+			if t.time(work, contender, took); status.Code(err) == codes.DeadlineExceeded {
+				t.row(work, "").atLeast[contender] = true
 				break
 			}
 			check(err)

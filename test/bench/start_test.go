@@ -1,4 +1,4 @@
-//go:build live
+//go:build live && linux
 
 package bench
 
@@ -10,6 +10,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/engine"
 	"github.com/trestle-dev/trestle/internal/lifecycle"
 	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/test/stack"
 )
 
 const nowhere = "http://127.0.0.1:9"
@@ -88,6 +89,30 @@ func BenchmarkSchema(b *testing.B) {
 			emptyCache()
 			t.time(work, floor, timed(func() { f = r.bare() }))
 			f.Close()
+		}
+	}
+}
+
+// BenchmarkLinkedStart times the demo's muxed provider from exec to its first preview: as a binary, and linked in.
+func BenchmarkLinkedStart(b *testing.B) {
+	const work, linked = "Exec to first preview: the demo's provider", "Linked in"
+	t := newTable(b, incumbent, trestle, linked)
+	r := newRig(b, "notes", stack.Build(b, "examples/demo/terraform-provider-notes"), prop.Map{"folder": b.TempDir()})
+	compiled := stack.Build(b, "examples/demo/pulumi-resource-notes")
+	for range *rounds {
+		for _, contender := range t.columns {
+			var p plugin
+			t.time(work, contender, timed(func() {
+				if contender == linked {
+					p = r.exec(compiled)
+					p.Name = r.name
+					must(p.Configure(b.Context(), nil, r.config))
+				} else {
+					p, _ = r.configured(contender, nil)
+				}
+				must(p.Preview(b.Context(), engine.State{}, engine.Goal{Type: "notes:index/note:Note", Name: "first", Inputs: prop.Map{"text": "Hello"}}))
+			}))
+			p.close()
 		}
 	}
 }
