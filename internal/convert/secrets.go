@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/prop"
 	"github.com/trestle-dev/trestle/internal/tf"
 )
-
-// minTraced is the length below which a secret's text turns up in other strings by chance.
-const minTraced = 6
 
 // Conceal makes outputs secret wherever a source is, and wherever the provider has copied
 // the text of one of the sources' secrets.
@@ -23,10 +18,8 @@ func Conceal(o *mapping.Object, outputs prop.Map, sources ...prop.Map) prop.Map 
 			continue
 		}
 		outputs = conceal(o.Type, o, outputs, source).(prop.Map)
-		if reveals := Tracer(source, source); reveals != nil {
-			for key, v := range outputs {
-				outputs[key] = trace(v, reveals)
-			}
+		if tracer := Trace(source, source); tracer != nil {
+			outputs = tracer.hide(outputs).(prop.Map)
 		}
 	}
 	return outputs
@@ -97,63 +90,41 @@ func marksSecret(t *tf.Type, o *mapping.Object, v any) bool {
 	return false
 }
 
-func trace(v any, reveals func(string) bool) any {
-	switch v := v.(type) {
-	case string:
-		if reveals(v) {
-			return prop.Secret{Value: v}
-		}
-	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = trace(item, reveals)
-		}
-		return items
-	case prop.Map:
-		m := make(prop.Map, len(v))
-		for k, item := range v {
-			m[k] = trace(item, reveals)
-		}
-		return m
-	}
-	return v
-}
-
-// Tracer returns a test for whether a string holds the text of a secret in v, or nil
-// if there is none to look for. Text that public shows in the clear anyway is no secret.
-func Tracer(v, public any) func(string) bool {
-	var shown strings.Builder
-	for node, secret := range prop.Nodes(public) {
-		if text, ok := node.(string); ok && !secret {
-			shown.WriteString(text + "\x00")
-		}
-	}
-	var pairs []string
-	for _, text := range SecretTexts(v) {
-		if len(text) >= minTraced && !strings.Contains(shown.String(), text) {
-			pairs = append(pairs, text, "")
-		}
-	}
-	if pairs == nil {
+// Lasting returns a source for Conceal that keeps the secret parts of old secret where the new value leaves them
+// as they are. The input that made one secret may have changed or gone, and still be in it. A part is let
+// go only if the program now gives it, or the secrets in it, in the clear.
+func Lasting(o *mapping.Object, old prop.Map, value tf.Value, oldInputs, inputs prop.Map) prop.Map {
+	if old = Visible(old); !marksSecret(o.Type, o, old) {
 		return nil
 	}
-	eraser := strings.NewReplacer(pairs...)
-	return func(text string) bool { return len(text) >= minTraced && len(eraser.Replace(text)) < len(text) }
-}
-
-// SecretTexts lists the strings and numbers that are secret in v.
-func SecretTexts(v any) (texts []string) {
-	for node, secret := range prop.Nodes(v) {
-		switch node := node.(type) {
-		case string:
-			if secret && node != Withheld {
-				texts = append(texts, node)
+	all, undisclosed := Trace(oldInputs, oldInputs), Trace(oldInputs, inputs)
+	var mark func(old, now, input any) any
+	mark = func(old, now, input any) any {
+		switch old := old.(type) {
+		case prop.Secret:
+			text := prop.As[string](old)
+			if input == nil && prop.Equal(old, now) && (!all.Reveals(text) || undisclosed.Reveals(text)) {
+				return prop.Secret{Value: true}
 			}
-		case float64:
-			if secret {
-				texts = append(texts, strconv.FormatFloat(node, 'f', -1, 64))
+		case []any:
+			marks := make([]any, len(prop.As[[]any](now)))
+			for i := range marks {
+				marks[i] = mark(prop.Item(old, i), prop.Item(now, i), prop.Item(input, i))
 			}
+			return marks
+		case prop.Map:
+			marks := prop.Map{}
+			for k, item := range prop.As[prop.Map](now) {
+				tf.Put(marks, k, mark(old[k], item, prop.As[prop.Map](input)[k]))
+			}
+			return marks
 		}
+		return nil
 	}
-	return texts
+	return Rewrite(o, mark(old, new(Converter).Show(o, value, old), inputs).(prop.Map), func(s Slot) any {
+		if s.Field.Rule.Secret != nil { // The mapping has the last word.
+			return nil
+		}
+		return s.Value
+	})
 }

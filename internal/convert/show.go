@@ -48,7 +48,8 @@ func (w *showWalk) object(o *mapping.Object, v tf.Object, old any, path prop.Pat
 			item := w.field(f, value, prop.As[prop.Map](old)[f.Name], path.With(f.Name), lay.noteField(f))
 			w.attrs = w.attrs[:len(w.attrs)-1]
 			if len(path) == 0 && prop.Mimics(item) {
-				item = w.omit(f, value, lay)
+				w.omit(f, value, lay)
+				continue
 			}
 			if _, unknown := item.(prop.Unknown); f.Secret && !unknown {
 				item = prop.Hide(item)
@@ -60,13 +61,12 @@ func (w *showWalk) object(o *mapping.Object, v tf.Object, old any, path prop.Pat
 }
 
 // omit keeps a top-level value in the book alone.
-func (w *showWalk) omit(f *mapping.Field, v tf.Value, lay *layout) any {
+func (w *showWalk) omit(f *mapping.Field, v tf.Value, lay *layout) {
 	w.warn(prop.Path{f.Name}, "holds text that Pulumi reserves for itself, so the program does not see it; the provider keeps it")
 	w.book.noteExact(prop.Path{f.Name}, tf.ToJSON(f.Attr.Type, v))
 	if lay != nil {
 		lay.noteField(f).omitted = true
 	}
-	return nil
 }
 
 func (w *showWalk) field(f *mapping.Field, v tf.Value, old any, path prop.Path, lay *layout) any {

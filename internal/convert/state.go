@@ -10,7 +10,6 @@ import (
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/prop"
 	"github.com/trestle-dev/trestle/internal/tf"
-	"github.com/trestle-dev/trestle/internal/upstream"
 )
 
 // MissingID is the Pulumi id of a resource that has none to show.
@@ -19,9 +18,9 @@ const MissingID = "missing ID"
 // Record is an instance on its way into a stack.
 type Record struct {
 	lifecycle.Instance
-	IdentitySchema *upstream.Schema // may be nil
-	Provider       string           // the provider's address
-	Writer         string           // tells this release of the provider from others
+	Of       *lifecycle.Member // its resource type; needed only if it has an identity
+	Provider string            // the provider's address
+	Writer   string            // tells this release of the provider from others
 
 	Old     prop.Map   // the outputs that it replaces, if any
 	Secrets []prop.Map // properties whose secrets the outputs must keep
@@ -34,8 +33,8 @@ func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
 	object, _ := r.Value.(tf.Object)
 	outputs := Conceal(m.Object, w.object(m.Object, object, r.Old, nil, &b.layout), r.Secrets...)
 
-	if r.Identity != nil && r.IdentitySchema != nil {
-		b.Identity, b.IdentityVersion = tf.ToJSON(r.IdentitySchema.Type, r.Identity), r.IdentitySchema.Version
+	if r.Identity != nil && r.Of.Identity != nil {
+		b.Identity, b.IdentityVersion = tf.ToJSON(r.Of.Identity.Type, r.Identity), r.Of.Identity.Version
 	}
 	meta := writeMeta(m.Schema.Version, r.Private, m.SDKv2)
 	if _, private, _ := readMeta(meta, m.SDKv2); !bytes.Equal(private, r.Private) {

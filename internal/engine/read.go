@@ -66,11 +66,8 @@ func (p *Provider) read(ctx context.Context, state State) (State, error) {
 	request := &pulumirpc.ReadRequest{
 		Id: state.ID, Urn: urn(state.Type, state.Name), Type: state.Type, Name: state.Name, Timeout: state.Timeouts.Read.Seconds(),
 	}
-	if state.Inputs != nil {
+	if request.Properties = p.elided(state.Outputs); len(state.Inputs) > 0 {
 		request.Inputs = p.elided(state.Inputs)
-	}
-	if state.Outputs != nil {
-		request.Properties = p.elided(state.Outputs)
 	}
 	reply, err := p.Client.Read(ctx, request)
 	if err != nil || reply.GetId() == "" || reply.GetProperties() == nil {

@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -76,13 +75,10 @@ func (m *Member) parseIdentity(tree any) (tf.Value, error) {
 	return identity, nil
 }
 
-// ErrNoConfigGeneration means that the provider has no way of its own to write a config for an object.
-var ErrNoConfigGeneration = errors.New("the provider does not generate config")
-
-// GenerateConfig asks the provider for a config that describes an imported object.
+// GenerateConfig asks the provider for a config that describes an imported object. It is nil if the provider writes none.
 func (m *Member) GenerateConfig(ctx context.Context, state tf.Value) (tf.Value, error) {
 	if !m.core.Upstream.Capabilities().GetGenerateConfig() {
-		return nil, ErrNoConfigGeneration
+		return nil, nil
 	}
 	var reply wire.ValueReply
 	if err := m.call(ctx, "GenerateResourceConfig", &wire.GenerateConfigRequest{Type: m.Name, State: m.encode(state)}, &reply); err != nil {

@@ -48,9 +48,13 @@ func (n *namer) name(s convert.Slot) any {
 		n.fresh = append(n.fresh, s.Field.Name)
 		return old
 	}
-	// An existing object keeps its name, whoever chose it. To replace it, the engine asks again without old inputs.
-	if old == nil && len(n.olds) > 0 && !prop.IsZero(s.Path.Get(n.oldOutputs)) {
-		old = s.Path.Get(n.oldOutputs)
+	// An existing object keeps its name, whoever chose it. To replace it, the engine asks again without its state.
+	switch had := s.Path.Get(n.oldOutputs); {
+	case old != nil || len(n.oldOutputs) == 0:
+	case !prop.IsZero(had):
+		old = had
+	case len(s.Path) == 1 && !s.Field.Attr.Required: // It has done without one so far.
+		return nil
 	}
 	name, random, err := n.generate(options, s.Path)
 	if random || prop.As[string](old) != name && old != nil {

@@ -53,8 +53,9 @@ func (s *Server) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (
 
 // DiffConfig compares two configs. Only what the mapping says so of replaces the provider, and with it every resource.
 func (s *Server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
-	var olds, news prop.Map
-	r, err := s.begin(ctx, req.GetUrn(), "", nil, wireField{cmp.Or(req.GetOldInputs(), req.GetOlds()), &olds}, wireField{req.GetNews(), &news})
+	var outputs, olds, news prop.Map
+	r, err := s.begin(ctx, req.GetUrn(), "", nil,
+		wireField{req.GetOlds(), &outputs}, wireField{cmp.Or(req.GetOldInputs(), req.GetOlds()), &olds}, wireField{req.GetNews(), &news})
 	if err != nil {
 		return nil, err
 	}
@@ -66,15 +67,19 @@ func (s *Server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 	for _, name := range r.configChanges(olds, news) {
 		changes = append(changes, inputChange(name, olds, news, replaces[name]))
 	}
+	if changes == nil && prop.Equal(outputs, news) {
+		// The engine leaves the secret marks out of this call, so only it can tell whether a value has gained one.
+		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}, nil
+	}
 	return diffResponse(changes), nil
 }
 
-// configChanges lists the keys that differ in meaning, or have become secret.
+// configChanges lists the keys that differ in meaning.
 func (r *request) configChanges(olds, news prop.Map) (names []string) {
 	before, _ := r.Config(r.member.Object, r.typedConfig(olds))
 	after, _ := r.Config(r.member.Object, r.typedConfig(news))
 	for _, f := range r.member.Object.Fields {
-		if v := after[f.Attr.Name]; !tf.Equal(before[f.Attr.Name], v) || !tf.IsKnown(v) || prop.Exposes(olds[f.Name], news[f.Name]) {
+		if v := after[f.Attr.Name]; !tf.Equal(before[f.Attr.Name], v) || !tf.IsKnown(v) {
 			names = append(names, f.Name)
 		}
 	}

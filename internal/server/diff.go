@@ -28,9 +28,11 @@ func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumir
 	}
 	// In a refresh the plan only describes drift, and must not stand in its way. There, and for a
 	// dependent of a replacement, the new inputs are old ones from the state, which may no longer fit.
-	_, refreshing := s.refreshed.Load(r.urn)
+	_, read := s.refreshed.Load(r.urn)
+	refreshing := read && !prop.HasUnknown(c.news) // A dependent may have been read in this run too.
 	plan, prior, err := r.plan(ctx, c)
-	if errors.Is(err, errInputs) && prop.HasUnknown(c.news) || refreshing && (err != nil || prior.Tainted || !tf.IsKnown(plan.Config)) {
+	planned := err == nil && !prior.Tainted && tf.IsKnown(plan.Config)
+	if refreshing && !planned || errors.Is(err, errInputs) && prop.HasUnknown(c.news) {
 		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}, nil
 	}
 	if err != nil {
@@ -83,10 +85,11 @@ func (r *request) rewrites(plan *lifecycle.Plan, prior loaded, c change) (change
 	}
 	o := r.member.Object
 	outputs := convert.Conceal(o, new(convert.Converter).Show(o, plan.Prior.Value, c.outputs), c.news)
+	lasting := r.lasting(c, plan.Prior.Value)
 	for _, f := range o.Fields {
 		old, now := c.outputs[f.Name], outputs[f.Name]
 		hidden := prop.HasSecret(c.news[f.Name]) && prop.Exposes(old, now)
-		revealed := prop.HasSecret(c.oldInputs[f.Name]) && prop.HasSecret(old) && !prop.HasSecret(now) && !prop.HasSecret(c.news[f.Name])
+		revealed := prop.HasSecret(c.oldInputs[f.Name]) && prop.HasSecret(old) && !prop.HasSecret([]any{now, c.news[f.Name], lasting[f.Name]})
 		if hidden || revealed || moved && !prop.Equal(old, now) {
 			changes = append(changes, diff.Change{Path: prop.Path{f.Name}})
 		}

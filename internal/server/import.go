@@ -35,7 +35,11 @@ func (r *request) find(ctx context.Context, req *pulumirpc.ReadRequest, given pr
 			r.flawed.Store(r.urn, flawedImport{r.withhold(inputs), flaws})
 		}
 	}
-	id, idErr := r.id(ctx, found.Value, inputs, outputs, req.GetId())
+	known := req.GetId()
+	if r.givesAway(known, found.Value, inputs, outputs) { // Some objects are imported by their sensitive value.
+		known = ""
+	}
+	id, idErr := r.id(ctx, found.Value, inputs, outputs, known)
 	return &pulumirpc.ReadResponse{
 		Id: id, Properties: prop.Encode(outputs), Inputs: prop.Encode(r.withhold(inputs)), RefreshBeforeUpdate: r.member.Refresh,
 	}, errors.Join(outputsErr, idErr)

@@ -17,7 +17,7 @@ func (s *Server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumir
 	switch {
 	case err != nil:
 		return nil, err
-	case r.isAction() && req.GetProperties() == nil:
+	case r.isAction() && req.GetId() != actionID:
 		return nil, errors.New("an action leaves nothing behind to import")
 	case r.isAction():
 		return &pulumirpc.ReadResponse{Id: req.GetId(), Properties: req.GetProperties(), Inputs: req.GetInputs()}, nil
@@ -36,6 +36,9 @@ func (s *Server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumir
 	}
 	outputs, outputsErr := r.outputs(ctx, read, old, inputs, old)
 	id, idErr := r.id(ctx, read.Value, inputs, outputs, req.GetId())
+	if f := r.member.Object.ByAttr("id"); req.GetId() == convert.MissingID && f != nil && prop.HasSecret(outputs[f.Name]) {
+		id = convert.MissingID // The secret that it was withheld for may be gone from the inputs.
+	}
 	// Both sides as they would be shown today, so that a change of shape is not taken for drift.
 	quiet := r.Converter
 	quiet.Warn = nil

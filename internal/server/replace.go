@@ -77,7 +77,7 @@ func (r *request) deletesFirst(plan *lifecycle.Plan, c change) bool {
 	fresh := prop.As[[]any](c.news[convert.DefaultsKey])
 	id := scalarText(tf.Get(plan.Prior.Value, "id"))
 	identity, _ := plan.Prior.Identity.(tf.Object)
-	if r.keepsNestedName(c, fresh) {
+	if r.keepsNestedName(c, id, fresh) {
 		return true
 	}
 	// The name of an item in a list is not the object's own.
@@ -100,10 +100,13 @@ func (r *request) deletesFirst(plan *lifecycle.Plan, c change) bool {
 	return collides && !renamed
 }
 
-// keepsNestedName reports whether the program fixes, as it did before, a nested name that could have been generated.
-func (r *request) keepsNestedName(c change, fresh []any) (kept bool) {
+// keepsNestedName reports whether the program fixes, as it did before, a nested name that could
+// have been generated, or one that the id ends in, as the name in a Kubernetes object's metadata is.
+func (r *request) keepsNestedName(c change, id string, fresh []any) (kept bool) {
 	convert.Rewrite(r.member.Object, c.news, func(s convert.Slot) any {
-		if s.Field.AutoName != nil && len(s.Path) > 1 && s.Value != nil && !slices.Contains(fresh, freshKey(s.Path)) {
+		name := prop.As[string](s.Value)
+		inID := len(s.Path) == 2 && s.Field.Attr.Name == "name" && name != "" && strings.HasSuffix("/"+id, "/"+name)
+		if (s.Field.AutoName != nil || inID) && len(s.Path) > 1 && s.Value != nil && !slices.Contains(fresh, freshKey(s.Path)) {
 			kept = kept || prop.Equal(s.Value, s.Path.Get(c.oldInputs))
 		}
 		return s.Value

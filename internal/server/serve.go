@@ -15,7 +15,6 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 )
 
@@ -53,8 +52,10 @@ func (s *Server) guard(call func() error) (err error) {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error; please report it to Trestle's maintainers: %v\n%s", cause, debug.Stack())
 		}
-		if _, isStatus := status.FromError(err); !isStatus {
-			err = status.Error(codes.Unknown, s.user.redact(err.Error()))
+		if err != nil {
+			reply := status.Convert(err).Proto()
+			reply.Message = s.user.redact(reply.GetMessage())
+			err = status.ErrorProto(reply)
 		}
 		s.calls.Add(-1)
 	}()

@@ -30,7 +30,7 @@ func (s *Server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*pul
 	}
 	inputs := r.restore(c.news)
 	if req.GetPreview() {
-		outputs, err := r.preview(ctx, plan.Planned.Value, c.outputs, inputs)
+		outputs, err := r.preview(ctx, plan.Planned.Value, c.outputs, inputs, r.lasting(c, plan.Planned.Value))
 		outputs = convert.Rewrite(r.member.Object, outputs, func(s convert.Slot) any {
 			if old := s.Path.Get(c.outputs); s.Field.Rule.Stable && s.Value == (prop.Unknown{}) && old != nil {
 				return old
@@ -52,7 +52,7 @@ func (s *Server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*pul
 	if updated.Value == nil {
 		return nil, r.explain(applyErr)
 	}
-	sources := []prop.Map{inputs}
+	sources := []prop.Map{inputs, r.lasting(c, updated.Value)}
 	if applyErr != nil { // Old values may still be in place.
 		sources = append(sources, c.outputs)
 	}

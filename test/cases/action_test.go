@@ -45,6 +45,11 @@ func TestAction(t *testing.T) {
 		equal(t, len(w.calls), 0)
 	})
 
+	w.each("cannot be imported", func(t *testing.T) {
+		w.another(token)
+		failed(t, w.tryImport("k7"), "nothing behind to import")
+	})
+
 	w.each("progress is shown as it comes", func(t *testing.T) {
 		provider.On(script.Action, func(c script.Call, r *script.Reply) {
 			c.Progress("shutting down")

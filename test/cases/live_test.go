@@ -142,6 +142,22 @@ func TestLiveReplacement(t *testing.T) {
 		equal(t, applies(provider), []script.Op{script.Create})
 	})
 
+	scenario(t, "dependents are deleted first after a refresh too", func(t *testing.T) {
+		provider := box(block{"label": str.Required(), "zone": str.ForceNew()})
+		s := liveStack(t, provider)
+		program := func(zone string) {
+			s.Program(`resources:
+  main: {type: "demo:Box", properties: {label: main, zone: ` + zone + `}}
+  child: {type: "demo:Box", properties: {label: child, zone: "${main.id}"}}`)
+		}
+		program("a")
+		s.Up()
+		program("b")
+		provider.Calls()
+		s.Pulumi("up", "--yes", "--skip-preview", "--refresh")
+		equal(t, applies(provider), []script.Op{script.Delete, script.Delete, script.Create, script.Create})
+	})
+
 	// Before a delete-first replacement the engine diffs each dependent, with unknowns and with no check.
 	scenario(t, "replace-3", func(t *testing.T) {
 		provider := box(block{"label": str.Required(), "parent": str, "pass_wo": str.WriteOnly(), "serial": str.Computed()})
@@ -206,6 +222,19 @@ outputs: {token: "${found.token}"}`)
 		s.Import(stack.Import{Type: boxToken, Name: "found", ID: "k9"})
 		discreet("")
 		equal(t, s.Decrypted().Named("found").Inputs.Get("logins.0.password"), planted)
+	})
+
+	scenario(t, "provider config that becomes secret", func(t *testing.T) {
+		s := liveStack(t, labellingBox())
+		program := func(label string) {
+			s.Program(`resources: {demo: {type: "pulumi:providers:demo", properties: {defaultLabels: {team: ` + label + `}}}}`)
+		}
+		program(planted)
+		s.Up()
+		program(`{"fn::secret": ` + planted + `}`)
+		s.Up()
+		lacks(t, s.Checkpoint(), planted)
+		equal(t, s.Preview().Step("demo").Op, "same")
 	})
 
 	scenario(t, "ephemeral-1 and writeonly-1", func(t *testing.T) {

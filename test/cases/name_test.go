@@ -73,6 +73,18 @@ func TestName(t *testing.T) {
 		}
 	})
 
+	scenario(t, "an object that exists gets no new name", func(t *testing.T) {
+		w := newWorld(t, box(block{"name": str.OrComputed().ForceNew(), "size": num})).hold()
+		for _, name := range []string{"found", ""} {
+			w.provider.On(script.Read, set(obj{"name": name}))
+			ok(t, w.tryImport("k7"))
+			for _, stored := range []obj{{}, {"size": 1}} {
+				w.state.Inputs = stored
+				w.clean(obj{})
+			}
+		}
+	})
+
 	scenario(t, "name-2", func(t *testing.T) {
 		w := newWorld(t, &script.Provider{Resources: map[string]script.Resource{
 			"demo_net":     {Block: withID(block{"acl_entry": script.InList.Block(block{"port": num})})},

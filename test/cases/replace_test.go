@@ -53,6 +53,18 @@ func TestReplace(t *testing.T) {
 		w.applied(script.Delete, script.Create)
 	})
 
+	scenario(t, "a fixed name inside a block is a key if the id holds it", func(t *testing.T) {
+		w := newWorld(t, box(block{"metadata": script.InList.Block(block{"name": str}).Max(1), "zone": str.ForceNew()})).hold()
+		w.provider.On(script.Create, set(obj{"id": "default/alpha"}))
+		w.up(engine.Create, obj{"metadata": obj{"name": "alpha"}, "zone": "a"})
+		w.up(engine.Replace, obj{"metadata": obj{"name": "alpha"}, "zone": "b"})
+		w.applied(script.Delete, script.Create)
+		for _, zone := range []string{"c", "d"} {
+			w.up(engine.Replace, obj{"metadata": obj{"name": "beta"}, "zone": zone})
+			w.applied(script.Create, script.Delete)
+		}
+	})
+
 	scenario(t, "replace-2", func(t *testing.T) {
 		w := newWorld(t, box(block{"note": str, "region": str.Computed()}))
 		w.provider.On(script.Plan, func(_ script.Call, r *script.Reply) { r.Replace = []script.Path{{"region"}} })

@@ -159,3 +159,81 @@ func TestSecret(t *testing.T) {
 		equal(t, prop.HasSecret(step.State.Outputs["key"]), true)
 	})
 }
+
+func TestSecretsThatLast(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, box(block{"login": str.OrComputed(), "url": str.Computed(), "size": num})).hold()
+	w.provider.On(script.Create, set(obj{"id": "users/" + planted, "url": "boxes.test/" + planted}))
+	start := func() {
+		w.another(boxToken)
+		w.up(engine.Create, obj{"login": secret(planted)})
+	}
+	staysHidden := func(inputs obj) {
+		for size := range 2 {
+			inputs["size"] = size
+			w.discreet(clearText(w.preview(engine.Update, inputs).State))
+			w.up(engine.Update, inputs)
+			w.discreet()
+		}
+		w.refresh(engine.Same)
+		w.discreet()
+	}
+
+	w.each("the program changes it, and outputs keep the old text", func(*testing.T) {
+		start()
+		staysHidden(obj{"login": secret("another word")})
+	})
+
+	w.each("the program drops it, and the provider keeps it", func(*testing.T) {
+		start()
+		w.up(engine.Same, obj{})
+		staysHidden(obj{})
+	})
+
+	w.each("the program makes it plain", func(t *testing.T) {
+		start()
+		w.up(engine.Update, obj{"login": planted})
+		equal(t, w.outputs(), obj{"login": planted, "url": "boxes.test/" + planted})
+		w.refresh(engine.Same)
+		equal(t, w.state.ID, "users/"+planted)
+	})
+}
+
+func TestSecretsAndIDs(t *testing.T) {
+	t.Parallel()
+
+	scenario(t, "text that is secret by chance leaves the id alone", func(t *testing.T) {
+		const id = "projects/crimson/regions/europe-west/boxes/k1"
+		provider := box(block{"env": script.MapOf(str), "token": str, "region": str.Computed(), "settings": script.MapOf(str).Computed().Sensitive()})
+		provider.Config = block{"project": str}
+		provider.On(script.Create, set(obj{"id": id, "region": "europe-west", "settings": obj{"SELF": id}}))
+		w := newWorld(t, provider)
+		w.config = obj{"project": "crimson"}
+		w.up(engine.Create, obj{"env": secret(obj{"REGION": "europe-west", "KEY": planted}), "token": secret("crimson")})
+		equal(t, w.state.ID, id)
+		w.discreet()
+	})
+
+	scenario(t, "a marked element is not an id", func(t *testing.T) {
+		w := newWorld(t, box(block{"users": script.ListOf(str)}))
+		w.provider.On(script.Create, set(obj{"id": "users/" + planted}))
+		w.up(engine.Create, obj{"users": list{secret(planted)}})
+		w.discreet()
+	})
+
+	scenario(t, "nor is a short secret that is given as the id", func(t *testing.T) {
+		w := newWorld(t, box(block{"id": str.Required()}))
+		w.up(engine.Create, obj{"boxId": secret("1234")})
+		equal(t, w.state.ID, "missing ID")
+	})
+
+	scenario(t, "nor is a sensitive value that an import goes by", func(t *testing.T) {
+		for _, attribute := range []string{"id", "bytes"} {
+			provider := &script.Provider{Resources: map[string]script.Resource{"demo_box": {Block: block{attribute: str.Computed().Sensitive()}}}}
+			provider.On(script.Import, func(c script.Call, r *script.Reply) { r.State = obj{attribute: c.ID} })
+			w := newWorld(t, provider)
+			ok(t, w.tryImport(planted))
+			w.discreet()
+		}
+	})
+}

@@ -183,3 +183,27 @@ func TestGeneratedNames(t *testing.T) {
 		})
 	}
 }
+
+func TestAnIDInTheStateStays(t *testing.T) {
+	onBothSDKs(t, "", func(w *world) {
+		w.use(`resources: {shop_cart: {id: [title]}}`)
+		w.up(w.goal(cart, `title: abc`))
+		w.up(w.goal(cart, `title: {secret: abc}`))
+		if w.state.ID != "abc" {
+			w.Errorf("the id is %q", w.state.ID)
+		}
+	})
+}
+
+func TestTheMappingMakesAnOutputPlain(t *testing.T) {
+	onBothSDKs(t, "", func(w *world) {
+		w.use(cartFields(`id: {secret: true}`))
+		w.up(w.goal(cart, `title: a`))
+		hidden := prop.HasSecret(w.state.Outputs["cartId"])
+		w.use(cartFields(`id: {secret: false, name: cartId}`))
+		_, err := w.tryUp(w.goal(cart, `title: b`))
+		if now := w.state.Outputs["cartId"]; err != nil || !hidden || now == nil || prop.HasSecret(now) {
+			w.Errorf("secret before: %t; after: %v, %v", hidden, now, err)
+		}
+	})
+}
