@@ -85,7 +85,8 @@ func followMapping(r *reader) {
 	r.Write("bridge-metadata.json", `{"auto-aliasing": {"resources": {"shop_cart": {"current": "shop:old/cart:Cart", "majorVersion": 2}}}}`)
 	r.run("trestle lock --check", "shop:old/cart:Cart")
 
-	r.Write("trestle.lock", r.block(`"members"`))
+	hash := regexp.MustCompile(`h1:[^"]+`).FindString(r.Read("trestle.lock"))
+	r.Write("trestle.lock", r.filled(r.block(`"members"`), "h1:...", hash))
 	r.sh("trestle schema trestle.yaml", `"shop:index/cart:Cart":`) // As a resource, which only the lock asks for.
 }
 
