@@ -95,6 +95,7 @@ linters:
             - github.com/trestle-dev/trestle/internal/convert
             - github.com/trestle-dev/trestle/internal/mapping
             - github.com/trestle-dev/trestle/internal/lifecycle
+            - github.com/trestle-dev/trestle/internal/upstream
             - github.com/trestle-dev/trestle/internal/tf
             - github.com/trestle-dev/trestle/internal/prop
         diff:

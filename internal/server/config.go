@@ -67,8 +67,10 @@ func (s *Server) DiffConfig(ctx context.Context, req *pulumirpc.DiffRequest) (*p
 	for _, name := range r.configChanges(olds, news) {
 		changes = append(changes, inputChange(name, olds, news, replaces[name]))
 	}
-	if changes == nil && prop.Equal(outputs, news) {
+	nested := func(v any) bool { return prop.As[prop.Map](v) != nil || prop.As[[]any](v) != nil }
+	if changes == nil && prop.Equal(outputs, news) && slices.ContainsFunc(slices.Collect(maps.Values(news)), nested) {
 		// The engine leaves the secret marks out of this call, so only it can tell whether a value has gained one.
+		// It marks a top-level output by itself.
 		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}, nil
 	}
 	return diffResponse(changes), nil

@@ -121,6 +121,9 @@ func (s *Server) drain() {
 func watchEngine(ctx context.Context, address string, gone func()) {
 	listening := func() bool {
 		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+		if failed, ok := errors.AsType[*os.SyscallError](err); ok && failed.Syscall == "socket" {
+			return true // This process is out of descriptors, which says nothing of the engine.
+		}
 		return err == nil && conn.Close() == nil
 	}
 	if !listening() {

@@ -19,7 +19,7 @@ func TestParseNumber(t *testing.T) {
 	for text, want := range map[string]json.Number{
 		"007": "7", "-0.0": "0", "+1.50": "1.5", "1e3": "1000", "12E-3": "0.012",
 		"18446744073709551615": "18446744073709551615", "0.12345678901234567890123": "0.12345678901234567890123",
-		"": "", " 1": "", "0x10": "", "1_000": "", "Inf": "", "NaN": "", "1e999999999": "", strings.Repeat("9", 2000): "",
+		"": "", "1 000": "", "0x10": "", "1_000": "", "Inf": "", "NaN": "", "1e999999999": "", strings.Repeat("9", 2000): "",
 	} {
 		if got, err := ParseNumber(text); got != want || (err != nil) != (want == "") {
 			t.Errorf("%.30q: got %q (%v), want %q", text, got, err, want)

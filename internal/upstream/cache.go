@@ -93,8 +93,6 @@ func (c *catalog) close() {
 
 // save writes the schemas just fetched, unless the provider needs to be asked for them anyway.
 func (c *catalog) save() {
-	_ = c.file.Close()
-	c.file = nil
 	index := wire.Index{Capabilities: c.capabilities}
 	var parts [][]byte
 	var total int64

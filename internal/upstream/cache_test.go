@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/trestle-dev/trestle/internal/upstream/wire"
@@ -18,6 +20,7 @@ type large struct {
 	grpc.ClientConnInterface
 	description string
 	needsAsking bool
+	identities  codes.Code // how the call for identity schemas ends
 	starts      int
 }
 
@@ -28,8 +31,9 @@ func (l *large) Invoke(_ context.Context, _ string, _, reply any, _ ...grpc.Call
 		block, _ := proto.Marshal(&wire.Block{Description: l.description})
 		schema, _ := proto.Marshal(&wire.Schema{Block: block})
 		r.Resources, r.Capabilities = map[string][]byte{"demo_box": schema}, &wire.ServerCapabilities{SchemaOptional: !l.needsAsking}
+		return nil
 	}
-	return nil
+	return status.Error(l.identities, "no identities")
 }
 
 // run opens the provider, checks its schema, and reports whether that took starting it.
@@ -64,10 +68,23 @@ func TestTheCacheServesOnlyTheSameBinaryAndSwitches(t *testing.T) {
 	}
 }
 
-func TestAProviderThatNeedsAskingIsAsked(t *testing.T) {
-	dir, provider := t.TempDir(), newLarge("a")
-	if provider.needsAsking = true; !provider.run(t, dir, "stamp") || !provider.run(t, dir, "stamp") {
-		t.Error("want a start for each run")
+func TestWhatIsCached(t *testing.T) {
+	for name, c := range map[string]struct {
+		provider large
+		starts   int
+	}{
+		"a provider that needs asking":      {large{needsAsking: true}, 2},
+		"one without identities":            {large{identities: codes.Unimplemented}, 1},
+		"one whose identities did not come": {large{identities: codes.Internal}, 2},
+	} {
+		dir := t.TempDir()
+		c.provider.description = newLarge("a").description
+		for range 2 {
+			c.provider.run(t, dir, "stamp")
+		}
+		if c.provider.starts != c.starts {
+			t.Errorf("%s: started %d times in two runs, want %d", name, c.provider.starts, c.starts)
+		}
 	}
 }
 

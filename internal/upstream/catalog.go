@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync"
 
+	"google.golang.org/grpc/codes"
+
 	"github.com/trestle-dev/trestle/internal/upstream/wire"
 )
 
@@ -56,8 +58,8 @@ func checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }
 func (p *Provider) fetchSchemas(ctx context.Context) error {
 	var identities wire.IdentitySchemasReply
 	var pending sync.WaitGroup
-	// Older providers lack this call, and they have no identities either.
-	pending.Go(func() { _ = p.Call(ctx, "GetResourceIdentitySchemas", &wire.Empty{}, &identities) })
+	var identitiesErr error // Core goes on without them.
+	pending.Go(func() { identitiesErr = p.Call(ctx, "GetResourceIdentitySchemas", &wire.Empty{}, &identities) })
 	var reply wire.SchemaReply
 	err := p.Call(ctx, "GetProviderSchema", &wire.Empty{}, &reply)
 	pending.Wait()
@@ -92,7 +94,12 @@ func (p *Provider) fetchSchemas(ctx context.Context) error {
 			c.entries[class][name] = &entry{data: data, size: int64(len(data)), checksum: checksum(data)}
 		}
 	}
-	c.save()
+	_ = c.file.Close()
+	c.file = nil
+	// Older providers lack that call. Any other failure may pass, and must not be remembered.
+	if failure, _ := errors.AsType[callError](identitiesErr); identitiesErr == nil || failure.code == codes.Unimplemented {
+		c.save()
+	}
 	return nil
 }
 

@@ -146,5 +146,15 @@ func (c *Conn) explain(method string, err error) error {
 			return fmt.Errorf("the provider crashed or was killed during %s: %w", method, crash)
 		}
 	}
-	return fmt.Errorf("the provider failed in %s (%s): %s", method, s.Code(), s.Message())
+	return callError{method, s.Code(), s.Message()}
+}
+
+type callError struct {
+	method  string
+	code    codes.Code
+	message string
+}
+
+func (e callError) Error() string {
+	return fmt.Sprintf("the provider failed in %s (%s): %s", e.method, e.code, e.message)
 }
