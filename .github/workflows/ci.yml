@@ -25,4 +25,13 @@ jobs:
         with:
           path: ~/.cache/trestle-tools
           key: tools-${{ runner.os }}-${{ hashFiles('tools/**') }}
-      - run: .ci/run
+      - name: Fetch the published schemas that the tests compare with
+        run: |
+          for pin in random@f64d8726 tls@f7db93b gitlab@fb0290cb postgresql@cda7d27; do
+            name=${pin%@*} clone=$RUNNER_TEMP/pulumi-${pin%@*}
+            git clone --quiet --filter=blob:none --no-checkout "https://github.com/pulumi/pulumi-$name" "$clone"
+            git -C "$clone" checkout "${pin#*@}" -- "provider/cmd/pulumi-resource-$name"
+            mkdir -p "$RUNNER_TEMP/official"
+            mv "$clone/provider/cmd/pulumi-resource-$name" "$RUNNER_TEMP/official/$name"
+          done
+      - run: TRESTLE_OFFICIAL="$RUNNER_TEMP/official" .ci/run

@@ -9,8 +9,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
-	"github.com/vbauerster/mpb/v8/decor"
 
 	"github.com/trestle-dev/trestle/internal/install"
 )
@@ -86,15 +86,15 @@ func printEntries(out io.Writer, entries []install.CacheEntry, asJSON bool, verb
 		fmt.Fprintln(table, "KIND\tNAME\tVERSION\tSIZE\tLAST USED")
 	}
 	for _, e := range entries {
-		fmt.Fprintf(table, "%s\t%s\t%s\t% .1f\t%s\n", e.Kind, e.Name, e.Version, decor.SizeB1024(e.Size), e.LastUsed.Format(time.DateOnly))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", e.Kind, e.Name, e.Version, humanize.IBytes(uint64(e.Size)), e.LastUsed.Format(time.DateOnly))
 	}
-	fmt.Fprintf(table, "%s: % .1f\n", verb, totalSize(entries))
+	fmt.Fprintf(table, "%s: %s\n", verb, humanize.IBytes(totalSize(entries)))
 	return table.Flush()
 }
 
-func totalSize(entries []install.CacheEntry) (total decor.SizeB1024) {
+func totalSize(entries []install.CacheEntry) (total uint64) {
 	for _, e := range entries {
-		total += decor.SizeB1024(e.Size)
+		total += uint64(e.Size)
 	}
 	return total
 }

@@ -7,8 +7,8 @@ import (
 	"os/exec"
 	"text/tabwriter"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
-	"github.com/vbauerster/mpb/v8/decor"
 
 	"github.com/trestle-dev/trestle/internal/install"
 	"github.com/trestle-dev/trestle/internal/install/plugins"
@@ -17,13 +17,13 @@ import (
 
 // checkup is what `trestle doctor` found.
 type checkup struct {
-	Version   string          `json:"version"`
-	Pulumi    string          `json:"pulumi"`
-	Plugins   []pickedPlugin  `json:"plugins"`
-	Config    install.Setup   `json:"config"`
-	CacheDir  string          `json:"cacheDir"`
-	CacheSize decor.SizeB1024 `json:"cacheSize"`
-	Problems  []string        `json:"problems"`
+	Version   string         `json:"version"`
+	Pulumi    string         `json:"pulumi"`
+	Plugins   []pickedPlugin `json:"plugins"`
+	Config    install.Setup  `json:"config"`
+	CacheDir  string         `json:"cacheDir"`
+	CacheSize uint64         `json:"cacheSize"`
+	Problems  []string       `json:"problems"`
 
 	err error // all the problems
 }
@@ -117,6 +117,6 @@ func (c *checkup) print(out io.Writer) error {
 	row("Providers from", c.Config.Methods...)
 	row("Credentials", c.Config.Credentials...)
 	row("Provider caches", c.Config.Caches...)
-	row("Own cache", fmt.Sprintf("%s (% .1f)", c.CacheDir, c.CacheSize))
+	row("Own cache", fmt.Sprintf("%s (%s)", c.CacheDir, humanize.IBytes(c.CacheSize)))
 	return table.Flush()
 }

@@ -21,7 +21,7 @@ type listed struct {
 }
 
 func listCommand() *cobra.Command {
-	var args source.Args
+	args := source.Args{Passing: true}
 	var limit int64
 	var asJSON bool
 	config, query := settings{}, settings{}

@@ -99,7 +99,7 @@ func Describe(warn func(string)) (Setup, error) {
 	if err != nil {
 		return Setup{}, err
 	}
-	setup := Setup{Files: c.files}
+	setup := Setup{Files: append([]string{}, c.files...), Credentials: []string{}}
 	for addr, dir := range c.overrides {
 		setup.Methods = append(setup.Methods, fmt.Sprintf("dev_overrides %s = %s", addr, dir))
 	}

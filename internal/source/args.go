@@ -29,6 +29,8 @@ type Args struct {
 	Docs             string // a folder, the URL of an archive, or "release"
 
 	Lock *mapping.Lock // if not nil, it takes the place of the lock beside a mapping
+	// Passing says that the parameter value will not be kept, so an address needs no checksums for other platforms.
+	Passing bool
 }
 
 // Bind declares the flags.
@@ -81,7 +83,7 @@ func ParseArgs(words []string) (Args, error) {
 func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	p := &Parameter{Includes: a.Include, Excludes: a.Exclude, ProviderName: a.ProviderName}
 	p.Trestle.Refresh = a.Refresh
-	request := install.Request{Source: a.Source, Constraint: a.Version, Pin: true}
+	request := install.Request{Source: a.Source, Constraint: a.Version, Pin: !a.Passing || IsMappingFile(a.Source)}
 	if IsMappingFile(a.Source) {
 		file, err := mapping.Load(a.Source)
 		if err != nil {

@@ -3,7 +3,6 @@
 package live
 
 import (
-	"cmp"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -25,25 +24,11 @@ import (
 	"github.com/trestle-dev/trestle/test/stack"
 )
 
-// officialSchema returns the schema that Pulumi published for a package. It is not ours to keep in the repository.
-func officialSchema(t *testing.T, name string) string {
-	t.Helper()
-	path := filepath.Join(cmp.Or(os.Getenv("TRESTLE_OFFICIAL"), filepath.Join(stack.Root(), "..", "shared", "official")), name, "schema.json")
-	if _, err := os.Stat(path); err != nil {
-		stop := t.Skipf
-		if os.Getenv("CI") != "" {
-			stop = t.Fatalf
-		}
-		stop("%v; set TRESTLE_OFFICIAL to a folder with the schema.json and bridge-metadata.json of each package", err)
-	}
-	return path
-}
-
 func TestOfficialPackagesAreReproduced(t *testing.T) {
 	t.Parallel()
 	s, trestle := mirroredStack(t), stack.Binary(t, "trestle")
 	for name, sdkv2 := range map[string]int{"random": 0, "tls": 0, "postgresql": 15, "gitlab": 72} {
-		published := officialSchema(t, name)
+		published := stack.Official(t, name, "schema.json")
 		runIn(t, s, trestle, "init", "hashicorp/"+name, "--like", published, "--dir", name)
 		s.Write("ours.json", sdkProject{s, t}.trestle("schema", name+"/trestle.yaml"))
 		runIn(t, s, trestle, "diff", published, "ours.json")
@@ -57,7 +42,7 @@ func TestOfficialPackagesAreReproduced(t *testing.T) {
 	}
 	for _, name := range []string{"random", "tls"} {
 		s.Write("ours.json", sdkProject{s, t}.run(s.Env(), stack.Build(t, "examples/"+name), "-schema"))
-		runIn(t, s, trestle, "diff", officialSchema(t, name), "ours.json")
+		runIn(t, s, trestle, "diff", stack.Official(t, name, "schema.json"), "ours.json")
 	}
 }
 
@@ -197,7 +182,7 @@ func TestOfficialSDKv2StateIsKept(t *testing.T) {
 	t.Parallel()
 	s, server := mirroredStack(t), stack.StartPostgres(t)
 	server.Query(t, "postgres", `CREATE ROLE "app-1a2b3c4" LOGIN`)
-	runIn(t, s, stack.Binary(t, "trestle"), "init", "hashicorp/postgresql", "--like", officialSchema(t, "postgresql"))
+	runIn(t, s, stack.Binary(t, "trestle"), "init", "hashicorp/postgresql", "--like", stack.Official(t, "postgresql", "schema.json"))
 	dir := filepath.Join(s.Dir, "pulumi-postgresql")
 	useCheckout(t, dir)
 	buildIn(t, dir, "go", "build", "-ldflags=-s -w", "-o", "plugin", ".")

@@ -90,15 +90,12 @@ func TestTheDocumentedMappingDeploys(t *testing.T) {
 	}
 }
 
-// Published packages are not ours to keep here. The test takes those that lie in shared/official beside the checkout.
 func TestSeedingFromPublishedHistory(t *testing.T) {
 	for _, name := range []string{"random", "gitlab"} {
 		t.Run(name, func(t *testing.T) {
-			history := filepath.Join(stack.Root(), "..", "shared", "official", name, "bridge-metadata.json")
+			history := stack.Official(t, name, "bridge-metadata.json")
 			text, err := os.ReadFile(history)
-			if err != nil {
-				t.Skip(err)
-			}
+			check(t, err)
 			seed, err := mapping.SeedLock(history, text)
 			check(t, err)
 			path := filepath.Join(t.TempDir(), "trestle.yaml")
