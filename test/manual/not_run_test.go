@@ -10,9 +10,10 @@ import (
 // which leaves out that line, or of any other kind of block.
 var notRun = map[string]string{
 	"make build":            "CI runs it, and it makes the binaries that these tests use",
+	"make bench":            "it takes minutes, and is no test; the linter compiles it",
 	"make demo":             "TestMakeDemo runs it",
 	"make test":             "CI runs these targets, and one of them runs this test",
-	"make soak":             "it takes hours; TestGeneratedCasesMatchOpenTofu is the same test with fewer cases",
+	"make soak":             "it takes minutes; TestGeneratedCasesMatchOpenTofu is the same test with fewer cases",
 	"go test ./test/":       "it is a part of `make test`",
 	"go test -tags live ./": "it is a part of `make test-live`, and -update would write to the checkout",
 	"go mod tidy":           "it downloads; a Go workspace points the project at this checkout instead",
