@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -82,6 +83,7 @@ type plugin struct {
 func (r *rig) exec(program string) plugin {
 	cmd := exec.Command(program)
 	cmd.Env = append(stack.OfflineEnv(r.home), "PULUMI_HOME="+r.home)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	return plugin{must(engine.Start(r.b.Context(), cmd)), cmd.Process.Pid}
 }
 
@@ -102,7 +104,11 @@ func (r *rig) configured(contender string, stored prop.Map) (plugin, prop.Map) {
 	return p, must(p.Configure(r.b.Context(), stored, inputs)).Inputs
 }
 
-func (p plugin) close() { check(p.Close()) }
+// close also ends the plugin's process group, as the engine does: the incumbent leaves its provider behind when it is killed.
+func (p plugin) close() {
+	check(p.Close())
+	_ = syscall.Kill(-p.pid, syscall.SIGKILL)
+}
 
 // peakMemory is the most that the plugin's own process has had resident.
 func (p plugin) peakMemory() int64 {
