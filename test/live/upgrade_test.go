@@ -184,6 +184,6 @@ resource "aws_ssm_parameter" "parameter" {
 	verdict := u.verdict(t)
 	t.Run("within Trestle", func(t *testing.T) { u.run(t, awsStack(t, stack.Trestle, moto, "eu-central-1"), stack.Trestle, verdict) })
 	t.Run("to Trestle", func(t *testing.T) {
-		u.run(t, awsStack(t, stack.Incumbent, moto, "eu-central-1"), stack.InPlace, verdict)
+		u.run(t, awsStack(t, stack.Incumbent, moto, "ca-central-1"), stack.InPlace, verdict)
 	})
 }
