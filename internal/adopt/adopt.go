@@ -54,12 +54,16 @@ type Adoption struct {
 	taken       map[string]bool     // identifiers in lower case, and URNs
 }
 
-// Prepare works out an adoption.
-func Prepare(ctx context.Context, options Options) (*Adoption, error) {
-	a := &Adoption{
+func newAdoption(options Options) *Adoption {
+	return &Adoption{
 		Options: options, byAddress: map[string]*pkg{}, byConfig: map[providerConfig]*provider{},
 		byBlock: map[string][]*resource{}, outputs: map[string][]output{}, madeSecrets: map[string][]any{}, taken: map[string]bool{},
 	}
+}
+
+// Prepare works out an adoption.
+func Prepare(ctx context.Context, options Options) (*Adoption, error) {
+	a := newAdoption(options)
 	defer func() {
 		for _, src := range a.running {
 			src.Close()

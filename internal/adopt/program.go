@@ -13,8 +13,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/prop"
 	"github.com/trestle-dev/trestle/internal/sdkgen"
+	"github.com/trestle-dev/trestle/internal/tf"
 )
 
 // program is the text of a program in PCL, Pulumi's intermediate language, and the secrets that it reads from config.
@@ -39,10 +42,23 @@ func (s site) with(word string) site {
 	return s
 }
 
-func (a *Adoption) declareProvider(p *provider) {
+// textMap is a map of strings. Unlike an object's, its keys are data, and as secret as it is.
+type textMap struct{ entries any }
+
+func markTextMaps(o *mapping.Object, inputs prop.Map) prop.Map {
+	return convert.Rewrite(o, inputs, func(s convert.Slot) any {
+		if t := s.Field.Type(); t.Kind == tf.KindMap && t.Elem == tf.String && len(prop.As[prop.Map](s.Value)) > 0 {
+			return textMap{s.Value}
+		}
+		return s.Value
+	})
+}
+
+func (a *Adoption) declareProvider(p *provider, object *mapping.Object) {
 	a.declare(p.identifier, "pulumi:providers:"+p.pkg.name, p.alias)
-	for _, name := range slices.Sorted(maps.Keys(p.Config)) {
-		fmt.Fprintf(&a.pcl.resources, "%s = %s\n", name, a.expression(p.Config[name], site{words: []string{p.identifier, name}}))
+	config := markTextMaps(object, p.Config)
+	for _, name := range slices.Sorted(maps.Keys(config)) {
+		fmt.Fprintf(&a.pcl.resources, "%s = %s\n", name, a.expression(config[name], site{words: []string{p.identifier, name}}))
 	}
 	a.pcl.resources.WriteString("}\n")
 }
@@ -54,9 +70,10 @@ func (a *Adoption) declare(identifier, token, name string) {
 func (a *Adoption) declareResource(r *resource) {
 	out := &a.pcl.resources
 	a.declare(r.identifier, r.member.Token, r.name)
-	for _, name := range slices.Sorted(maps.Keys(r.Inputs)) {
+	inputs := markTextMaps(r.member.Object, r.Inputs)
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		at := site{resource: r, words: []string{r.identifier, name}, marked: r.member.Object.ByName(name).Secret}
-		fmt.Fprintf(out, "%s = %s\n", name, a.expression(r.Inputs[name], at))
+		fmt.Fprintf(out, "%s = %s\n", name, a.expression(inputs[name], at))
 	}
 	var options, others []string
 	if r.provider.alias != "" {
@@ -88,6 +105,11 @@ func (a *Adoption) expression(v any, at site) string {
 			parts = append(parts, a.expression(item, at.with(strconv.Itoa(i))))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
+	case textMap:
+		if _, hidden := prop.Unwrap(v.entries); !hidden && !at.secret {
+			return a.expression(v.entries, at)
+		}
+		return a.secretMap(v, at)
 	case prop.Map:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			parts = append(parts, a.quote(key, true)+" = "+a.expression(v[key], at.with(key)))
@@ -110,7 +132,26 @@ func (a *Adoption) expression(v any, at site) string {
 	if !at.secret {
 		return text
 	}
-	// A key of the user's keeps its value. One that an earlier run set is used again.
+	return a.setting(text, kind, at)
+}
+
+// secretMap reads a whole map from config. Go's generator cannot, so its line is replaced.
+func (a *Adoption) secretMap(m textMap, at site) string {
+	text, _ := json.Marshal(prop.Plain(m.entries))
+	key := a.setting(string(text), "map(string)", at)
+	if a.project.language.name == "go" {
+		a.pcl.withheld = append(a.pcl.withheld, fmt.Sprintf("\t%s := cfg.RequireSecret(%[1]q)\n", key), fmt.Sprintf(goSecretMap, key))
+	}
+	return key
+}
+
+const goSecretMap = `	var %[1]s_ map[string]string
+		cfg.RequireSecretObject(%[1]q, &%[1]s_)
+		%[1]s := pulumi.ToSecret(pulumi.ToStringMap(%[1]s_)).(pulumi.StringMapOutput)
+`
+
+// setting returns the config key that holds a secret. A key of the user's keeps its value, and one that an earlier run set is used again.
+func (a *Adoption) setting(text, kind string, at site) string {
 	for {
 		key := a.identifier(at.words...)
 		present, isSet := a.project.config[string(a.project.Name)+":"+key]

@@ -55,11 +55,15 @@ func (a *Adoption) provider(ctx context.Context, config providerConfig) (p *prov
 	if p.Direct, err = server.Connect(ctx, src, a.project.settings(namespaces...)); err != nil {
 		return nil, fmt.Errorf("provider %s: %w\nA state does not hold a provider's config: set it on the stack first, with %s", own, err, remedy)
 	}
-	if member, err := src.Package.Provider(); err == nil && len(member.Object.Fields) > 0 && len(a.project.settings(own)) == 0 {
+	member, err := src.Package.Provider()
+	if err != nil {
+		return nil, err
+	}
+	if len(member.Object.Fields) > 0 && len(a.project.settings(own)) == 0 {
 		a.left = append(a.left, "the config of provider "+own+": no state holds it, and the stack has none; if it had any, set it first with "+remedy)
 	}
 	if p.alias != "" {
-		a.declareProvider(p)
+		a.declareProvider(p, member.Object)
 	}
 	a.byConfig[config], a.providers = p, append(a.providers, p)
 	return p, nil

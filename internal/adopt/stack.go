@@ -17,22 +17,24 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 
+	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/prop"
 )
 
 // deployment is an exported stack. It stays a JSON tree, so that what a newer CLI has put in it goes back unharmed.
 type deployment struct {
-	tree map[string]any
-	body map[string]any
-	ids  map[pulumiresource.URN]string
+	tree    map[string]any
+	body    map[string]any
+	ids     map[pulumiresource.URN]string
+	outputs map[pulumiresource.URN]any
 }
 
 func (p *project) export(ctx context.Context) (*deployment, error) {
-	text, err := pulumi(ctx, p.dir, nil, "stack", "export")
+	text, err := pulumi(ctx, p.dir, nil, "stack", "export", "--show-secrets")
 	if err != nil {
 		return nil, err
 	}
-	d := &deployment{ids: map[pulumiresource.URN]string{}}
+	d := &deployment{ids: map[pulumiresource.URN]string{}, outputs: map[pulumiresource.URN]any{}}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	if err := decoder.Decode(&d.tree); err != nil {
@@ -46,7 +48,8 @@ func (p *project) export(ctx context.Context) (*deployment, error) {
 	}
 	for _, entry := range prop.As[[]any](d.body["resources"]) {
 		fields := prop.As[prop.Map](entry)
-		d.ids[pulumiresource.URN(prop.As[string](fields["urn"]))] = prop.As[string](fields["id"])
+		urn := pulumiresource.URN(prop.As[string](fields["urn"]))
+		d.ids[urn], d.outputs[urn] = prop.As[string](fields["id"]), fields["outputs"]
 	}
 	return d, nil
 }
@@ -63,14 +66,18 @@ func (p *project) urn(token, name string) pulumiresource.URN {
 	return pulumiresource.NewURN(tokens.QName(p.stack), p.Name, "", tokens.Type(token), name)
 }
 
-// missingFrom returns the resources that a stack does not hold yet.
+// missingFrom returns the resources that a stack does not hold yet. An id alone does not tell: every random password has the same.
 func (a *Adoption) missingFrom(d *deployment) (missing []*resource, _ error) {
 	for _, r := range a.resources {
-		if id, present := d.ids[a.project.urn(r.member.Token, r.name)]; !present {
+		urn := a.project.urn(r.member.Token, r.name)
+		if id, present := d.ids[urn]; !present {
 			missing = append(missing, r)
 		} else if id != r.ID {
 			return nil, fmt.Errorf("%s would be named %s, but the stack has another %s of that name: rename one of them (`tofu state mv`, `pulumi state rename`)",
 				r.address, r.name, r.member.Token)
+		} else if !prop.Equal(convert.Visible(prop.As[prop.Map](reveal(d.outputs[urn]))), prop.Plain(convert.Visible(r.Outputs))) {
+			return nil, fmt.Errorf("%s would be named %s, but the stack has a %s of that name with other values: if it is another object, rename one of them; "+
+				"if it was adopted and has changed since, leave it out (`tofu state rm` on a copy of the state)", r.address, r.name, r.member.Token)
 		}
 	}
 	return missing, nil
@@ -131,6 +138,20 @@ func (a *Adoption) providerEntry(p *provider, root pulumiresource.URN) apitype.R
 		"name": a.Plugin.Name, "version": a.Plugin.Version, "parameterization": base64.StdEncoding.EncodeToString(p.pkg.parameter),
 	}
 	return entry
+}
+
+// reveal returns the plain value that an export spells.
+func reveal(v any) any {
+	return prop.Transform(v, func(v any) any {
+		if number, isNumber := v.(json.Number); isNumber {
+			v, _ = number.Float64()
+		} else if m := prop.As[prop.Map](v); m[sig.Key] == sig.Secret {
+			var plain any
+			_ = json.Unmarshal([]byte(prop.As[string](m["plaintext"])), &plain)
+			return reveal(plain)
+		}
+		return v
+	})
 }
 
 // serialize spells a value as `pulumi stack export --show-secrets` does.

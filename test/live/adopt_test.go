@@ -106,6 +106,13 @@ func testAdoptIntoYAML(h heir) {
 	h.adopt("", "--yes")
 	wantEqual(t, "the config and program", h.Read("Pulumi.test.yaml")+h.Read("Main.yaml"), config+program)
 
+	t.Log("Another state's password has the same name and id, and must not pass for this one.")
+	other := h
+	other.from.dir = t.TempDir()
+	noError(t, os.WriteFile(other.from.stateFile(), []byte(strings.ReplaceAll(h.from.stateText(), password, "another-password")), 0o600))
+	shown, _ = other.tryAdopt("", "--yes")
+	wantText(t, "the error", shown, "random_password.main would be named main", "with other values")
+
 	h.Program(edited(t, program, "validityPeriodHours: 240", "validityPeriodHours: 240\n      earlyRenewalHours: 1") + "outputs: {password: '${passwordMain.result}'}\n")
 	wantEqual(t, "the updated resource", h.Up().Want(each("update", "main")).Messages(), "")
 	wantEqual(t, "the password", h.Outputs()["password"], password)

@@ -6,6 +6,7 @@ variable "token" {
 resource "random_password" "main" {
   length  = sensitive(24)
   special = false
+  keepers = sensitive({ "planted-secret-key" = "$${planted-secret} <\"é\">\n" })
 }
 
 resource "random_pet" "main" {

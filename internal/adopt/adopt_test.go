@@ -1,0 +1,119 @@
+package adopt
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
+
+	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/server"
+	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/test/script"
+	"github.com/trestle-dev/trestle/test/stack"
+)
+
+func ok(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// adoptBox takes in a state with one instance of demo_box, which is given as JSON.
+func adoptBox(t *testing.T, scripted *script.Provider, runtime, box string) (a *Adoption, reattach string) {
+	t.Helper()
+	reattach = script.Attach(t, scripted.Server())
+	t.Setenv("TF_REATTACH_PROVIDERS", reattach)
+	t.Setenv("TRESTLE_CACHE_DIR", t.TempDir())
+	args, err := source.ParseArgs([]string{script.Source, "1.0.0"})
+	ok(t, err)
+	src, err := args.Open(t.Context(), source.Host{})
+	ok(t, err)
+	t.Cleanup(src.Close)
+	direct, err := server.Connect(t.Context(), src, nil)
+	ok(t, err)
+
+	a = newAdoption(Options{Plugin: pkgschema.Plugin{Name: "trestle", Version: "1.0.0"}})
+	a.project = &project{Project: &workspace.Project{Name: "project"}, language: languages[runtime]}
+	a.packages = []*pkg{{Source: src, name: "demo", used: map[string]bool{}}}
+	a.byConfig[providerConfig{address: script.Source}] = &provider{Direct: direct, pkg: a.packages[0]}
+	instances, _, err := readState(strings.NewReader(`{"version": 4, "resources": [
+		{"mode": "managed", "type": "demo_box", "name": "main", "provider": "provider[\"demo/demo\"]", "instances": [` + box + `]}]}`))
+	ok(t, err)
+	ok(t, a.take(t.Context(), instances[0]))
+	return a, reattach
+}
+
+func TestIdentityReachesTheProvider(t *testing.T) {
+	for name, stored := range map[string]string{
+		"current":  `"identity": {"path": "r/k"}, "identity_schema_version": 1`,
+		"upgraded": `"identity": {"realm": "r", "key": "k"}, "identity_schema_version": 0`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			identity := script.Object{"path": "r/k"}
+			scripted := &script.Provider{Resources: map[string]script.Resource{"demo_box": {
+				Block:    script.Block{"id": script.String.Computed(), "note": script.String},
+				Identity: script.Block{"path": script.String.Required()}, IdentityVersion: 1,
+			}}}
+			scripted.On(script.UpgradeIdentity, func(c script.Call, r *script.Reply) {
+				if *r = (script.Reply{Identity: identity}); c.Version != 0 || !strings.Contains(c.Stored, "realm") {
+					r.Error = "that is not the old identity"
+				}
+			})
+			a, reattach := adoptBox(t, scripted, "yaml", `{"attributes": {"id": "k1"}, "private": "bGVhc2U=", `+stored+`}`)
+
+			cmd := exec.Command(stack.Trestle.Binary(t))
+			cmd.Env = append(stack.OfflineEnv(t.TempDir()), "TF_REATTACH_PROVIDERS="+reattach)
+			plugin, err := engine.Start(t.Context(), cmd)
+			ok(t, err)
+			defer func() { ok(t, plugin.Close()) }()
+			ok(t, plugin.Parameterize(t.Context(), script.Source, "1.0.0"))
+			_, err = plugin.Configure(t.Context(), nil, nil)
+			ok(t, err)
+
+			r := a.resources[0]
+			state := engine.State{Type: r.member.Token, Name: r.name, ID: r.ID, Inputs: r.Inputs, Outputs: r.Outputs}
+			_, err = plugin.Refresh(t.Context(), &state)
+			ok(t, err)
+			_, err = plugin.Up(t.Context(), &state, engine.Goal{Type: state.Type, Name: state.Name, Inputs: script.Object{"note": "n"}})
+			ok(t, err)
+			ok(t, plugin.Delete(t.Context(), &state))
+
+			calls := map[script.Op]script.Call{}
+			for _, call := range scripted.Calls() {
+				calls[call.Op] = call
+			}
+			for _, op := range []script.Op{script.Read, script.Plan, script.Update, script.Delete} {
+				if diff := cmp.Diff([]any{identity, "lease"}, []any{calls[op].Identity, calls[op].Private}); diff != "" {
+					t.Errorf("the identity and private data of %s (-want +got):\n%s", op, diff)
+				}
+			}
+		})
+	}
+}
+
+func TestSensitiveMapsKeysStayOutOfTheProgram(t *testing.T) {
+	texts := script.MapOf(script.String)
+	for _, runtime := range []string{"nodejs", "python", "go"} {
+		scripted := &script.Provider{Resources: map[string]script.Resource{"demo_box": {Block: script.Block{
+			"id": script.String.Computed(), "by_schema": texts.Sensitive(), "by_state": texts, "tags": texts,
+			"login": script.InList.Block(script.Block{"env": texts}),
+		}}}}
+		a, _ := adoptBox(t, scripted, runtime, `{
+			"attributes": {"id": "k1", "by_schema": {"hidden1": "a"}, "by_state": {"hidden2": "b"}, "login": [{"env": {"hidden3": "c"}}], "tags": {"shown": "d"}},
+			"sensitive_attributes": [[{"value": "by_state"}], [{"value": "login"}]]}`)
+		program, err := a.generate(t.Context())
+		ok(t, err)
+		if text := strings.ToLower(string(program)); strings.Contains(text, "hidden") || !strings.Contains(text, "shown") {
+			t.Errorf("want only the plain map's keys in:\n%s", program)
+		}
+		want := []secret{{"boxMainBySchema", `{"hidden1":"a"}`}, {"boxMainByState", `{"hidden2":"b"}`}, {"boxMainLogins0Env", `{"hidden3":"c"}`}}
+		if diff := cmp.Diff(want, a.pcl.secrets, cmp.AllowUnexported(secret{})); diff != "" {
+			t.Errorf("the config (-want +got):\n%s", diff)
+		}
+	}
+}
