@@ -23,7 +23,7 @@ func (r *request) prepare(ctx context.Context, inputs, olds prop.Map, names *nam
 		v, err := s.Value, error(nil)
 		switch plain, _ := prop.Unwrap(v); {
 		case s.Field.Attr.WriteOnly && plain == convert.Withheld: // ignoreChanges has copied it from the old inputs.
-			v = nil
+			return r.ignoredWriteOnly(s, olds)
 		case plain != nil && s.Field.Rule.Omit && !prop.Equal(v, s.Path.Get(olds)):
 			err = errors.New("is not a known property")
 		case plain != nil:

@@ -28,6 +28,16 @@ func (r *request) withhold(inputs prop.Map) prop.Map {
 	})
 }
 
+// ignoredWriteOnly returns what stands for a value that the engine has overwritten with the placeholder. A required one
+// stays, as an unknown, which is enough to plan an existing object. A new object must fail before the old one is deleted.
+func (r *request) ignoredWriteOnly(s convert.Slot, olds prop.Map) any {
+	r.warn(located(s.Path, "an update cannot send this write-only value: take it out of ignoreChanges, as a new value is no change anyway"))
+	if s.Field.Attr.Required && s.Path.Get(olds) != nil {
+		return s.Value
+	}
+	return nil
+}
+
 // restore puts the write-only values back into stored inputs. Those that Check has not seen count as unknown.
 func (r *request) restore(inputs prop.Map) prop.Map {
 	checked, _ := r.checked.Load(r.urn)

@@ -77,6 +77,21 @@ func TestWriteOnly(t *testing.T) {
 		w.up(engine.Create, obj{"passWo": planted, "passRev": 1})
 		w.up(engine.Update, obj{"passWo": planted, "passRev": 2})
 		equal(t, w.last(script.Update).Config["pass_wo"], nil)
+		contains(t, w.warnings(), "passWo", "ignoreChanges")
+	})
+
+	scenario(t, "an ignored write-only value that is required", func(t *testing.T) {
+		w := newWorld(t, box(block{"pass_wo": str.Required().WriteOnly(), "size": num}))
+		w.goal.IgnoreChanges = []string{"passWo"}
+		w.up(engine.Create, obj{"passWo": planted, "size": 1})
+		w.up(engine.Same, obj{"passWo": planted + "2", "size": 1})
+		failed(t, errOf(w.tryUp(obj{"passWo": planted, "size": 2})), "not known")
+		contains(t, w.warnings(), "passWo", "ignoreChanges")
+		w.applied()
+
+		w.goal.Replace = true
+		w.up(engine.Replace, obj{"passWo": planted, "size": 1})
+		equal(t, w.last(script.Create).Config["pass_wo"], planted)
 	})
 
 	scenario(t, "the placeholder's text is an ordinary value elsewhere", func(t *testing.T) {
