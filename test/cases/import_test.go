@@ -1,8 +1,14 @@
 package cases
 
 import (
+	"context"
+	"errors"
 	"strings"
 	"testing"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
 	"github.com/trestle-dev/trestle/internal/engine"
 	"github.com/trestle-dev/trestle/test/script"
@@ -16,6 +22,31 @@ func identifiedBox(version int64, identity block) *script.Provider {
 
 func TestImport(t *testing.T) {
 	t.Parallel()
+
+	scenario(t, "import-1", func(t *testing.T) {
+		legacy := sdkResource(map[string]*schema.Schema{
+			"mode":    {Type: schema.TypeString, Optional: true, ValidateFunc: validation.StringInSlice([]string{"fast", "slow"}, false)},
+			"zone":    {Type: schema.TypeString, Optional: true, Computed: true, ConflictsWith: []string{"zone_id"}},
+			"zone_id": {Type: schema.TypeString, Optional: true, Computed: true, ConflictsWith: []string{"zone"}},
+			"url":     {Type: schema.TypeString, Computed: true},
+			"port":    {Type: schema.TypeInt, Required: true},
+			"note":    {Type: schema.TypeString, Optional: true},
+		})
+		legacy.ReadContext = func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+			return diag.FromErr(errors.Join(
+				d.Set("mode", ""), d.Set("zone", "a"), d.Set("zone_id", "z1"), d.Set("url", "u"), d.Set("port", 0), d.Set("note", "n"),
+			))
+		}
+		w := sdkWorld(t, legacy)
+		ok(t, w.tryImport("k7"))
+		program := w.inputs()
+		equal(t, program, obj{"port": 0, "note": "n"})
+		w.up(engine.Same, program)
+		equal(t, w.outputs(), with(program, obj{"mode": "", "zone": "a", "zoneId": "z1", "url": "u"}))
+		equal(t, w.warnings(), "")
+		failed(t, errOf(w.tryPreview(with(program, obj{"mode": ""}))), "mode")
+		failed(t, errOf(w.tryPreview(with(program, obj{"zone": "a", "zoneId": "z1"}))), "zone")
+	})
 
 	scenario(t, "import-2", func(t *testing.T) {
 		w := newWorld(t, box(block{"note": str, "url": str.Computed()})).hold()
