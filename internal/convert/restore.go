@@ -27,10 +27,7 @@ func (w *stateWalk) object(m prop.Map, stored *layout, o *mapping.Object, path p
 		state[name] = []any{}
 	}
 	member := func(key string) {
-		f := o.ByName(key)
-		if f == nil {
-			f = o.Former(key)
-		}
+		f := o.Stored(key)
 		lay := stored.Fields[key]
 		if lay == nil && f != nil {
 			lay = layoutOf(f)

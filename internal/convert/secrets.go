@@ -63,10 +63,7 @@ func memberOf(t *tf.Type, o *mapping.Object, key string) (*tf.Type, *mapping.Obj
 	if t.Elem != nil {
 		return t.Elem, o, nil
 	}
-	f := o.ByName(key)
-	if f == nil {
-		f = o.Former(key)
-	}
+	f := o.Stored(key)
 	if f == nil {
 		return tf.Any, nil, nil
 	}

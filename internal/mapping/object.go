@@ -83,6 +83,14 @@ func (o *Object) ByAttr(name string) *Field {
 	return nil
 }
 
+// Stored returns the field that a key of stored properties stands for: by its name now, or else by a former one.
+func (o *Object) Stored(key string) *Field {
+	if f := o.ByName(key); f != nil {
+		return f
+	}
+	return o.Former(key)
+}
+
 // Former returns the field that had this name when it was, or was not, a list. It may be nil.
 func (o *Object) Former(name string) *Field {
 	if o == nil {
