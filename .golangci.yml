@@ -54,12 +54,17 @@ linters:
           deny: *module
           allow:
             - github.com/trestle-dev/trestle/internal/prop
+        disk:
+          list-mode: lax
+          files: ["**/internal/disk/**", "!$test"]
+          deny: *module
         install:
           list-mode: lax
           files: ["**/internal/install/**", "!$test"]
           deny: *module
           allow:
             - github.com/trestle-dev/trestle/internal/install
+            - github.com/trestle-dev/trestle/internal/disk
             - github.com/trestle-dev/trestle/internal/version
         upstream:
           list-mode: lax
@@ -67,6 +72,7 @@ linters:
           deny: *module
           allow:
             - github.com/trestle-dev/trestle/internal/upstream
+            - github.com/trestle-dev/trestle/internal/disk
             - github.com/trestle-dev/trestle/internal/tf
             - github.com/trestle-dev/trestle/internal/version
         lifecycle:
@@ -93,6 +99,7 @@ linters:
           deny: *module
           allow:
             - github.com/trestle-dev/trestle/internal/convert
+            - github.com/trestle-dev/trestle/internal/disk
             - github.com/trestle-dev/trestle/internal/mapping
             - github.com/trestle-dev/trestle/internal/lifecycle
             - github.com/trestle-dev/trestle/internal/upstream
@@ -135,6 +142,7 @@ linters:
             - "**/internal/install/**"
             - "**/internal/tf/**"
             - "**/internal/prop/**"
+            - "**/internal/disk/**"
             - "**/internal/version/**"
             - "!$test"
           deny:

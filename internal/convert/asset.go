@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/archive"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/asset"
 
+	"github.com/trestle-dev/trestle/internal/disk"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/prop"
 	"github.com/trestle-dev/trestle/internal/tf"
@@ -53,7 +53,7 @@ func (c *Converter) assetValue(rule *mapping.Asset, a prop.Asset) (tf.Value, err
 	text := filepath.Join(os.TempDir(), "pulumi-asset-"+hash)
 	switch asFile := rule.As == "" || rule.As == "file"; {
 	case asFile && given:
-		err = writePrivate(text, contents)
+		err = disk.Replace(text, 0o600, contents)
 	case asFile:
 	case given:
 		checkedAssets.Store(hash, contents)
@@ -92,18 +92,4 @@ func readAsset(rule *mapping.Asset, serialized prop.Asset) (contents []byte, giv
 	}
 	contents, err = a.Bytes()
 	return contents, true, err
-}
-
-// writePrivate never writes through what is already at path, which in a shared folder may be another user's.
-func writePrivate(path string, contents []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), "pulumi-asset-partial-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.Write(contents)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

@@ -2,12 +2,13 @@ package install
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/trestle-dev/trestle/internal/disk"
 )
 
 // The folders of Trestle's own cache.
@@ -129,13 +130,9 @@ func writeRecord(path string, record any) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	text, err := json.Marshal(record)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(file.Chmod(0o644), json.NewEncoder(file).Encode(record), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return disk.Replace(path, 0o644, text, []byte("\n"))
 }

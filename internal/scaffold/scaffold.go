@@ -4,7 +4,6 @@ package scaffold
 import (
 	"bytes"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -16,6 +15,7 @@ import (
 
 	"golang.org/x/mod/module"
 
+	"github.com/trestle-dev/trestle/internal/disk"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/version"
 )
@@ -70,21 +70,9 @@ func (files Files) Write(dir string) error {
 		return fmt.Errorf("%s already has %s, so nothing was written: choose another folder with --dir", dir, strings.Join(taken, ", "))
 	}
 	for _, name := range names {
-		if err := create(filepath.Join(dir, name), files[name]); err != nil {
+		if err := disk.Create(filepath.Join(dir, name), files[name]); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func create(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
 }

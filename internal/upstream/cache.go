@@ -1,11 +1,9 @@
 package upstream
 
 import (
-	"bufio"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +12,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/trestle-dev/trestle/internal/disk"
 	"github.com/trestle-dev/trestle/internal/upstream/wire"
 )
 
@@ -107,27 +106,9 @@ func (c *catalog) save() {
 		return
 	}
 	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(head))), checksum(head))
-	_ = writeWhole(c.cache.path, append([][]byte{header, head}, parts...))
-}
-
-// writeWhole replaces a file in one step. It does not wait for the disk: checksums catch a torn file.
-func writeWhole(path string, parts [][]byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+	if os.MkdirAll(filepath.Dir(c.cache.path), 0o700) == nil {
+		_ = disk.Replace(c.cache.path, 0o600, append([][]byte{header, head}, parts...)...) // Checksums catch a torn file.
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "partial-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	w := bufio.NewWriterSize(file, 1<<20)
-	for _, part := range parts {
-		_, _ = w.Write(part) // Flush reports the error.
-	}
-	if err := errors.Join(w.Flush(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }
 
 // Cached reports whether the schema came from the cache rather than from this run of the provider.
