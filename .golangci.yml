@@ -43,46 +43,46 @@ linters:
       rules:
         tf:
           list-mode: lax
-          files: ["**/internal/tf/**", "!$test"]
+          files: ["**/internal/terraform/tf/**", "!$test"]
           deny: &module
             - {pkg: github.com/trestle-dev/trestle, desc: imports point downwards}
           allow:
-            - github.com/trestle-dev/trestle/internal/tf
+            - github.com/trestle-dev/trestle/internal/terraform/tf
         prop:
           list-mode: lax
-          files: ["**/internal/prop/**", "!$test"]
+          files: ["**/internal/pulumi/prop/**", "!$test"]
           deny: *module
           allow:
-            - github.com/trestle-dev/trestle/internal/prop
+            - github.com/trestle-dev/trestle/internal/pulumi/prop
         disk:
           list-mode: lax
           files: ["**/internal/disk/**", "!$test"]
           deny: *module
         install:
           list-mode: lax
-          files: ["**/internal/install/**", "!$test"]
+          files: ["**/internal/terraform/install/**", "!$test"]
           deny: *module
           allow:
-            - github.com/trestle-dev/trestle/internal/install
+            - github.com/trestle-dev/trestle/internal/terraform/install
             - github.com/trestle-dev/trestle/internal/disk
             - github.com/trestle-dev/trestle/internal/version
         upstream:
           list-mode: lax
-          files: ["**/internal/upstream/**", "!$test"]
+          files: ["**/internal/terraform/upstream/**", "!$test"]
           deny: *module
           allow:
-            - github.com/trestle-dev/trestle/internal/upstream
+            - github.com/trestle-dev/trestle/internal/terraform/upstream
             - github.com/trestle-dev/trestle/internal/disk
-            - github.com/trestle-dev/trestle/internal/tf
+            - github.com/trestle-dev/trestle/internal/terraform/tf
             - github.com/trestle-dev/trestle/internal/version
         lifecycle:
           list-mode: lax
-          files: ["**/internal/lifecycle/**", "!$test"]
+          files: ["**/internal/terraform/lifecycle/**", "!$test"]
           deny: *module
           allow:
-            - github.com/trestle-dev/trestle/internal/lifecycle
-            - github.com/trestle-dev/trestle/internal/upstream
-            - github.com/trestle-dev/trestle/internal/tf
+            - github.com/trestle-dev/trestle/internal/terraform/lifecycle
+            - github.com/trestle-dev/trestle/internal/terraform/upstream
+            - github.com/trestle-dev/trestle/internal/terraform/tf
             - github.com/trestle-dev/trestle/internal/version
         mapping:
           list-mode: lax
@@ -90,9 +90,9 @@ linters:
           deny: *module
           allow:
             - github.com/trestle-dev/trestle/internal/mapping
-            - github.com/trestle-dev/trestle/internal/upstream
-            - github.com/trestle-dev/trestle/internal/tf
-            - github.com/trestle-dev/trestle/internal/prop
+            - github.com/trestle-dev/trestle/internal/terraform/upstream
+            - github.com/trestle-dev/trestle/internal/terraform/tf
+            - github.com/trestle-dev/trestle/internal/pulumi/prop
         convert:
           list-mode: lax
           files: ["**/internal/convert/**", "!$test"]
@@ -101,21 +101,21 @@ linters:
             - github.com/trestle-dev/trestle/internal/convert
             - github.com/trestle-dev/trestle/internal/disk
             - github.com/trestle-dev/trestle/internal/mapping
-            - github.com/trestle-dev/trestle/internal/lifecycle
-            - github.com/trestle-dev/trestle/internal/upstream
-            - github.com/trestle-dev/trestle/internal/tf
-            - github.com/trestle-dev/trestle/internal/prop
+            - github.com/trestle-dev/trestle/internal/terraform/lifecycle
+            - github.com/trestle-dev/trestle/internal/terraform/upstream
+            - github.com/trestle-dev/trestle/internal/terraform/tf
+            - github.com/trestle-dev/trestle/internal/pulumi/prop
         diff:
           list-mode: lax
-          files: ["**/internal/diff/**", "!$test"]
+          files: ["**/internal/bridge/diff/**", "!$test"]
           deny: *module
           allow:
-            - github.com/trestle-dev/trestle/internal/diff
+            - github.com/trestle-dev/trestle/internal/bridge/diff
             - github.com/trestle-dev/trestle/internal/convert
             - github.com/trestle-dev/trestle/internal/mapping
-            - github.com/trestle-dev/trestle/internal/lifecycle
-            - github.com/trestle-dev/trestle/internal/tf
-            - github.com/trestle-dev/trestle/internal/prop
+            - github.com/trestle-dev/trestle/internal/terraform/lifecycle
+            - github.com/trestle-dev/trestle/internal/terraform/tf
+            - github.com/trestle-dev/trestle/internal/pulumi/prop
         pkgschema:
           list-mode: lax
           files: ["**/internal/pkgschema/**", "!$test"]
@@ -123,9 +123,9 @@ linters:
           allow:
             - github.com/trestle-dev/trestle/internal/pkgschema
             - github.com/trestle-dev/trestle/internal/mapping
-            - github.com/trestle-dev/trestle/internal/upstream
-            - github.com/trestle-dev/trestle/internal/tf
-            - github.com/trestle-dev/trestle/internal/prop
+            - github.com/trestle-dev/trestle/internal/terraform/upstream
+            - github.com/trestle-dev/trestle/internal/terraform/tf
+            - github.com/trestle-dev/trestle/internal/pulumi/prop
             - github.com/trestle-dev/trestle/internal/version
         plugin:
           # The plugin starts once for every provider in every command, so what it links must be small and start fast.
@@ -134,14 +134,14 @@ linters:
             - "**/cmd/pulumi-resource-trestle/**"
             - "**/internal/server/**"
             - "**/internal/pkgschema/**"
-            - "**/internal/diff/**"
+            - "**/internal/bridge/diff/**"
             - "**/internal/convert/**"
             - "**/internal/mapping/**"
-            - "**/internal/lifecycle/**"
-            - "**/internal/upstream/**"
-            - "**/internal/install/**"
-            - "**/internal/tf/**"
-            - "**/internal/prop/**"
+            - "**/internal/terraform/lifecycle/**"
+            - "**/internal/terraform/upstream/**"
+            - "**/internal/terraform/install/**"
+            - "**/internal/terraform/tf/**"
+            - "**/internal/pulumi/prop/**"
             - "**/internal/disk/**"
             - "**/internal/version/**"
             - "!$test"

@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
 // Properties are values under their Pulumi names. A value is nil, a bool, a float64, a string, a []any, more

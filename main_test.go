@@ -16,7 +16,7 @@ import (
 
 	"github.com/trestle-dev/trestle"
 	"github.com/trestle-dev/trestle/internal/engine"
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/sdkv2"
 )
 

@@ -24,12 +24,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/trestle-dev/trestle/internal/install"
-	"github.com/trestle-dev/trestle/internal/linked"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pkgschema"
 	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
+	"github.com/trestle-dev/trestle/internal/terraform/linked"
 )
 
 // Provider is a Pulumi provider over a Terraform provider. Only Mapping is required.

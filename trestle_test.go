@@ -17,7 +17,7 @@ import (
 
 	"github.com/trestle-dev/trestle"
 	"github.com/trestle-dev/trestle/internal/engine"
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/sdkv2"
 	"github.com/trestle-dev/trestle/test/script"
 	"github.com/trestle-dev/trestle/trestletest"

@@ -13,9 +13,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/linked"
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/linked"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // Provider links in the provider that build returns.

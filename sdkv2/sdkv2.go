@@ -5,9 +5,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/linked"
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/linked"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // Provider links in the provider that build returns.

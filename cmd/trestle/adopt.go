@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trestle-dev/trestle/internal/adopt"
+	"github.com/trestle-dev/trestle/internal/tool/adopt"
 )
 
 func adoptCommand() *cobra.Command {

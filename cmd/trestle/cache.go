@@ -12,7 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/trestle-dev/trestle/internal/install"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
 func cacheCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"github.com/spf13/cobra"
 
-	"github.com/trestle-dev/trestle/internal/schemadiff"
+	"github.com/trestle-dev/trestle/internal/tool/schemadiff"
 )
 
 var errBreaking = errors.New("the new schema breaks users of the old one")

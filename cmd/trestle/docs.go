@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trestle-dev/trestle/internal/docs"
 	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/internal/tool/docs"
 )
 
 // writeSchema writes the schema of a source, with its docs if they were asked for.

@@ -10,8 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/trestle-dev/trestle/internal/install"
-	"github.com/trestle-dev/trestle/internal/install/plugins"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
+	"github.com/trestle-dev/trestle/internal/terraform/install/plugins"
 	"github.com/trestle-dev/trestle/internal/version"
 )
 

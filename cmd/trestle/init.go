@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trestle-dev/trestle/internal/derive"
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/scaffold"
-	"github.com/trestle-dev/trestle/internal/schemadiff"
 	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/internal/tool/derive"
+	"github.com/trestle-dev/trestle/internal/tool/scaffold"
+	"github.com/trestle-dev/trestle/internal/tool/schemadiff"
 )
 
 type initFlags struct{ dir, module, name, like, metadata string }

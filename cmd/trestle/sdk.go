@@ -13,9 +13,9 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"github.com/spf13/cobra"
 
-	"github.com/trestle-dev/trestle/internal/schemadiff"
-	"github.com/trestle-dev/trestle/internal/sdkgen"
 	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/internal/tool/schemadiff"
+	"github.com/trestle-dev/trestle/internal/tool/sdkgen"
 )
 
 func sdkCommand() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pkgschema"
-	"github.com/trestle-dev/trestle/internal/tf"
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 var classNames = map[upstream.Class]string{

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/prop"
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // deltaKey holds the incumbent's recipe for turning its outputs into state. Trestle reads it and never writes it.

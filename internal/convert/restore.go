@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/prop"
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // stateWalk turns outputs into a JSON tree, by the stored layout where that speaks

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/prop"
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // Conceal makes outputs secret wherever a source is, and wherever the provider has copied

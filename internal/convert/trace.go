@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/prop"
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // minTraced is the length below which a secret's text turns up in other strings by chance.

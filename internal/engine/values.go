@@ -8,7 +8,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/propertyrpc"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
 func urn(token, name string) string { return "urn:pulumi:test::test::" + token + "::" + name }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/trestle-dev/trestle/internal/prop"
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // File is trestle.yaml. Keys of its tables are Terraform names. The zero File, with

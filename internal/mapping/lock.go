@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 const (

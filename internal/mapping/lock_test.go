@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trestle-dev/trestle/internal/tf"
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 	"github.com/trestle-dev/trestle/test/mapped/catalog"
 )
 

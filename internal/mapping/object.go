@@ -8,7 +8,7 @@ import (
 
 	"github.com/pulumi/inflector"
 
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // Object is an object or tuple type with its Pulumi properties. Its methods take a nil Object.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // Catalog is a provider's schema.

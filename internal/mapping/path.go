@@ -3,8 +3,8 @@ package mapping
 import (
 	"cmp"
 
-	"github.com/trestle-dev/trestle/internal/prop"
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // PulumiPath spells a Terraform path as the user would. It stops at a set, whose

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // Resource finds a resource by its token or its Terraform name.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // history is what bridge-metadata.json records of a resource or a data source.

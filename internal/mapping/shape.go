@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // lockWriter spells shapes into a lock, each object once.

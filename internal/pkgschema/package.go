@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // TerraformConfig is the provider method that returns the config in Terraform's names and shapes.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/inflector"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // foldAbove is the number of nested types in one member past which equal shapes share a type.

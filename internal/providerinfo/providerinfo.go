@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/inflector"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 type info struct {

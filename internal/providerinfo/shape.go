@@ -2,7 +2,7 @@ package providerinfo
 
 import (
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 type shapes map[string]*shape

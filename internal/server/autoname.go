@@ -13,7 +13,7 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
 // incumbentRandomLength is the length of the random part of the names that the incumbent generates.

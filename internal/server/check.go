@@ -7,8 +7,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/trestle-dev/trestle/internal/convert"
-	"github.com/trestle-dev/trestle/internal/lifecycle"
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 )
 
 // Check completes a resource's inputs and validates them. What it returns is stored.

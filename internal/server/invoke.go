@@ -7,9 +7,9 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/prop"
-	"github.com/trestle-dev/trestle/internal/tf"
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // Invoke reads a data source, opens an ephemeral resource or calls a function.

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/trestle-dev/trestle/internal/convert"
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
 // preloaded is stored state that the provider has upgraded in this run.

@@ -2,7 +2,7 @@ package server
 
 import (
 	"github.com/trestle-dev/trestle/internal/convert"
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
 // The engine stores what Check returns, and hands just that to Diff, Create and Update.

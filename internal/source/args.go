@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/trestle-dev/trestle/internal/install"
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
 // Args are the arguments of `pulumi package add trestle`, and of the commands that take a SOURCE.

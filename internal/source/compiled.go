@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/trestle-dev/trestle/internal/install"
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
 // OpenNamed finds and maps the binary that a compiled provider's mapping names.

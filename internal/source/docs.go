@@ -14,8 +14,8 @@ import (
 
 	regaddr "github.com/opentofu/registry-address/v2"
 
-	"github.com/trestle-dev/trestle/internal/install"
 	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
 // releaseDocs stands, as a place for docs, for the provider's source release.

@@ -6,7 +6,7 @@ import (
 
 	regaddr "github.com/opentofu/registry-address/v2"
 
-	"github.com/trestle-dev/trestle/internal/install"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
 func TestReleaseDocs(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/trestle-dev/trestle/internal/install"
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
 const parameterFormat = 1

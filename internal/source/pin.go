@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/trestle-dev/trestle/internal/install"
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
 // resolvePinned finds the release that the lock pins, if that answers the request. Only a request for new

@@ -14,12 +14,12 @@ import (
 
 	regaddr "github.com/opentofu/registry-address/v2"
 
-	"github.com/trestle-dev/trestle/internal/install"
-	"github.com/trestle-dev/trestle/internal/lifecycle"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pkgschema"
-	"github.com/trestle-dev/trestle/internal/tf"
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // Source is a provider that is ready for use as a Pulumi package.

@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/trestle-dev/trestle/internal/engine"
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
 func thing(inputs prop.Map) engine.Goal {

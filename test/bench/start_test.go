@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/trestle-dev/trestle/internal/engine"
-	"github.com/trestle-dev/trestle/internal/lifecycle"
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/test/stack"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/trestle-dev/trestle/internal/linked"
+	"github.com/trestle-dev/trestle/internal/terraform/linked"
 	"github.com/trestle-dev/trestle/test/cross"
 )
 

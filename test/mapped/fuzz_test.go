@@ -9,12 +9,12 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/trestle-dev/trestle/framework"
-	"github.com/trestle-dev/trestle/internal/install"
-	"github.com/trestle-dev/trestle/internal/linked"
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
+	"github.com/trestle-dev/trestle/internal/terraform/linked"
 )
 
 // FuzzMappingInParameter gives the plugin mappings that nothing has checked. It may refuse them, but not panic.

@@ -23,9 +23,9 @@ import (
 	"github.com/trestle-dev/trestle"
 	"github.com/trestle-dev/trestle/framework"
 	"github.com/trestle-dev/trestle/internal/engine"
-	"github.com/trestle-dev/trestle/internal/linked"
-	"github.com/trestle-dev/trestle/internal/prop"
-	"github.com/trestle-dev/trestle/internal/tf"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/linked"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 	"github.com/trestle-dev/trestle/sdkv2"
 )
 

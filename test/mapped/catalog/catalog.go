@@ -18,8 +18,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/trestle-dev/trestle/internal/tf"
-	"github.com/trestle-dev/trestle/internal/upstream"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // Catalog is a provider's schema.

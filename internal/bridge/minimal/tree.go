@@ -1,0 +1,231 @@
+package minimal
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// input is one attribute, in one place of the state, that a config may set.
+type input struct {
+	field  *mapping.Field
+	value  tf.Value // unknown if a config may need it, but the state cannot tell it
+	parent *input
+	path   tf.Path
+	kind   string    // the path without its indexes and keys
+	items  []*object // the objects in the value, if the schema describes them
+}
+
+type object struct {
+	step   any // the index or key, or nil if the object is the whole value
+	value  tf.Object
+	inputs []*input
+}
+
+// tree is a state taken apart.
+type tree struct {
+	root *object
+	all  []*input // outermost first
+}
+
+func newTree(o *mapping.Object, state tf.Value) *tree {
+	t := &tree{}
+	t.root = t.object(o, state.(tf.Object), &input{}, nil)
+	return t
+}
+
+func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step any) *object {
+	made, path := &object{step: step, value: value}, parent.path
+	if step != nil {
+		path = path.With(step)
+	}
+	for _, f := range o.Fields {
+		a := f.Attr
+		in := &input{field: f, value: value[a.Name], parent: parent, path: path.With(a.Name), kind: parent.kind + "." + a.Name}
+		if a.WriteOnly || in.value == nil && a.Required && f.Rule.Default == nil {
+			in.value = tf.Unknown{}
+		}
+		isID := len(path) == 0 && a.Name == "id" && a.Computed // SDKv2 declares it optional, but it is no input.
+		if !f.IsInput() || isID || in.value == nil || a.IsBlock() && a.Type.Elem != nil && isZero(in.value) {
+			continue
+		}
+		made.inputs, t.all = append(made.inputs, in), append(t.all, in)
+		if f.Object() == nil {
+			continue
+		}
+		for _, step := range objectSteps(a.Type, in.value) {
+			if item, ok := at(in.value, step).(tf.Object); ok {
+				in.items = append(in.items, t.object(f.Object(), item, in, step))
+			}
+		}
+	}
+	return made
+}
+
+// objectSteps returns the ways from v to the objects that it is or directly holds.
+func objectSteps(t *tf.Type, v tf.Value) (steps []any) {
+	if t.Kind == tf.KindObject {
+		return []any{nil}
+	}
+	if t.Elem == nil || t.Elem.Kind != tf.KindObject {
+		return nil
+	}
+	for i := range prop.As[[]any](v) {
+		steps = append(steps, i)
+	}
+	for _, key := range slices.Sorted(maps.Keys(prop.As[tf.Object](v))) {
+		steps = append(steps, key)
+	}
+	return steps
+}
+
+func at(v tf.Value, step any) tf.Value {
+	switch step := step.(type) {
+	case int:
+		return prop.Item(v, step)
+	case string:
+		return tf.Get(v, step)
+	}
+	return v
+}
+
+func isZero(v tf.Value) bool { return prop.IsZero(v) || v == json.Number("0") }
+
+// isSet reports whether the input holds something that only a config, or a default, can have put there.
+func (in *input) isSet() bool {
+	return !in.field.Attr.Computed && !isZero(in.value) && !tf.IsUnknown(in.value)
+}
+
+// choice is the inputs that a config sets, each with whether it was taken on a guess.
+// One counts only if those around it are chosen too.
+type choice map[*input]bool
+
+func (c choice) has(in *input) bool {
+	_, chosen := c[in]
+	return chosen
+}
+
+func (c choice) with(inputs []*input, guess bool) choice {
+	c = maps.Clone(c)
+	for _, in := range inputs {
+		for ; in.field != nil; in = in.parent {
+			if !c.has(in) {
+				c[in] = guess
+			}
+		}
+	}
+	return c
+}
+
+func (c choice) without(inputs []*input) choice {
+	c = maps.Clone(c)
+	for _, in := range inputs {
+		delete(c, in)
+	}
+	return c
+}
+
+// counts reports whether the input is in the config.
+func (c choice) counts(in *input) bool { return in.field == nil || c.has(in) && c.counts(in.parent) }
+
+// config returns the chosen part of the object.
+func (o *object) config(c choice) tf.Object {
+	config := tf.Object{}
+	for _, in := range o.inputs {
+		if c.has(in) {
+			config[in.field.Attr.Name] = in.config(c)
+		}
+	}
+	return config
+}
+
+func (in *input) config(c choice) tf.Value {
+	items, members := slices.Clone(prop.As[[]any](in.value)), maps.Clone(prop.As[tf.Object](in.value))
+	for _, o := range in.items {
+		switch step := o.step.(type) {
+		case int:
+			items[step] = o.config(c)
+		case string:
+			members[step] = o.config(c)
+		default:
+			return o.config(c)
+		}
+	}
+	switch {
+	case items != nil:
+		return items
+	case members != nil:
+		return members
+	}
+	return in.value
+}
+
+// A difference is an input that a plan would change. The stronger its evidence, the lower its doubt.
+type difference struct {
+	*input
+	doubt int
+}
+
+// The doubts. Any change makes a provider plan others, which go away with it.
+const (
+	certain  = iota // the plan has another value, or drops one that was set
+	unpaired        // it was set in an element that the plan does not have
+	zeroed          // the plan drops a zero or a computed value
+	unknown         // the plan leaves it to apply
+)
+
+// differences lists the inputs that the planned object does not have as the state has them.
+func (o *object) differences(c choice, planned tf.Value) (found []difference) {
+	for _, in := range o.inputs {
+		after := tf.Get(planned, in.field.Attr.Name)
+		if tf.Equal(o.value[in.field.Attr.Name], after) {
+			continue
+		}
+		doubt := certain
+		switch {
+		case tf.IsUnknown(after) || in.field.Attr.Computed && !tf.IsKnown(after):
+			doubt = unknown
+		case !in.isSet() && isZero(after) && (in.field.Attr.Computed || isZero(in.value)):
+			doubt = zeroed
+		case planned == nil:
+			doubt = unpaired
+		}
+		found = append(found, difference{in, doubt})
+		if c.has(in) {
+			found = append(found, in.itemDifferences(c, after)...)
+		}
+	}
+	return found
+}
+
+func (in *input) itemDifferences(c choice, planned tf.Value) (found []difference) {
+	var partners []int
+	if in.field.Attr.Type.Kind == tf.KindSet && len(in.items) > 0 {
+		partners = prop.Pair(prop.As[[]any](in.value), prop.As[[]any](planned))
+	}
+	for _, o := range in.items {
+		step := o.step
+		if partners != nil {
+			step = partners[step.(int)]
+		}
+		found = append(found, o.differences(c, at(planned, step))...)
+	}
+	return found
+}
+
+// group gathers the inputs that have the same key, in the order of the first of each.
+func group(inputs []*input, key func(*input) string) (groups [][]*input) {
+	index := map[string]int{}
+	for _, in := range inputs {
+		k := key(in)
+		if _, seen := index[k]; !seen {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], in)
+	}
+	return groups
+}

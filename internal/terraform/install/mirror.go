@@ -1,0 +1,142 @@
+package install
+
+import (
+	"context"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/opentofu/svchost"
+
+	"github.com/trestle-dev/trestle/internal/terraform/install/fetch"
+)
+
+// filesystemMirror is a folder of packages, each packed or unpacked.
+type filesystemMirror struct {
+	search
+	root string
+}
+
+type mirroredPackage struct {
+	version, platform, path string
+	packed                  bool
+}
+
+func (m filesystemMirror) String() string { return "the mirror " + m.root }
+
+func (m filesystemMirror) unpacked(version, platform string) string {
+	return filepath.Join(folderOf(m.root, m.addr), version, platform)
+}
+
+// packages lists unpacked packages before packed ones, which are more work to install.
+func (m filesystemMirror) packages() []mirroredPackage {
+	var unpacked, packed []mirroredPackage
+	dir := folderOf(m.root, m.addr)
+	for _, name := range namesIn(dir) {
+		if rest, ok := strings.CutPrefix(name, binaryPrefix+m.addr.Type+"_"); ok && strings.HasSuffix(name, ".zip") {
+			version, platform, _ := strings.Cut(strings.TrimSuffix(rest, ".zip"), "_")
+			packed = append(packed, mirroredPackage{version, platform, filepath.Join(dir, name), true})
+			continue
+		}
+		for _, platform := range namesIn(filepath.Join(dir, name)) {
+			// A plugin cache may serve as a mirror, and has lock files beside its packages.
+			if !strings.Contains(platform, ".") {
+				unpacked = append(unpacked, mirroredPackage{name, platform, m.unpacked(name, platform), false})
+			}
+		}
+	}
+	return append(unpacked, packed...)
+}
+
+func (m filesystemMirror) versions(context.Context) ([]string, error) {
+	var versions []string
+	for _, pkg := range m.packages() {
+		versions = append(versions, pkg.version)
+	}
+	return versions, nil
+}
+
+func (m filesystemMirror) locate(_ context.Context, version string) (offer, error) {
+	packages := slices.DeleteFunc(m.packages(), func(pkg mirroredPackage) bool { return pkg.version != version })
+	own := slices.IndexFunc(packages, func(pkg mirroredPackage) bool { return pkg.platform == platform })
+	if own < 0 {
+		return offer{}, fetch.ErrNotFound
+	}
+	o := offer{dir: packages[own].path}
+	if packages[own].packed {
+		o = offer{file: packages[own].path}
+	}
+	if !m.Pin {
+		return o, nil
+	}
+	platforms := map[string]bool{}
+	for _, pkg := range packages {
+		hashOf := m.config.hashFolder
+		if pkg.packed {
+			hashOf = hashArchive
+		}
+		hash, err := hashOf(pkg.path)
+		if err != nil {
+			return offer{}, err
+		}
+		o.pins, platforms[pkg.platform] = append(o.pins, hash), true
+		if pkg.packed && pkg.platform == platform && o.file != "" {
+			o.hashes = []string{hash}
+		}
+	}
+	o.platforms = len(platforms)
+	return o, nil
+}
+
+// networkMirror speaks the provider network mirror protocol.
+type networkMirror struct {
+	search
+	base *url.URL
+}
+
+func (m networkMirror) String() string { return "the mirror " + fetch.Display(m.base) }
+
+func (m networkMirror) get(ctx context.Context, name string, into any) (*url.URL, error) {
+	host, err := svchost.ForComparison(svchost.ForDisplay(m.base.Host))
+	if err != nil {
+		host = svchost.Hostname(m.base.Host) // an IPv6 address
+	}
+	token, err := m.config.token(ctx, host)
+	if err != nil {
+		return nil, err
+	}
+	return fetch.JSON(ctx, m.base.JoinPath(m.addr.Hostname.String(), m.addr.Namespace, m.addr.Type, name), token, into)
+}
+
+func (m networkMirror) versions(ctx context.Context) ([]string, error) {
+	var index struct{ Versions map[string]struct{} }
+	_, err := m.get(ctx, "index.json", &index)
+	return slices.Collect(maps.Keys(index.Versions)), err
+}
+
+func (m networkMirror) locate(ctx context.Context, version string) (offer, error) {
+	var release struct {
+		Archives map[string]struct {
+			URL    string
+			Hashes []string
+		}
+	}
+	base, err := m.get(ctx, version+".json", &release)
+	if err != nil {
+		return offer{}, err
+	}
+	own, ok := release.Archives[platform]
+	if !ok {
+		return offer{}, fetch.ErrNotFound
+	}
+	o := offer{hashes: own.Hashes}
+	for name, archive := range release.Archives {
+		if name == platform || len(archive.Hashes) > 0 {
+			o.pins, o.platforms = append(o.pins, archive.Hashes...), o.platforms+1
+		}
+	}
+	o.url, err = link(base, "url", own.URL)
+	return o, err
+}

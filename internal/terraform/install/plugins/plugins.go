@@ -1,0 +1,171 @@
+// Package plugins puts Trestle's own plugin where the Pulumi CLI looks for it, and tells which plugin the CLI will run.
+package plugins
+
+import (
+	"debug/buildinfo"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/blang/semver"
+
+	"github.com/trestle-dev/trestle/internal/terraform/install"
+)
+
+// The names under which the plugin runs: its own, and that of pulumi-terraform-bridge's plugin.
+const (
+	Own    = "trestle"
+	Bridge = "terraform-provider"
+)
+
+// displacedSuffix names the plugin that Install moved aside, or an empty file if there was none.
+// It is also the only record that a slot was taken over, so the two cannot disagree.
+const displacedSuffix = ".displaced"
+
+// Slot is the place of one version of a plugin in the Pulumi home.
+type Slot struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Path    string `json:"path"`
+}
+
+func (s Slot) String() string { return s.Name + " " + s.Version }
+
+func binaryName(name string) string {
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	return "pulumi-resource-" + name
+}
+
+// Slots gives the slot of each distinct version of a plugin.
+func Slots(name string, versions []string) ([]Slot, error) {
+	home, err := install.PulumiHome()
+	if err != nil {
+		return nil, err
+	}
+	var slots []Slot
+	for _, text := range versions {
+		version, err := semver.ParseTolerant(text)
+		if err != nil {
+			return nil, fmt.Errorf("%q is not a version of %s", text, name)
+		}
+		dir := filepath.Join(home, "plugins", "resource-"+name+"-v"+version.String())
+		if slot := (Slot{name, version.String(), filepath.Join(dir, binaryName(name))}); !slices.Contains(slots, slot) {
+			slots = append(slots, slot)
+		}
+	}
+	return slots, nil
+}
+
+// Install fills the slot with the plugin that lies beside the running program.
+func (s Slot) Install() error {
+	plugin, err := ownPlugin()
+	if err != nil {
+		return err
+	}
+	dir := filepath.Dir(s.Path)
+	// Pulumi marks a download that it did not finish, and ignores the folder while the mark is there.
+	if mark := dir + ".partial"; exists(mark) {
+		if err := errors.Join(os.RemoveAll(dir), os.Remove(mark)); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	// The plugin in the slot may be running, so it is renamed over and never written to.
+	staged := s.Path + "." + strconv.Itoa(os.Getpid())
+	defer os.Remove(staged)
+	if err := os.WriteFile(staged, plugin, 0o755); err != nil {
+		return err
+	}
+	if displaced := s.Path + displacedSuffix; s.Name == Bridge && !exists(displaced) {
+		if err = os.Rename(s.Path, displaced); errors.Is(err, fs.ErrNotExist) {
+			err = os.WriteFile(displaced, nil, 0o644)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return os.Rename(staged, s.Path)
+}
+
+func ownPlugin() ([]byte, error) {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return nil, err
+	}
+	plugin, err := os.ReadFile(filepath.Join(filepath.Dir(self), binaryName(Own)))
+	if err != nil {
+		return nil, fmt.Errorf("the plugin must lie beside %s: %w", filepath.Base(self), err)
+	}
+	return plugin, nil
+}
+
+// Restore leaves a slot of Bridge as it was before Install.
+func (s Slot) Restore() error {
+	displaced, err := os.Lstat(s.Path + displacedSuffix)
+	if err != nil {
+		return fmt.Errorf("%s was not replaced", s)
+	}
+	if displaced.Size() == 0 {
+		return os.RemoveAll(filepath.Dir(s.Path)) // Pulumi would take an empty folder for an installed plugin
+	}
+	return os.Rename(s.Path+displacedSuffix, s.Path)
+}
+
+// ReplacedVersions lists the versions of Bridge whose slots Install has filled.
+func ReplacedVersions() []string {
+	const prefix = "plugins/resource-" + Bridge + "-v"
+	home, err := install.PulumiHome()
+	if err != nil {
+		return nil
+	}
+	versions, _ := fs.Glob(os.DirFS(home), prefix+"*/*"+displacedSuffix) // the pattern is valid
+	for i, match := range versions {
+		versions[i], _, _ = strings.Cut(strings.TrimPrefix(match, prefix), "/")
+	}
+	return versions
+}
+
+// Picked is the program that Pulumi will run for this name and version, or "" if there is none.
+func (s Slot) Picked(project Project) string {
+	for _, local := range project.local {
+		if local.Name == s.Name && (local.Version == "" || strings.TrimPrefix(local.Version, "v") == s.Version) {
+			if !filepath.IsAbs(local.Path) {
+				local.Path = filepath.Join(project.Dir, local.Path)
+			}
+			return filepath.Join(local.Path, binaryName(s.Name))
+		}
+	}
+	ignorePath, _ := strconv.ParseBool(os.Getenv("PULUMI_IGNORE_AMBIENT_PLUGINS"))
+	if path, err := exec.LookPath(binaryName(s.Name)); err == nil && !ignorePath {
+		return path
+	}
+	if !exists(s.Path) || exists(filepath.Dir(s.Path)+".partial") {
+		return ""
+	}
+	return s.Path
+}
+
+// IsTrestle reports whether the program at path is a build of Trestle. It does not run it.
+func IsTrestle(path string) bool {
+	info, err := buildinfo.ReadFile(path)
+	return err == nil && strings.HasPrefix(info.Path, "github.com/trestle-dev/trestle/")
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

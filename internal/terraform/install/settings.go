@@ -1,0 +1,148 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/hashicorp/hcl"
+	"github.com/hashicorp/hcl/hcl/ast"
+	"github.com/hashicorp/hcl/hcl/parser"
+	hclstrconv "github.com/hashicorp/hcl/hcl/strconv"
+	"github.com/hashicorp/hcl/hcl/token"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/trestle-dev/trestle/internal/terraform/install/fetch"
+)
+
+const maxConfigSize = 1 << 20
+
+// setting is an argument or a block of a CLI config file. Labels count as nested blocks, which makes
+// the native and the JSON syntax read alike.
+type setting struct {
+	name  string
+	place string // file:line
+	value ast.Node
+	body  []setting
+}
+
+// readSettings parses a file in HCL 1, the language of the CLI config.
+func readSettings(path string) ([]setting, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(fetch.Limit(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), path, maxConfigSize))
+	if err != nil {
+		return nil, err
+	}
+	// HCL knows only LF and CRLF, and would take the rest of the file for part of its first comment.
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	// The parsers' own messages quote the text, which may be a token, so only the place is passed on.
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(any))); ok {
+			return nil, fmt.Errorf("%s:%d: this is not valid JSON", path, 1+bytes.Count(text[:bad.Offset], []byte("\n")))
+		}
+	}
+	tree, err := hcl.ParseBytes(text)
+	if err != nil {
+		if bad, ok := errors.AsType[*parser.PosError](err); ok {
+			path = placeOf(path, bad.Pos)
+		}
+		return nil, fmt.Errorf(`%s: this is not valid HCL; check braces and quotes, and write \ as \\`, path)
+	}
+	return settingsOf(path, tree.Node), nil
+}
+
+func placeOf(path string, pos token.Pos) string {
+	if !pos.IsValid() { // JSON has no positions
+		return path
+	}
+	return fmt.Sprintf("%s:%d", path, pos.Line)
+}
+
+func settingsOf(path string, node ast.Node) []setting {
+	var settings []setting
+	switch node := node.(type) {
+	case *ast.ObjectType:
+		return settingsOf(path, node.List)
+	case *ast.ListType:
+		for _, element := range node.List {
+			settings = append(settings, settingsOf(path, element)...)
+		}
+	case *ast.ObjectList:
+		for _, item := range node.Items {
+			s := setting{place: placeOf(path, item.Pos()), value: item.Val, body: settingsOf(path, item.Val)}
+			for i := len(item.Keys) - 1; i >= 0; i-- {
+				s.name = textOf(item.Keys[i].Token)
+				if i > 0 {
+					s = setting{place: s.place, body: []setting{s}}
+				}
+			}
+			settings = append(settings, s)
+		}
+	}
+	return settings
+}
+
+// textOf is Token.Value as text, without that method's panics.
+func textOf(t token.Token) string {
+	unquote := hclstrconv.Unquote
+	if t.JSON {
+		unquote = strconv.Unquote
+	}
+	if text, err := unquote(t.Text); err == nil {
+		return text
+	}
+	return t.Text
+}
+
+func (s setting) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %s: %w", s.place, s.name, fmt.Errorf(format, args...))
+}
+
+func (s setting) text() (string, error) {
+	literal, ok := s.value.(*ast.LiteralType)
+	if !ok || literal.Token.Type == token.HEREDOC {
+		return "", s.errorf("want a string in quotes")
+	}
+	return textOf(literal.Token), nil
+}
+
+// argument is the text of an argument that the block s must have.
+func (s setting) argument(name string) (string, error) {
+	for _, arg := range s.body {
+		if arg.name == name {
+			return arg.text()
+		}
+	}
+	return "", s.errorf("the argument %s is missing", name)
+}
+
+// list is the texts of an optional argument of the block s.
+func (s setting) list(name string) ([]string, error) {
+	var texts []string
+	for _, arg := range s.body {
+		if arg.name != name {
+			continue
+		}
+		list, ok := arg.value.(*ast.ListType)
+		if !ok {
+			return nil, arg.errorf("want a list of strings")
+		}
+		for _, arg.value = range list.List {
+			text, err := arg.text()
+			if err != nil {
+				return nil, err
+			}
+			texts = append(texts, text)
+		}
+	}
+	return texts, nil
+}

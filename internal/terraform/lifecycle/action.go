@@ -1,0 +1,29 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream/wire"
+)
+
+// PlanAction asks whether an action could run with this config, which may have unknowns.
+func (m *Member) PlanAction(ctx context.Context, config tf.Value) error {
+	return m.call(ctx, "PlanAction", m.configRequest(config), &wire.DiagnosticsReply{})
+}
+
+// InvokeAction runs an action, passing on its progress as it comes.
+func (m *Member) InvokeAction(ctx context.Context, config tf.Value, progress func(string)) error {
+	var event wire.ActionEvent
+	outcome := fault(nil, "ended the action without saying how it went")
+	err := m.core.Upstream.Stream(context.WithoutCancel(ctx), "InvokeAction", m.configRequest(config), &event, func() bool {
+		if completed := event.GetCompleted(); completed != nil {
+			outcome = m.report(completed.GetDiagnostics())
+			return false
+		}
+		progress(event.GetProgress().GetMessage())
+		return true
+	})
+	return cmp.Or(err, outcome)
+}

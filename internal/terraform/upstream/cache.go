@@ -1,0 +1,141 @@
+package upstream
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/trestle-dev/trestle/internal/disk"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream/wire"
+)
+
+const (
+	// cacheFormat changes with the file's layout: the index's size and checksum, the index, the entries.
+	cacheFormat = "1"
+	headerSize  = 8
+	maxIndex    = 64 << 20
+	// minCached is the size below which a provider gives its schema as fast as a file would.
+	minCached = 64 << 10
+)
+
+// Cache is the place on disk for one binary's schema. Whatever goes wrong with
+// it, the provider is asked instead.
+type Cache struct{ path string }
+
+// NewCache returns the cache, in dir, for the binary that stamp identifies.
+func NewCache(dir, stamp string) *Cache {
+	// Providers switch parts of their schema on and off by environment variable.
+	switches := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, value, _ := strings.Cut(strings.ToLower(variable), "=")
+		return value != "true" && value != "false" || strings.HasPrefix(name, "pulumi_")
+	})
+	slices.Sort(switches)
+	key := sha256.Sum256([]byte(strings.Join(append(switches, cacheFormat, stamp), "\x00")))
+	return &Cache{filepath.Join(dir, hex.EncodeToString(key[:16]))}
+}
+
+// load reads the index of the cached copy, and reports whether there is a sound one.
+func (c *catalog) load() bool {
+	if c.cache == nil {
+		return false
+	}
+	var err error
+	if c.file, err = os.Open(c.cache.path); err != nil {
+		return false
+	}
+	header := make([]byte, headerSize)
+	if _, err := c.file.ReadAt(header, 0); err != nil {
+		return false
+	}
+	head := entry{offset: headerSize, size: int64(binary.BigEndian.Uint32(header)), checksum: binary.BigEndian.Uint32(header[4:])}
+	if head.size == 0 || head.size > maxIndex {
+		return false
+	}
+	var index wire.Index
+	if data, intact := c.read(&head); !intact || proto.Unmarshal(data, &index) != nil {
+		return false
+	}
+	_ = os.Chtimes(c.cache.path, time.Time{}, time.Now()) // Pruning goes by the last use.
+	c.capabilities = index.GetCapabilities()
+	for class := range c.entries {
+		c.entries[class] = map[string]*entry{}
+	}
+	offset := head.offset + head.size
+	for _, e := range index.GetEntries() {
+		c.entries[Class(e.GetClass())%classes][e.GetName()] = &entry{offset: offset, size: e.GetSize(), checksum: e.GetChecksum()}
+		offset += e.GetSize()
+	}
+	return true
+}
+
+func (c *catalog) read(e *entry) (data []byte, intact bool) {
+	if e.offset == 0 {
+		return e.data, true
+	}
+	data = make([]byte, e.size)
+	_, err := c.file.ReadAt(data, e.offset)
+	return data, err == nil && checksum(data) == e.checksum
+}
+
+func (c *catalog) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	_ = c.file.Close()
+}
+
+// save writes the schemas just fetched, unless the provider needs to be asked for them anyway.
+func (c *catalog) save() {
+	index := wire.Index{Capabilities: c.capabilities}
+	var parts [][]byte
+	var total int64
+	for class, members := range c.entries {
+		for name, e := range members {
+			index.Entries = append(index.Entries, &wire.IndexEntry{Class: uint32(class), Name: name, Size: e.size, Checksum: e.checksum})
+			parts, total = append(parts, e.data), total+e.size
+		}
+	}
+	head, err := proto.Marshal(&index)
+	if err != nil || c.cache == nil || total < minCached || !c.capabilities.GetSchemaOptional() {
+		return
+	}
+	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(head))), checksum(head))
+	if os.MkdirAll(filepath.Dir(c.cache.path), 0o700) == nil {
+		_ = disk.Replace(c.cache.path, 0o600, append([][]byte{header, head}, parts...)...) // Checksums catch a torn file.
+	}
+}
+
+// Cached reports whether the schema came from the cache rather than from this run of the provider.
+func (p *Provider) Cached() bool {
+	p.schemas.mu.Lock()
+	defer p.schemas.mu.Unlock()
+	return p.schemas.file != nil
+}
+
+// AcceptedConfig reports whether this binary accepted the last provider config that it validated.
+func (p *Provider) AcceptedConfig() bool {
+	if !p.Cached() {
+		return false
+	}
+	_, err := os.Stat(p.schemas.cache.path + ".accepted")
+	return err == nil
+}
+
+// RecordVerdict notes, for AcceptedConfig, the outcome of a validation and nothing of the config.
+func (p *Provider) RecordVerdict(accepted bool) {
+	cache := p.schemas.cache
+	if cache == nil {
+		return
+	}
+	if _, err := os.Stat(cache.path); err == nil && accepted {
+		_ = os.WriteFile(cache.path+".accepted", nil, 0o600)
+	} else {
+		_ = os.Remove(cache.path + ".accepted")
+	}
+}

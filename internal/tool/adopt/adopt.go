@@ -1,0 +1,214 @@
+// Package adopt takes what a Terraform state holds into a Pulumi stack, and writes a program that leaves it as it is.
+// It works from the state and reads no object, so what cannot be imported comes across too.
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// Options say what to adopt. The project is the one that the working directory is in.
+type Options struct {
+	State    string // a file, or "-" for Stdin
+	Stdin    io.Reader
+	LockFile string // optional
+	Out      string // the program's file; optional
+	Plugin   pkgschema.Plugin
+	Host     source.Host
+}
+
+// Adoption is all that is to be done. Making one changes nothing but the cache of providers.
+type Adoption struct {
+	Options
+	project *project
+	lock    map[string]locked
+
+	packages  []*pkg
+	providers []*provider
+	resources []*resource
+	missing   []*resource // those that the stack does not hold yet
+	left      []string    // what does not come across, and why
+	pcl       program
+	program   []byte
+	file      string
+	runs      bool // Pulumi runs that file
+
+	running     []*source.Source
+	byAddress   map[string]*pkg
+	byConfig    map[providerConfig]*provider
+	byBlock     map[string][]*resource
+	outputs     map[string][]output // by value
+	madeSecrets map[string][]any    // by block
+	taken       map[string]bool     // identifiers in lower case, and URNs
+}
+
+func newAdoption(options Options) *Adoption {
+	return &Adoption{
+		Options: options, byAddress: map[string]*pkg{}, byConfig: map[providerConfig]*provider{},
+		byBlock: map[string][]*resource{}, outputs: map[string][]output{}, madeSecrets: map[string][]any{}, taken: map[string]bool{},
+	}
+}
+
+// Prepare works out an adoption.
+func Prepare(ctx context.Context, options Options) (*Adoption, error) {
+	a := newAdoption(options)
+	defer func() {
+		for _, src := range a.running {
+			src.Close()
+		}
+	}()
+	instances, err := a.read()
+	if err != nil {
+		return nil, err
+	}
+	if a.project, err = openProject(ctx); err != nil {
+		return nil, err
+	}
+	stack, err := a.project.export(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, in := range inOrder(instances) {
+		if err := a.take(ctx, in); err != nil {
+			return nil, err
+		}
+	}
+	if a.missing, err = a.missingFrom(stack); err != nil || a.IsDone() {
+		return a, err
+	}
+	if a.program, err = a.generate(ctx); err != nil {
+		return nil, fmt.Errorf("writing the program: %w", err)
+	}
+	a.file, a.runs, err = a.project.place(a.Out, a.program)
+	return a, err
+}
+
+func (a *Adoption) read() (instances []*instance, err error) {
+	state := a.Stdin
+	if a.State != "-" {
+		file, err := os.Open(a.State)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		state = file
+	}
+	if instances, a.left, err = readState(state); err != nil {
+		return nil, fmt.Errorf("%s: %w", a.State, err)
+	}
+	lock, err := os.Open(cmp.Or(a.LockFile, filepath.Join(filepath.Dir(a.State), ".terraform.lock.hcl")))
+	if errors.Is(err, os.ErrNotExist) && a.LockFile == "" {
+		return instances, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	a.lock, err = readLock(lock, lock.Name())
+	return instances, err
+}
+
+// take turns an instance into a resource, once all that it depends on are.
+func (a *Adoption) take(ctx context.Context, in *instance) (err error) {
+	r := &resource{instance: in, position: len(a.resources)}
+	if r.provider, err = a.provider(ctx, in.provider); err != nil {
+		return err
+	}
+	in.stored.Wanted = func(v tf.Value) bool { return a.refers(in, v) }
+	for _, block := range in.dependsOn { // Not every version of Terraform has recorded where they went.
+		in.stored.Secrets = append(in.stored.Secrets, a.madeSecrets[block]...)
+	}
+	if r.member, err = r.provider.pkg.Package.Resource(in.stored.Type); err == nil {
+		r.Adopted, err = r.provider.Adopt(ctx, r.member.Token, in.stored)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", in.address, err)
+	}
+	token := r.member.Token
+	r.name = mapping.Unused(strings.Join(in.words, "-"), func(name string) bool { return a.taken[token+name] })
+	r.identifier, a.taken[token+r.name] = a.identifier(token[strings.LastIndexByte(token, ':')+1:], r.name), true
+	r.provider.pkg.used[in.stored.Type] = true
+	a.declareResource(r)
+	a.offer(r)
+	a.resources, a.byBlock[in.block] = append(a.resources, r), append(a.byBlock[in.block], r)
+	return nil
+}
+
+// IsDone reports whether the stack holds all of the state already.
+func (a *Adoption) IsDone() bool { return len(a.missing) == 0 }
+
+// Describe tells the user what Apply would do, and what it would not.
+func (a *Adoption) Describe(out io.Writer) {
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	defer w.Flush()
+	section := func(title string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Fprintf(w, "%s:\n  %s\n\n", title, strings.Join(lines, "\n  "))
+		}
+	}
+	var resources, packages, keys, flaws []string
+	for _, r := range a.missing {
+		resources = append(resources, r.address+"\t"+r.member.Token+"\t"+r.name)
+		if r.stored.Tainted {
+			flaws = append(flaws, r.address+": it is tainted, so the next update will replace it")
+		}
+		for _, flaw := range r.Flaws {
+			flaws = append(flaws, r.address+": "+flaw)
+		}
+	}
+	for _, p := range a.packages {
+		if p.add != nil {
+			packages = append(packages, p.name+"\t"+strings.Join(p.add, " "))
+		}
+	}
+	for _, s := range a.pcl.secrets {
+		keys = append(keys, s.key)
+	}
+	if a.IsDone() {
+		section("Not brought", a.left)
+		fmt.Fprintf(w, "There is nothing to adopt that stack %s does not hold.\n", a.project.stack)
+		return
+	}
+	section("Resources to take into stack "+a.project.stack, resources)
+	section("Packages to add", packages)
+	section("Secrets to set in the stack's config", keys)
+	section("Not brought", append(a.left, "inputs that a provider can also fill in by itself: the objects keep their values, but the program may not name them"))
+	section("To look at afterwards", flaws)
+	fmt.Fprintln(w, "The program goes to", a.file)
+	if !a.runs {
+		fmt.Fprintln(w, "Pulumi does not run that file: merge it into your program. Until then the resources are protected from deletion.")
+	}
+}
+
+// Apply carries out the adoption. Each step passes over what an earlier run has done, and the stack's resources change last.
+func (a *Adoption) Apply(ctx context.Context) error {
+	dir := a.project.dir
+	for _, p := range a.packages {
+		if p.add == nil {
+			continue
+		}
+		if _, err := pulumi(ctx, dir, nil, append([]string{"package", "add", a.Plugin.Name + "@" + a.Plugin.Version, "--"}, p.add...)...); err != nil {
+			return err
+		}
+	}
+	for _, s := range a.pcl.secrets {
+		if _, err := pulumi(ctx, dir, []byte(s.value), "config", "set", "--secret", "--raw", s.key); err != nil {
+			return err
+		}
+	}
+	if err := create(a.file, a.program); err != nil {
+		return err
+	}
+	return a.store(ctx)
+}

@@ -1,0 +1,167 @@
+package adopt
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
+	pulumiresource "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
+
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+)
+
+// deployment is an exported stack. It stays a JSON tree, so that what a newer CLI has put in it goes back unharmed.
+type deployment struct {
+	tree    map[string]any
+	body    map[string]any
+	ids     map[pulumiresource.URN]string
+	outputs map[pulumiresource.URN]any
+}
+
+func (p *project) export(ctx context.Context) (*deployment, error) {
+	text, err := pulumi(ctx, p.dir, nil, "stack", "export", "--show-secrets")
+	if err != nil {
+		return nil, err
+	}
+	d := &deployment{ids: map[pulumiresource.URN]string{}, outputs: map[pulumiresource.URN]any{}}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if err := decoder.Decode(&d.tree); err != nil {
+		return nil, fmt.Errorf("`pulumi stack export`: %w", err)
+	}
+	switch d.body = prop.As[prop.Map](d.tree["deployment"]); {
+	case d.body["secrets_providers"] == nil:
+		return nil, errors.New("the stack has no way to encrypt secrets yet: run `pulumi up` on it once")
+	case !prop.IsZero(d.body["pending_operations"]):
+		return nil, errors.New("the stack has pending operations, which would be lost: settle them with `pulumi refresh`")
+	}
+	for _, entry := range prop.As[[]any](d.body["resources"]) {
+		fields := prop.As[prop.Map](entry)
+		urn := pulumiresource.URN(prop.As[string](fields["urn"]))
+		d.ids[urn], d.outputs[urn] = prop.As[string](fields["id"]), fields["outputs"]
+	}
+	return d, nil
+}
+
+// add appends a resource unless the stack has one of that URN, and returns the reference to whichever it holds.
+func (d *deployment) add(r apitype.ResourceV3) string {
+	if _, present := d.ids[r.URN]; !present {
+		d.ids[r.URN], d.body["resources"] = string(r.ID), append(prop.As[[]any](d.body["resources"]), r)
+	}
+	return string(r.URN) + "::" + d.ids[r.URN]
+}
+
+func (p *project) urn(token, name string) pulumiresource.URN {
+	return pulumiresource.NewURN(tokens.QName(p.stack), p.Name, "", tokens.Type(token), name)
+}
+
+// missingFrom returns the resources that a stack does not hold yet. An id alone does not tell: every random password has the same.
+func (a *Adoption) missingFrom(d *deployment) (missing []*resource, _ error) {
+	for _, r := range a.resources {
+		urn := a.project.urn(r.member.Token, r.name)
+		if id, present := d.ids[urn]; !present {
+			missing = append(missing, r)
+		} else if id != r.ID {
+			return nil, fmt.Errorf("%s would be named %s, but the stack has another %s of that name: rename one of them (`tofu state mv`, `pulumi state rename`)",
+				r.address, r.name, r.member.Token)
+		} else if !prop.Equal(convert.Visible(prop.As[prop.Map](reveal(d.outputs[urn]))), prop.Plain(convert.Visible(r.Outputs))) {
+			return nil, fmt.Errorf("%s would be named %s, but the stack has a %s of that name with other values: if it is another object, rename one of them; "+
+				"if it was adopted and has changed since, leave it out (`tofu state rm` on a copy of the state)", r.address, r.name, r.member.Token)
+		}
+	}
+	return missing, nil
+}
+
+// store puts the resources into the stack in one step. The CLI encrypts the secrets.
+func (a *Adoption) store(ctx context.Context) error {
+	p := a.project
+	d, err := p.export(ctx)
+	if err != nil {
+		return err
+	}
+	missing, err := a.missingFrom(d)
+	if err != nil {
+		return err
+	}
+	root := p.urn(string(pulumiresource.RootStackType), string(p.Name)+"-"+p.stack)
+	d.add(apitype.ResourceV3{URN: root, Type: pulumiresource.RootStackType})
+	references := map[*provider]string{}
+	for _, provider := range a.providers {
+		references[provider] = d.add(a.providerEntry(provider, root))
+	}
+	for _, r := range missing {
+		var dependencies []pulumiresource.URN
+		for _, other := range slices.Concat(r.references, r.dependsOn) {
+			dependencies = append(dependencies, p.urn(other.member.Token, other.name))
+		}
+		d.add(apitype.ResourceV3{
+			URN: p.urn(r.member.Token, r.name), Type: tokens.Type(r.member.Token), ID: pulumiresource.ID(r.ID), Custom: true,
+			Inputs: serialize(r.Inputs).(prop.Map), Outputs: serialize(r.Outputs).(prop.Map), Parent: root, Provider: references[r.provider],
+			Dependencies: slices.Compact(slices.Sorted(slices.Values(dependencies))), RefreshBeforeUpdate: r.member.Refresh,
+			Protect: !a.runs, // Until the user has merged the program, `pulumi up` would delete it.
+		})
+	}
+	text, err := json.Marshal(d.tree)
+	if err == nil {
+		_, err = pulumi(ctx, p.dir, text, "stack", "import")
+	}
+	return err
+}
+
+// providerEntry returns a provider as the engine would register it.
+func (a *Adoption) providerEntry(p *provider, root pulumiresource.URN) apitype.ResourceV3 {
+	token, version := "pulumi:providers:"+p.pkg.name, p.pkg.Package.Version
+	entry := apitype.ResourceV3{
+		URN: a.project.urn(token, "default_"+strings.NewReplacer(".", "_", "-", "_", "+", "_").Replace(version)), Type: tokens.Type(token),
+		ID: pulumiresource.ID(uuid.NewString()), Custom: true, Outputs: serialize(p.Config).(prop.Map),
+	}
+	if p.alias != "" {
+		entry.URN, entry.Parent = a.project.urn(token, p.alias), root
+		if a.project.language.name == "yaml" { // That runtime sends no version, and the engine then puts in the plugin's.
+			version = a.Plugin.Version
+		}
+	}
+	entry.Outputs["version"] = version
+	entry.Inputs = maps.Clone(entry.Outputs)
+	entry.Inputs["__internal"] = prop.Map{
+		"name": a.Plugin.Name, "version": a.Plugin.Version, "parameterization": base64.StdEncoding.EncodeToString(p.pkg.parameter),
+	}
+	return entry
+}
+
+// reveal returns the plain value that an export spells.
+func reveal(v any) any {
+	return prop.Transform(v, func(v any) any {
+		if number, isNumber := v.(json.Number); isNumber {
+			v, _ = number.Float64()
+		} else if m := prop.As[prop.Map](v); m[sig.Key] == sig.Secret {
+			var plain any
+			_ = json.Unmarshal([]byte(prop.As[string](m["plaintext"])), &plain)
+			return reveal(plain)
+		}
+		return v
+	})
+}
+
+// serialize spells a value as `pulumi stack export --show-secrets` does.
+func serialize(v any) any {
+	return prop.Transform(v, func(v any) any {
+		hidden, isSecret := v.(prop.Secret)
+		if !isSecret {
+			return v
+		}
+		text, _ := json.Marshal(hidden.Value)
+		return prop.Map{sig.Key: sig.Secret, "plaintext": string(text)}
+	})
+}

@@ -1,0 +1,135 @@
+// Package docs adds a provider's Markdown docs to its package schema: descriptions where the provider's own schema
+// has none, examples in the SDK languages, and import commands, all in Pulumi's names. It is for the command line
+// alone, as it needs Pulumi's code generators.
+package docs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
+	"github.com/trestle-dev/trestle/internal/tool/sdkgen"
+)
+
+// Coverage says how much of a package is described, and how many of the pages' examples were converted.
+type Coverage struct {
+	Resources, Functions, Inputs, Examples Share
+}
+
+// Share is a part of a whole.
+type Share struct{ Have, Of int }
+
+func (s *Share) count(have bool) {
+	s.Of++
+	if have {
+		s.Have++
+	}
+}
+
+func (s Share) String() string { return fmt.Sprintf("%d of %d", s.Have, s.Of) }
+
+func (c Coverage) String() string {
+	return fmt.Sprintf("Docs: described %s resources, %s functions and %s inputs; converted %s examples.",
+		c.Resources, c.Functions, c.Inputs, c.Examples)
+}
+
+// Add takes the JSON of a schema from [pkgschema.GenerateWithOrigins], and returns the finished schema.
+func Add(ctx context.Context, schemaJSON []byte, pages Pages) (*pkgschema.Package, Coverage, error) {
+	s, err := readSchema(schemaJSON)
+	if err != nil {
+		return nil, Coverage{}, err
+	}
+	translator, err := sdkgen.NewTranslator(schemaJSON)
+	if err != nil {
+		return nil, Coverage{}, err
+	}
+	w := writer{schema: s, translator: translator, pages: index(pages)}
+	w.describeFields(s.config, w.pages[subject{upstream.Config, "index"}])
+	for _, m := range s.members {
+		if err := ctx.Err(); err != nil {
+			return nil, Coverage{}, err
+		}
+		w.describe(m)
+	}
+	return s.pkg, w.Coverage, nil
+}
+
+// index reads the pages. One can also be found by a name in its title, since not all files are named for their subject.
+func index(pages Pages) map[subject]*page {
+	byFile, byTitle := map[subject]*page{}, map[subject]*page{}
+	for _, s := range slices.SortedFunc(maps.Keys(pages), func(a, b subject) int { return cmp.Compare(a.name, b.name) }) {
+		byFile[s] = readPage(pages[s])
+		for _, name := range fieldName.FindAllString(byFile[s].title, -1) {
+			if strings.Contains(name, "_") {
+				byTitle[subject{s.class, name}] = byFile[s]
+			}
+		}
+	}
+	maps.Copy(byTitle, byFile)
+	return byTitle
+}
+
+type writer struct {
+	*schema
+	Coverage
+	translator *sdkgen.Translator
+	pages      map[subject]*page
+}
+
+func (w *writer) describe(m *member) {
+	_, unprefixed, _ := strings.Cut(m.Name, "_")
+	p := cmp.Or(w.pages[subject{m.Class, m.Name}], w.pages[subject{m.Class, unprefixed}], &page{})
+	names := w.describeFields(m.root, p)
+	about := names.reword(cmp.Or(*m.description, paragraphs(p.intro...)))
+	*m.description = paragraphs(about, w.examples(p), imports(m, p, names))
+	if m.isResource() {
+		w.Resources.count(about != "")
+	} else {
+		w.Functions.count(about != "")
+	}
+}
+
+// examples writes a page's examples between the shortcodes by which each SDK keeps only those in its language.
+func (w *writer) examples(p *page) string {
+	var out strings.Builder
+	for _, e := range p.examples {
+		code := w.fences(e.hcl)
+		if w.Examples.count(code != ""); code == "" {
+			continue
+		}
+		out.WriteString("{{% example %}}\n")
+		if e.title != "" {
+			out.WriteString("### " + glossary{schema: w.schema}.reword(e.title) + "\n")
+		}
+		out.WriteString("\n" + code + "{{% /example %}}\n")
+	}
+	if out.Len() == 0 {
+		return ""
+	}
+	return "{{% examples %}}\n## Example Usage\n" + out.String() + "{{% /examples %}}"
+}
+
+// fences returns an example in each language, or nothing if it cannot be shown right.
+func (w *writer) fences(hcl string) (fences string) {
+	program, ok := toPCL(w.schema, hcl)
+	if !ok {
+		return ""
+	}
+	snippets, err := w.translator.Translate(program)
+	if err != nil {
+		return ""
+	}
+	for _, s := range snippets {
+		// Escaping what would end the fence or the comment around it would change what the code means.
+		if pkgschema.Prose(s.Code) != s.Code || strings.Contains(s.Code, "```") || strings.Contains(s.Code, "*/") {
+			return ""
+		}
+		fences += "```" + s.Language + "\n" + s.Code + "\n```\n"
+	}
+	return fences
+}
