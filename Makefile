@@ -24,7 +24,7 @@ test:
 	go test ./...
 
 test-live: build
-	tools/install pulumi incumbent env env-old postgres node openstack
+	tools/install pulumi incumbent released env env-old postgres servers node openstack
 	@TRESTLE_BIN='$(CURDIR)/bin' go test -tags live -count 1 -timeout 40m -run '^($(LIVE_TESTS))$$' $(sort $(dir $(LIVE_FILES)))
 
 # The race detector needs cgo, and so a C compiler.

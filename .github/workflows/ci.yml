@@ -14,6 +14,8 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The live tests build the released plugin from an earlier commit.
       - uses: actions/setup-go@v5
         with:
           go-version-file: tools/pulumi/go.mod

@@ -31,18 +31,20 @@ const (
 	InPlace
 	// Incumbent is the "terraform-provider" plugin of pulumi-terraform-bridge.
 	Incumbent
+	// Released is Trestle's plugin as it was at the commit in tools/released-commit.
+	Released
 )
 
 // IncumbentVersion is the version of the "terraform-provider" plugin that tools/install builds.
 const IncumbentVersion = "1.2.0"
 
 func (p Plugin) String() string {
-	return [...]string{"trestle", "trestle in place", "incumbent"}[p]
+	return [...]string{"trestle", "trestle in place", "incumbent", "released trestle"}[p]
 }
 
 // Source returns the name and version that Pulumi knows the plugin by.
 func (p Plugin) Source() (name, release string) {
-	if p == Trestle {
+	if p == Trestle || p == Released {
 		return "trestle", version.Version
 	}
 	return "terraform-provider", IncumbentVersion
@@ -51,11 +53,15 @@ func (p Plugin) Source() (name, release string) {
 // Binary returns the plugin's program.
 func (p Plugin) Binary(t testing.TB) string {
 	t.Helper()
-	if p == Incumbent {
+	switch p {
+	case Incumbent:
 		return Tool(t, "bin/incumbent/pulumi-resource-terraform-provider")
+	case Released:
+		return Tool(t, "bin/released/pulumi-resource-trestle")
+	default:
+		name, _ := p.Source()
+		return Binary(t, "pulumi-resource-"+name)
 	}
-	name, _ := p.Source()
-	return Binary(t, "pulumi-resource-"+name)
 }
 
 // A Stack is the stack "test" of a YAML project called "project".
@@ -119,8 +125,8 @@ func (s *Stack) Env() []string { return slices.Clone(s.env) }
 // Setenv sets a variable for the commands that follow.
 func (s *Stack) Setenv(key, value string) { s.env = append(s.env, key+"="+value) }
 
-// Use installs a plugin, and has Add use it from now on. InPlace and Incumbent take each other's place, so going from
-// one to the other hands over the packages that are already there.
+// Use installs a plugin, and has Add use it from now on. InPlace and Incumbent take each other's place, as do Trestle
+// and Released, so going from one to the other hands over the packages that are already there.
 func (s *Stack) Use(plugin Plugin) {
 	s.t.Helper()
 	s.plugin = plugin
