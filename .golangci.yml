@@ -48,12 +48,12 @@ linters:
             - {pkg: github.com/trestle-dev/trestle, desc: imports point downwards}
           allow:
             - github.com/trestle-dev/trestle/internal/terraform/tf
-        prop:
+        pulumi:
           list-mode: lax
-          files: ["**/internal/pulumi/prop/**", "!$test"]
+          files: ["**/internal/pulumi/**", "!$test"]
           deny: *module
           allow:
-            - github.com/trestle-dev/trestle/internal/pulumi/prop
+            - github.com/trestle-dev/trestle/internal/pulumi
         disk:
           list-mode: lax
           files: ["**/internal/disk/**", "!$test"]
@@ -93,6 +93,8 @@ linters:
             - github.com/trestle-dev/trestle/internal/terraform/upstream
             - github.com/trestle-dev/trestle/internal/terraform/tf
             - github.com/trestle-dev/trestle/internal/pulumi/prop
+            - github.com/trestle-dev/trestle/internal/pulumi/spec
+            - github.com/trestle-dev/trestle/internal/disk
         convert:
           list-mode: lax
           files: ["**/internal/convert/**", "!$test"]
@@ -116,24 +118,13 @@ linters:
             - github.com/trestle-dev/trestle/internal/terraform/lifecycle
             - github.com/trestle-dev/trestle/internal/terraform/tf
             - github.com/trestle-dev/trestle/internal/pulumi/prop
-        pkgschema:
-          list-mode: lax
-          files: ["**/internal/pkgschema/**", "!$test"]
-          deny: *module
-          allow:
-            - github.com/trestle-dev/trestle/internal/pkgschema
-            - github.com/trestle-dev/trestle/internal/mapping
-            - github.com/trestle-dev/trestle/internal/terraform/upstream
-            - github.com/trestle-dev/trestle/internal/terraform/tf
-            - github.com/trestle-dev/trestle/internal/pulumi/prop
-            - github.com/trestle-dev/trestle/internal/version
         plugin:
           # The plugin starts once for every provider in every command, so what it links must be small and start fast.
           list-mode: lax
           files:
             - "**/cmd/pulumi-resource-trestle/**"
             - "**/internal/server/**"
-            - "**/internal/pkgschema/**"
+            - "**/internal/pulumi/spec/**"
             - "**/internal/bridge/diff/**"
             - "**/internal/convert/**"
             - "**/internal/mapping/**"

@@ -25,7 +25,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/terraform/install"
@@ -123,5 +123,5 @@ func (p Provider) options(ownsProcess bool) (server.Options, error) {
 		file.Hints = upstream.Hint
 		return source.Open(ctx, file, provider, upstream.Dial)
 	}
-	return server.Options{Plugin: pkgschema.Plugin{Name: file.Name, Version: file.Version}, Open: open}, nil
+	return server.Options{Plugin: spec.Plugin{Name: file.Name, Version: file.Version}, Open: open}, nil
 }

@@ -12,13 +12,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/version"
 )
 
 // incumbent is the release that Trestle stands in for unless it is installed as another.
-var incumbent = pkgschema.Plugin{Name: "terraform-provider", Version: "1.2.0"}
+var incumbent = spec.Plugin{Name: "terraform-provider", Version: "1.2.0"}
 
 func main() {
 	if len(os.Args) == 2 && slices.Contains([]string{"-version", "--version"}, os.Args[1]) {
@@ -36,8 +36,8 @@ func main() {
 }
 
 // identity returns the name and version by which Pulumi will find this executable again.
-func identity(executable string) pkgschema.Plugin {
-	plugin := pkgschema.Plugin{Name: "trestle", Version: version.Version}
+func identity(executable string) spec.Plugin {
+	plugin := spec.Plugin{Name: "trestle", Version: version.Version}
 	if strings.Contains(filepath.Base(executable), incumbent.Name) {
 		plugin = incumbent
 	}

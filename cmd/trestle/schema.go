@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/version"
 )
 
 // thisPlugin serves the packages whose schemas this command writes.
-var thisPlugin = pkgschema.Plugin{Name: "trestle", Version: version.Version}
+var thisPlugin = spec.Plugin{Name: "trestle", Version: version.Version}
 
 func schemaCommand() *cobra.Command {
 	var args source.Args

@@ -8,7 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
@@ -28,7 +28,7 @@ func show(w io.Writer, p *mapping.Package, name string) error {
 	for _, m := range members {
 		fmt.Fprintf(&text, "\n%s (%s)\n", m.Token, strings.TrimSpace(classNames[m.Class]+" "+m.TFName))
 		if deprecation := cmp.Or(m.Rule.Deprecated, m.Schema.Deprecation); deprecation != "" {
-			fmt.Fprintln(&text, "Deprecated:", pkgschema.Prose(deprecation))
+			fmt.Fprintln(&text, "Deprecated:", spec.Prose(deprecation))
 		}
 		t := fieldTable{Writer: tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), listed: map[*mapping.Object]string{}}
 		fmt.Fprintln(t, "\nPULUMI\tTERRAFORM\tTYPE\tUSE")
@@ -82,7 +82,7 @@ func (t fieldTable) object(o *mapping.Object, path string, depth int, input bool
 		if inner != nil && t.listed[inner] != "" {
 			inner, uses = nil, append(uses, "fields as in "+t.listed[inner])
 		}
-		fmt.Fprintf(t, "%s\t%s\t%s\t%s\n", indent+pkgschema.Prose(f.Name), indent+pkgschema.Prose(f.Attr.Name), typeText(f, f.Type()), strings.Join(uses, ", "))
+		fmt.Fprintf(t, "%s\t%s\t%s\t%s\n", indent+spec.Prose(f.Name), indent+spec.Prose(f.Attr.Name), typeText(f, f.Type()), strings.Join(uses, ", "))
 		if inner != nil {
 			t.object(inner, path+f.Name+".", depth+1, input)
 		}

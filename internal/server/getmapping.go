@@ -5,7 +5,7 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/trestle-dev/trestle/internal/providerinfo"
+	"github.com/trestle-dev/trestle/internal/mapping/providerinfo"
 	"github.com/trestle-dev/trestle/internal/source"
 )
 

@@ -6,13 +6,13 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
 )
 
 // GetSchema returns the package schema. A plugin that has no provider yet has an empty one.
 func (s *Server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (*pulumirpc.GetSchemaResponse, error) {
-	schema := &pkgschema.Package{Name: s.options.Plugin.Name, Version: s.options.Plugin.Version}
+	schema := &spec.Package{Name: s.options.Plugin.Name, Version: s.options.Plugin.Version}
 	var src *source.Source
 	if s.options.Open != nil || s.opened() != nil {
 		var err error

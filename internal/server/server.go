@@ -10,13 +10,13 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
 )
 
 // Options say which plugin a Server is.
 type Options struct {
-	Plugin pkgschema.Plugin
+	Plugin spec.Plugin
 	// Open gives a compiled provider its one source. Without it, Parameterize names one.
 	Open func(context.Context, source.Host) (*source.Source, error)
 	// OnConfigure, if set, is called when a deployment begins.

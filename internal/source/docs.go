@@ -14,7 +14,7 @@ import (
 
 	regaddr "github.com/opentofu/registry-address/v2"
 
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
@@ -58,7 +58,7 @@ func repository(provider install.Provider) string {
 
 // WriteWithDocs adds the docs to the result of [Source.Schema] and writes it to w. It returns their coverage.
 // It has the trestle command do the work, which needs code generators that would slow each start of a plugin.
-func (s *Source) WriteWithDocs(ctx context.Context, schema *pkgschema.Package, w io.Writer) (string, error) {
+func (s *Source) WriteWithDocs(ctx context.Context, schema *spec.Package, w io.Writer) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err

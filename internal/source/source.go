@@ -15,7 +15,8 @@ import (
 	regaddr "github.com/opentofu/registry-address/v2"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/mapping/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/install"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
@@ -110,7 +111,7 @@ func (s *Source) setProviderMeta(meta map[string]any) error {
 
 // Schema returns the package schema. A parameterized package names plugin as the one that serves it.
 // If docs were asked for, it is not finished until they are added.
-func (s *Source) Schema(plugin pkgschema.Plugin) (*pkgschema.Package, error) {
+func (s *Source) Schema(plugin spec.Plugin) (*spec.Package, error) {
 	generate := pkgschema.Generate
 	if s.Docs != nil {
 		generate = pkgschema.GenerateWithOrigins
@@ -126,7 +127,7 @@ func (s *Source) Schema(plugin pkgschema.Plugin) (*pkgschema.Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	return generate(s.Package, &pkgschema.Parameterization{BaseProvider: plugin, Parameter: value})
+	return generate(s.Package, &spec.Parameterization{BaseProvider: plugin, Parameter: value})
 }
 
 // Close closes what is open in the provider, and ends it.

@@ -14,7 +14,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
@@ -25,7 +25,7 @@ type Options struct {
 	Stdin    io.Reader
 	LockFile string // optional
 	Out      string // the program's file; optional
-	Plugin   pkgschema.Plugin
+	Plugin   spec.Plugin
 	Host     source.Host
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 
 	"github.com/trestle-dev/trestle/internal/engine"
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/test/script"
@@ -37,7 +37,7 @@ func adoptBox(t *testing.T, scripted *script.Provider, runtime, box string) (a *
 	direct, err := server.Connect(t.Context(), src, nil)
 	ok(t, err)
 
-	a = newAdoption(Options{Plugin: pkgschema.Plugin{Name: "trestle", Version: "1.0.0"}})
+	a = newAdoption(Options{Plugin: spec.Plugin{Name: "trestle", Version: "1.0.0"}})
 	a.project = &project{Project: &workspace.Project{Name: "project"}, language: languages[runtime]}
 	a.packages = []*pkg{{Source: src, name: "demo", used: map[string]bool{}}}
 	a.byConfig[providerConfig{address: script.Source}] = &provider{Direct: direct, pkg: a.packages[0]}

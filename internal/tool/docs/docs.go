@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 	"github.com/trestle-dev/trestle/internal/tool/sdkgen"
 )
@@ -39,7 +39,7 @@ func (c Coverage) String() string {
 }
 
 // Add takes the JSON of a schema from [pkgschema.GenerateWithOrigins], and returns the finished schema.
-func Add(ctx context.Context, schemaJSON []byte, pages Pages) (*pkgschema.Package, Coverage, error) {
+func Add(ctx context.Context, schemaJSON []byte, pages Pages) (*spec.Package, Coverage, error) {
 	s, err := readSchema(schemaJSON)
 	if err != nil {
 		return nil, Coverage{}, err
@@ -126,7 +126,7 @@ func (w *writer) fences(hcl string) (fences string) {
 	}
 	for _, s := range snippets {
 		// Escaping what would end the fence or the comment around it would change what the code means.
-		if pkgschema.Prose(s.Code) != s.Code || strings.Contains(s.Code, "```") || strings.Contains(s.Code, "*/") {
+		if spec.Prose(s.Code) != s.Code || strings.Contains(s.Code, "```") || strings.Contains(s.Code, "*/") {
 			return ""
 		}
 		fences += "```" + s.Language + "\n" + s.Code + "\n```\n"

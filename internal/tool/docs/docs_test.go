@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/mapping/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
@@ -57,7 +58,7 @@ func shop() catalog {
 
 const cartToken = "shop:index/cart:Cart"
 
-func generate(t *testing.T, with func(*mapping.Package, *pkgschema.Parameterization) (*pkgschema.Package, error)) []byte {
+func generate(t *testing.T, with func(*mapping.Package, *spec.Parameterization) (*spec.Package, error)) []byte {
 	t.Helper()
 	p, err := mapping.New(&mapping.File{Name: "shop", Version: "1.0.0"}, shop())
 	if err != nil {
@@ -70,7 +71,7 @@ func generate(t *testing.T, with func(*mapping.Package, *pkgschema.Parameterizat
 	return encode(t, pkg)
 }
 
-func encode(t *testing.T, pkg *pkgschema.Package) []byte {
+func encode(t *testing.T, pkg *spec.Package) []byte {
 	t.Helper()
 	var text bytes.Buffer
 	if err := pkg.Write(&text); err != nil {
@@ -80,7 +81,7 @@ func encode(t *testing.T, pkg *pkgschema.Package) []byte {
 }
 
 // withCartPage adds a page about shop_cart, in which ' stands for a backtick and ” for a quote.
-func withCartPage(t *testing.T, page string) (*pkgschema.Package, Coverage) {
+func withCartPage(t *testing.T, page string) (*spec.Package, Coverage) {
 	t.Helper()
 	pkg, coverage, err := Add(t.Context(), generate(t, pkgschema.GenerateWithOrigins), Pages{
 		{upstream.Resource, "cart"}: []byte(ticks(page)),
@@ -149,7 +150,7 @@ Optional:
 			pkg, _ := withCartPage(t, saved)
 			cart := pkg.Resources[cartToken]
 			nested := func(name string) string {
-				return pkg.Types["shop:index/"+name+":"+name].(*pkgschema.Object).Properties["kind"].Description
+				return pkg.Types["shop:index/"+name+":"+name].(*spec.Object).Properties["kind"].Description
 			}
 			for _, c := range [][2]string{
 				{cart.Description, "A cart."},

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
@@ -33,7 +33,7 @@ var (
 
 // reword puts prose in Pulumi's terms. A plain word or a value may look like a name, and those are left alone.
 func (g glossary) reword(prose string) string {
-	return pkgschema.Prose(phrase.ReplaceAllStringFunc(commands.Replace(prose), func(word string) string {
+	return spec.Prose(phrase.ReplaceAllStringFunc(commands.Replace(prose), func(word string) string {
 		if strings.HasPrefix(word, "`") {
 			name, rest, _ := strings.Cut(word[1:], "`")
 			return "`" + cmp.Or(g.fields[name], name) + "`" + rest
@@ -79,7 +79,7 @@ func imports(m *member, p *page, names glossary) string {
 	var commands string
 	for _, word := range p.importIDs[m.Name] {
 		match := quoted.FindStringSubmatch(word)
-		if match == nil || strings.Contains(word, "```") || pkgschema.Prose(word) != word {
+		if match == nil || strings.Contains(word, "```") || spec.Prose(word) != word {
 			continue
 		}
 		id := match[1] + match[2] + match[3]

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // schema is a package schema as its docs see it: by Terraform names. Descriptions are written through to the package.
 type schema struct {
-	pkg       *pkgschema.Package
+	pkg       *spec.Package
 	config    *object
 	members   []*member // by token
 	bySubject map[subject]*member
@@ -23,7 +23,9 @@ type schema struct {
 }
 
 type member struct {
-	pkgschema.Origin
+	Class       upstream.Class
+	Name        string
+	SameID      bool
 	token       string
 	description *string
 	root        *object
@@ -38,15 +40,15 @@ type object struct {
 }
 
 type field struct {
-	name                   string                // Pulumi's
-	properties             []*pkgschema.Property // The input, the output and so on.
-	input, output          *pkgschema.Type       // nil if it is none
+	name                   string           // Pulumi's
+	properties             []*spec.Property // The input, the output and so on.
+	input, output          *spec.Type       // nil if it is none
 	required, alwaysOutput bool
 }
 
 func readSchema(data []byte) (*schema, error) {
 	var raw struct {
-		pkgschema.Package
+		spec.Package
 		Types map[string]json.RawMessage `json:"types"`
 	}
 	if err := decode(data, &raw); err != nil || raw.Provider == nil {
@@ -58,7 +60,7 @@ func readSchema(data []byte) (*schema, error) {
 	for token, text := range raw.Types {
 		// A type that the mapping spelled out, or an enum, has no origins and passes through as it is.
 		pkg.Types[token] = text
-		var t pkgschema.Object
+		var t spec.Object
 		if decode(text, &t) != nil {
 			continue
 		}
@@ -66,7 +68,7 @@ func readSchema(data []byte) (*schema, error) {
 			pkg.Types[token], s.types["#/types/"+token] = &t, o
 		}
 	}
-	s.config = newObject(inputsOf(pkg.Provider), &pkg.Provider.Object, &pkgschema.Object{Properties: pkg.Config.Variables})
+	s.config = newObject(inputsOf(pkg.Provider), &pkg.Provider.Object, &spec.Object{Properties: pkg.Config.Variables})
 	for token, r := range pkg.Resources {
 		s.add(&r.Origin, token, &r.Description, newObject(inputsOf(r), &r.Object, r.StateInputs, r.ListInputs))
 	}
@@ -83,23 +85,23 @@ func decode(data []byte, into any) error {
 	return decoder.Decode(into)
 }
 
-func inputsOf(r *pkgschema.Resource) *pkgschema.Object {
-	return &pkgschema.Object{Properties: r.InputProperties, Required: r.RequiredInputs}
+func inputsOf(r *spec.Resource) *spec.Object {
+	return &spec.Object{Properties: r.InputProperties, Required: r.RequiredInputs}
 }
 
 // add takes the origin out of a member of the package.
-func (s *schema) add(origin **pkgschema.Origin, token string, description *string, root *object) {
+func (s *schema) add(origin **spec.Origin, token string, description *string, root *object) {
 	if *origin != nil {
-		m := &member{**origin, token, description, root}
+		m := &member{upstream.Class((*origin).Class), (*origin).Name, (*origin).SameID, token, description, root}
 		s.members, s.bySubject[subject{m.Class, m.Name}], *origin = append(s.members, m), m, nil
 	}
 }
 
 // newObject takes the origins out of the inputs, the outputs and any other lists of the same properties.
-func newObject(inputs, outputs *pkgschema.Object, others ...*pkgschema.Object) *object {
+func newObject(inputs, outputs *spec.Object, others ...*spec.Object) *object {
 	o := &object{fields: map[string]*field{}}
 	for _, list := range append(others, inputs, outputs) {
-		for name, p := range cmp.Or(list, &pkgschema.Object{}).Properties {
+		for name, p := range cmp.Or(list, &spec.Object{}).Properties {
 			if p.Origin == "" {
 				continue
 			}

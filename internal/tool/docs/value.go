@@ -12,11 +12,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/trestle-dev/trestle/internal/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 )
 
 // value writes an expression as a value of type t. References says whether it may refer to other blocks.
-func (c *converter) value(t *pkgschema.Type, e hcl.Expression, references bool) string {
+func (c *converter) value(t *spec.Type, e hcl.Expression, references bool) string {
 	o := c.types[t.Ref]
 	switch e := e.(type) {
 	case *hclsyntax.TemplateWrapExpr:
@@ -118,7 +118,7 @@ func spell(v cty.Value) string { return string(hclwrite.TokensForValue(v).Bytes(
 
 // reference writes an attribute of another block. It must have the very type that is wanted and always be set,
 // or typed languages would need a conversion.
-func (c *converter) reference(want *pkgschema.Type, e hcl.Expression) string {
+func (c *converter) reference(want *spec.Type, e hcl.Expression) string {
 	d, rest := c.resolve(e)
 	if len(rest) != 1 {
 		return c.giveUp()

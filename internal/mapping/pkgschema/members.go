@@ -5,32 +5,33 @@ import (
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 func (g *generator) provider(m *mapping.Member) {
 	config := g.family(m, "config", requiresOutputs).root(m.Object, "")
-	g.Config = Config{Variables: config.state, Required: config.requiredOutputs}
+	g.Config = spec.Config{Variables: config.state, Required: config.requiredOutputs}
 
 	p := g.family(m, "index", requiresInputs).root(m.Object, "Provider")
 	method := m.Token + "/" + TerraformConfig
-	g.Provider = &Resource{
-		Object: Object{
+	g.Provider = &spec.Resource{
+		Object: spec.Object{
 			Description: "The provider type for the " + g.Name + " package. Resources use the package's stack config unless they are given one.",
 			Properties:  p.inputs, Required: p.requiredInputs, Type: "object",
 		},
 		InputProperties: p.inputs, RequiredInputs: p.requiredInputs, Methods: map[string]string{TerraformConfig: method},
 	}
-	g.Functions[method] = &Function{
+	g.Functions[method] = &spec.Function{
 		Description: "Returns the provider's config in Terraform's names and shapes.",
-		Inputs: &Object{
+		Inputs: &spec.Object{
 			Type: method, Required: []string{"__self__"},
-			Properties: map[string]*Property{"__self__": {Type: Type{Type: "ref", Ref: "#/provider"}}},
+			Properties: map[string]*spec.Property{"__self__": {Type: spec.Type{Type: "ref", Ref: "#/provider"}}},
 		},
-		Outputs: &Object{
+		Outputs: &spec.Object{
 			Type: "object", Required: []string{mapping.Result},
-			Properties: map[string]*Property{mapping.Result: {Type: Type{Type: "object", AdditionalProperties: anyType}}},
+			Properties: map[string]*spec.Property{mapping.Result: {Type: spec.Type{Type: "object", AdditionalProperties: anyType}}},
 		},
 	}
 }
@@ -50,20 +51,20 @@ func (g *generator) addResource(m *mapping.Member) {
 		module, name := splitToken(token)
 		family := g.family(m, module, requiresInputs)
 		p := family.root(m.Object, name)
-		r := &Resource{
-			Object:          Object{Description: Prose(cmp.Or(m.Rule.Description, m.Schema.Description)), Properties: p.outputs, Required: p.requiredOutputs, Type: "object"},
+		r := &spec.Resource{
+			Object:          spec.Object{Description: spec.Prose(cmp.Or(m.Rule.Description, m.Schema.Description)), Properties: p.outputs, Required: p.requiredOutputs, Type: "object"},
 			InputProperties: p.inputs, RequiredInputs: p.requiredInputs, DeprecationMessage: deprecation(m, token), Origin: g.origin(m, token),
 		}
 		if m.Class == upstream.Resource {
-			r.StateInputs = &Object{Properties: p.state, Type: "object"}
+			r.StateInputs = &spec.Object{Properties: p.state, Type: "object"}
 		}
 		if m.Query != nil {
 			query := family.root(m.Query, name+"Query")
-			r.ListInputs = &Object{Properties: query.inputs, Required: query.requiredInputs, Type: "object"}
+			r.ListInputs = &spec.Object{Properties: query.inputs, Required: query.requiredInputs, Type: "object"}
 		}
 		for _, alias := range m.Aliases {
 			if alias != token {
-				r.Aliases = append(r.Aliases, Alias{alias})
+				r.Aliases = append(r.Aliases, spec.Alias{Type: alias})
 			}
 		}
 		g.Resources[token] = r
@@ -74,7 +75,7 @@ func deprecation(m *mapping.Member, token string) string {
 	if token != m.Token {
 		return token + " is now " + m.Token + "."
 	}
-	return deprecationText(cmp.Or(m.Rule.Deprecated, m.Schema.Deprecation))
+	return spec.Deprecation(cmp.Or(m.Rule.Deprecated, m.Schema.Deprecation))
 }
 
 func (g *generator) addFunction(m *mapping.Member) {
@@ -82,9 +83,9 @@ func (g *generator) addFunction(m *mapping.Member) {
 		module, name := splitToken(token)
 		family := g.family(m, module, requiresOutputs)
 		p := family.root(m.Object, name)
-		f := &Function{Description: Prose(cmp.Or(m.Rule.Description, m.Schema.Description)), DeprecationMessage: deprecation(m, token), Origin: g.origin(m, token)}
+		f := &spec.Function{Description: spec.Prose(cmp.Or(m.Rule.Description, m.Schema.Description)), DeprecationMessage: deprecation(m, token), Origin: g.origin(m, token)}
 		if len(p.inputs) > 0 {
-			f.Inputs = &Object{Properties: p.inputs, Required: p.requiredInputs, Type: "object"}
+			f.Inputs = &spec.Object{Properties: p.inputs, Required: p.requiredInputs, Type: "object"}
 		}
 		g.Functions[token] = f
 		if m.Class == upstream.Function {
@@ -92,7 +93,7 @@ func (g *generator) addFunction(m *mapping.Member) {
 			continue
 		}
 		if m.Class == upstream.DataSource && m.Object.ByName("id") == nil {
-			p.outputs["id"] = &Property{Type: *stringType, Description: "A placeholder: this data source has no id."}
+			p.outputs["id"] = &spec.Property{Type: *stringType, Description: "A placeholder: this data source has no id."}
 			p.requiredOutputs = append(p.requiredOutputs, "id")
 		}
 		if m.Class == upstream.Ephemeral {
@@ -101,21 +102,21 @@ func (g *generator) addFunction(m *mapping.Member) {
 				secret.Secret, p.outputs[name] = true, &secret
 			}
 		}
-		f.Outputs = &Object{Properties: p.outputs, Required: p.requiredOutputs, Type: "object"}
+		f.Outputs = &spec.Object{Properties: p.outputs, Required: p.requiredOutputs, Type: "object"}
 	}
 }
 
 // signature gives a provider function positional arguments and a plain result.
-func (fam *family) signature(f *Function, m *mapping.Member, name string) {
+func (fam *family) signature(f *spec.Function, m *mapping.Member, name string) {
 	for _, argument := range m.Arguments {
 		f.MultiArgumentInputs = append(f.MultiArgumentInputs, argument.Name)
 	}
 	if m.Schema.Returns.Kind == tf.KindObject {
 		result := fam.root(m.Returns, name+"Result")
-		f.Outputs = &Object{Properties: result.outputs, Required: result.requiredOutputs, Type: "object"}
+		f.Outputs = &spec.Object{Properties: result.outputs, Required: result.requiredOutputs, Type: "object"}
 		return
 	}
 	for _, result := range fam.root(m.Returns, name).outputs { // There is one.
-		f.Outputs = &Object{Type: result.Type.Type, Ref: result.Ref, AdditionalProperties: result.AdditionalProperties, Items: result.Items}
+		f.Outputs = &spec.Object{Type: result.Type.Type, Ref: result.Ref, AdditionalProperties: result.AdditionalProperties, Items: result.Items}
 	}
 }

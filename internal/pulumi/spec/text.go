@@ -1,4 +1,4 @@
-package pkgschema
+package spec
 
 import (
 	"strings"
@@ -23,4 +23,5 @@ func Prose(text string) string {
 	}, text))
 }
 
-func deprecationText(text string) string { return deprecationEscaper.Replace(Prose(text)) }
+// Deprecation returns a deprecation message that stays text in every SDK.
+func Deprecation(text string) string { return deprecationEscaper.Replace(Prose(text)) }

@@ -7,27 +7,28 @@ import (
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 var (
-	stringType = &Type{Type: "string"}
-	anyType    = &Type{Ref: "pulumi.json#/Any"}
+	stringType = &spec.Type{Type: "string"}
+	anyType    = &spec.Type{Ref: "pulumi.json#/Any"}
 )
 
 // property describes a field as an output.
-func (fam *family) property(f *mapping.Field, parent string, input bool) *Property {
-	p := &Property{
+func (fam *family) property(f *mapping.Field, parent string, input bool) *spec.Property {
+	p := &spec.Property{
 		Type:               *collect(f.Type(), fam.innermost(f, parent, input)),
 		Description:        cmp.Or(f.Rule.Description, f.Attr.Description),
-		DeprecationMessage: deprecationText(cmp.Or(f.Rule.Deprecated, f.Attr.Deprecation)),
+		DeprecationMessage: spec.Deprecation(cmp.Or(f.Rule.Deprecated, f.Attr.Deprecation)),
 		Secret:             f.Secret,
 	}
 	// The provider's own default is only told of: an SDK would send one that the schema states as an input.
 	if text, err := json.Marshal(f.Hint.Default); f.Hint.Default != nil && err == nil && !f.Secret {
 		p.Description = strings.TrimSpace(p.Description + " Defaults to `" + string(text) + "`.")
 	}
-	p.Description = Prose(p.Description)
+	p.Description = spec.Prose(p.Description)
 	if fam.withOrigins {
 		p.Origin = f.Attr.Name
 	}
@@ -38,7 +39,7 @@ func (fam *family) property(f *mapping.Field, parent string, input bool) *Proper
 }
 
 // asInput returns the property as an input, which for most is the very same.
-func asInput(output *Property, f *mapping.Field) *Property {
+func asInput(output *spec.Property, f *mapping.Field) *spec.Property {
 	forcesNew := f.IsInput() && (f.Rule.ForceNew || f.Hint.ForceNew)
 	if !forcesNew && f.Rule.Default == nil && len(f.Rule.AltTypes) == 0 {
 		return output
@@ -64,39 +65,39 @@ func statesDefault(f *mapping.Field) bool {
 }
 
 // either lets the innermost type of t be one of the alternatives too.
-func either(t *Type, alternatives []string) *Type {
+func either(t *spec.Type, alternatives []string) *spec.Type {
 	switch {
 	case t.Items != nil:
-		return &Type{Type: t.Type, Items: either(t.Items, alternatives)}
+		return &spec.Type{Type: t.Type, Items: either(t.Items, alternatives)}
 	case t.AdditionalProperties != nil:
-		return &Type{Type: t.Type, AdditionalProperties: either(t.AdditionalProperties, alternatives)}
+		return &spec.Type{Type: t.Type, AdditionalProperties: either(t.AdditionalProperties, alternatives)}
 	}
-	union := &Type{Type: t.Type, OneOf: []*Type{t}}
+	union := &spec.Type{Type: t.Type, OneOf: []*spec.Type{t}}
 	for _, name := range alternatives {
 		union.OneOf = append(union.OneOf, namedType(name))
 	}
 	return union
 }
 
-func collect(t *tf.Type, innermost *Type) *Type {
+func collect(t *tf.Type, innermost *spec.Type) *spec.Type {
 	switch {
 	case t.Elem == nil:
 		return innermost
 	case t.Kind == tf.KindMap:
-		return &Type{Type: "object", AdditionalProperties: collect(t.Elem, innermost)}
+		return &spec.Type{Type: "object", AdditionalProperties: collect(t.Elem, innermost)}
 	}
-	return &Type{Type: "array", Items: collect(t.Elem, innermost)}
+	return &spec.Type{Type: "array", Items: collect(t.Elem, innermost)}
 }
 
-func (fam *family) innermost(f *mapping.Field, parent string, input bool) *Type {
+func (fam *family) innermost(f *mapping.Field, parent string, input bool) *spec.Type {
 	name := cmp.Or(f.Rule.Type, f.Scalar)
 	switch rule := f.Rule; {
 	case rule.Asset != nil && rule.Asset.Archive != "":
-		return &Type{Ref: "pulumi.json#/Archive"}
+		return &spec.Type{Ref: "pulumi.json#/Archive"}
 	case rule.Asset != nil:
-		return &Type{Ref: "pulumi.json#/Asset"}
+		return &spec.Type{Ref: "pulumi.json#/Asset"}
 	case len(rule.Enum) > 0:
-		enum := &Object{Type: name}
+		enum := &spec.Object{Type: name}
 		for _, value := range rule.Enum {
 			if _, described := value.(map[string]any); !described {
 				value = map[string]any{"value": value}
@@ -115,12 +116,12 @@ func (fam *family) innermost(f *mapping.Field, parent string, input bool) *Type 
 }
 
 // namedType refers to a primitive, to any, or to the type with a token.
-func namedType(name string) *Type {
+func namedType(name string) *spec.Type {
 	switch {
 	case name == "any":
 		return anyType
 	case strings.Contains(name, ":"):
-		return &Type{Ref: "#/types/" + name}
+		return &spec.Type{Ref: "#/types/" + name}
 	}
-	return &Type{Type: name}
+	return &spec.Type{Type: name}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/inflector"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
@@ -17,7 +18,7 @@ import (
 const foldAbove = 500
 
 type generator struct {
-	*Package
+	*spec.Package
 	withOrigins bool
 	shapes      map[*mapping.Object]*shape
 	bySignature map[string]*shape
@@ -94,7 +95,7 @@ func (g *generator) family(m *mapping.Member, module string, rule requiredRule) 
 
 // properties are the ways in which one object's fields are listed.
 type properties struct {
-	inputs, outputs, state          map[string]*Property
+	inputs, outputs, state          map[string]*spec.Property
 	requiredInputs, requiredOutputs []string
 }
 
@@ -112,18 +113,18 @@ func (fam *family) root(o *mapping.Object, name string) properties {
 		if fam.rule == requiresOutputs {
 			own, other, otherKey = other, own, "requiredInputs"
 		}
-		spec := &Object{Type: "object", Properties: nested.state, Required: own}
+		declared := &spec.Object{Type: "object", Properties: nested.state, Required: own}
 		if !slices.Equal(own, other) {
-			spec.Language = map[string]any{"nodejs": map[string][]string{otherKey: append([]string{}, other...)}}
+			declared.Language = map[string]any{"nodejs": map[string][]string{otherKey: append([]string{}, other...)}}
 		}
-		fam.Types[t.token] = spec
+		fam.Types[t.token] = declared
 	}
 	return p
 }
 
 func (fam *family) properties(o *mapping.Object, parent string, input bool) properties {
 	n := len(o.Fields)
-	p := properties{inputs: map[string]*Property{}, outputs: make(map[string]*Property, n), state: make(map[string]*Property, n)}
+	p := properties{inputs: map[string]*spec.Property{}, outputs: make(map[string]*spec.Property, n), state: make(map[string]*spec.Property, n)}
 	for _, f := range slices.Backward(o.Fields) { // As among members, the last has first claim to a type's name.
 		if f.IsID || f.Rule.Omit {
 			continue

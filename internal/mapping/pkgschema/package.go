@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
@@ -17,14 +18,14 @@ import (
 const TerraformConfig = "terraformConfig"
 
 // Generate returns the schema of a package. Parameterization is nil for a compiled provider.
-func Generate(p *mapping.Package, parameterization *Parameterization) (*Package, error) {
+func Generate(p *mapping.Package, parameterization *spec.Parameterization) (*spec.Package, error) {
 	return generate(p, parameterization, false)
 }
 
-func generate(p *mapping.Package, parameterization *Parameterization, withOrigins bool) (*Package, error) {
+func generate(p *mapping.Package, parameterization *spec.Parameterization, withOrigins bool) (*spec.Package, error) {
 	g := generator{withOrigins: withOrigins, Package: header(p.File, parameterization), shapes: map[*mapping.Object]*shape{}, bySignature: map[string]*shape{}, named: map[string]*shape{}}
-	for token, spec := range p.Types {
-		g.Types[token] = spec
+	for token, declared := range p.Types {
+		g.Types[token] = declared
 	}
 	config, err := p.Provider()
 	if err != nil {
@@ -58,16 +59,16 @@ func generate(p *mapping.Package, parameterization *Parameterization, withOrigin
 	return g.Package, nil
 }
 
-func header(f *mapping.File, parameterization *Parameterization) *Package {
-	return &Package{
+func header(f *mapping.File, parameterization *spec.Parameterization) *spec.Package {
+	return &spec.Package{
 		Name: f.Name, DisplayName: f.DisplayName, Version: f.Version, Keywords: f.Keywords, Homepage: f.Homepage,
 		License: f.License, Repository: f.Repository, LogoURL: f.LogoURL, PluginDownloadURL: f.PluginDownloadURL, Publisher: f.Publisher,
 		Description:      cmp.Or(f.Description, fmt.Sprintf("A Pulumi package over the %s Terraform provider.", f.Name)),
 		Meta:             map[string]any{"moduleFormat": "(.*)(?:/[^/]*)"},
 		Language:         languages(f, parameterization != nil),
 		Types:            map[string]any{},
-		Resources:        map[string]*Resource{},
-		Functions:        map[string]*Function{},
+		Resources:        map[string]*spec.Resource{},
+		Functions:        map[string]*spec.Function{},
 		Parameterization: parameterization,
 	}
 }

@@ -1,12 +1,11 @@
-package pkgschema
+// Package spec holds the parts of Pulumi's package schema that Trestle writes. Pulumi's own types for them share a
+// package with its code generators, which would double the plugin's size and the time that it takes to start.
+package spec
 
 import (
 	"encoding/json"
 	"io"
 )
-
-// These types spell the parts of Pulumi's package schema that Trestle writes. Pulumi's
-// own live beside its code generators, which would double the plugin's size and start.
 
 // Package is a package schema.
 type Package struct {
@@ -120,4 +119,12 @@ type Property struct {
 	Secret               bool           `json:"secret,omitempty"`
 	WillReplaceOnChanges bool           `json:"willReplaceOnChanges,omitempty"`
 	Origin               string         `json:"origin,omitempty"` // the attribute's name
+}
+
+// Origin says what a resource or function was generated from.
+type Origin struct {
+	Class int    `json:"class"`
+	Name  string `json:"name"`
+	// SameID holds if the Pulumi id is the attribute called id.
+	SameID bool `json:"sameId,omitempty"`
 }
