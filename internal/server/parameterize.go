@@ -26,6 +26,8 @@ func (s *Server) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRe
 		parameters, err = source.ParseArgs(req.GetArgs().GetArgs())
 	}
 	if err == nil {
+		ctx, done := s.opening.begin(ctx)
+		defer done()
 		s.source, err = parameters.Open(ctx, s.host())
 	}
 	if err != nil {

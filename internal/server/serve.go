@@ -107,11 +107,7 @@ func (s *Server) drain() {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
-	go func() {
-		if src := s.opened(); src != nil {
-			_ = src.Core.Upstream.Stop(ctx)
-		}
-	}()
+	go s.stop(ctx)
 	for busy := true; busy && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) { // The last sleep lets the answers out.
 		busy = s.calls.Load() > 0
 	}

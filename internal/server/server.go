@@ -29,6 +29,8 @@ type Server struct {
 	options Options
 	user    user
 
+	opening interrupter
+
 	mu         sync.Mutex
 	projectDir string
 	source     *source.Source
@@ -67,6 +69,8 @@ func (s *Server) open(ctx context.Context) (_ *source.Source, err error) {
 	case s.options.Open == nil:
 		err = errors.New("the " + s.options.Plugin.Name + " plugin serves no provider by itself: add one with `pulumi package add " + s.options.Plugin.Name + " SOURCE`")
 	default:
+		ctx, done := s.opening.begin(ctx)
+		defer done()
 		s.source, err = s.options.Open(ctx, s.host())
 	}
 	return s.source, err
@@ -91,6 +95,7 @@ func (s *Server) Handshake(_ context.Context, req *pulumirpc.ProviderHandshakeRe
 // Attach tells a plugin that was started by hand where the engine is.
 func (s *Server) Attach(_ context.Context, req *pulumirpc.PluginAttach) (*emptypb.Empty, error) {
 	s.user.connect(req.GetAddress())
+	s.resume()
 	return &emptypb.Empty{}, nil
 }
 
@@ -102,11 +107,9 @@ func (s *Server) GetPluginInfo(context.Context, *emptypb.Empty) (*pulumirpc.Plug
 // Cancel comes with Ctrl-C, and at the end of every run. Calls in flight
 // stay open until the provider answers them, so what it has made is recorded.
 func (s *Server) Cancel(ctx context.Context, _ *emptypb.Empty) (*emptypb.Empty, error) {
-	switch src := s.opened(); {
-	case src == nil:
-	case s.calls.Load() > 1:
-		_ = src.Core.Upstream.Stop(ctx) // One that cannot be reached fails its calls by itself.
-	default:
+	idle := s.calls.Load() <= 1
+	s.stop(ctx)
+	if src := s.opened(); src != nil && idle {
 		src.Core.CloseEphemerals()
 	}
 	return &emptypb.Empty{}, nil

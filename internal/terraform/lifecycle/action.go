@@ -15,6 +15,10 @@ func (m *Member) PlanAction(ctx context.Context, config tf.Value) error {
 
 // InvokeAction runs an action, passing on its progress as it comes.
 func (m *Member) InvokeAction(ctx context.Context, config tf.Value, progress func(string)) error {
+	if err := m.core.writes.enter(); err != nil {
+		return err
+	}
+	defer m.core.writes.leave()
 	var event wire.ActionEvent
 	outcome := fault(nil, "ended the action without saying how it went")
 	err := m.core.Upstream.Stream(context.WithoutCancel(ctx), "InvokeAction", m.configRequest(config), &event, func() bool {

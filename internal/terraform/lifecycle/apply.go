@@ -58,6 +58,10 @@ func (m *Member) Delete(ctx context.Context, prior Instance, timeout time.Durati
 }
 
 func (m *Member) askApply(ctx context.Context, prior tf.Value, planned Instance, config tf.Value) (*wire.ApplyReply, error) {
+	if err := m.core.writes.enter(); err != nil {
+		return nil, err
+	}
+	defer m.core.writes.leave()
 	// Hanging up would lose what the provider has made. It is asked to stop instead, and answers.
 	var reply wire.ApplyReply
 	return &reply, m.call(context.WithoutCancel(ctx), "ApplyResourceChange", &wire.ApplyRequest{

@@ -26,6 +26,8 @@ type Core struct {
 	Address  string   // of the provider: host/namespace/type
 	Meta     tf.Value // the provider_meta block; may be nil
 
+	writes writeGate
+
 	mu     sync.Mutex
 	leases []*lease
 }

@@ -71,7 +71,7 @@ func (p *Provider) Hint(class upstream.Class, name string) mapping.Hint {
 const bufferSize = 256 << 10
 
 // Dial starts the provider.
-func (p *Provider) Dial() (*upstream.Conn, error) {
+func (p *Provider) Dial(context.Context) (*upstream.Conn, error) {
 	provider, err := p.server()
 	if err != nil {
 		return nil, fmt.Errorf("the provider did not start: %w", err)

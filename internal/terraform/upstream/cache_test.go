@@ -40,7 +40,7 @@ func (l *large) Invoke(_ context.Context, _ string, _, reply any, _ ...grpc.Call
 func (l *large) run(t *testing.T, dir, stamp string) (started bool) {
 	t.Helper()
 	before := l.starts
-	p, err := Open(t.Context(), func() (*Conn, error) {
+	p, err := Open(t.Context(), func(context.Context) (*Conn, error) {
 		l.starts++
 		return &Conn{GRPC: l, Protocol: 6, Close: func() {}}, nil
 	}, NewCache(dir, stamp))

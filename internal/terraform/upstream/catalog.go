@@ -56,6 +56,8 @@ func checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }
 
 // fetchSchemas asks the provider for its schemas, and caches them.
 func (p *Provider) fetchSchemas(ctx context.Context) error {
+	ctx, cancel := p.interruptible(ctx)
+	defer cancel()
 	var identities wire.IdentitySchemasReply
 	var pending sync.WaitGroup
 	var identitiesErr error // Core goes on without them.
@@ -63,6 +65,9 @@ func (p *Provider) fetchSchemas(ctx context.Context) error {
 	var reply wire.SchemaReply
 	err := p.Call(ctx, "GetProviderSchema", &wire.Empty{}, &reply)
 	pending.Wait()
+	if ctx.Err() != nil {
+		return errInterrupted
+	}
 	if err != nil {
 		return err
 	}

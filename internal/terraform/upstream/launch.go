@@ -32,7 +32,7 @@ const flowWindow = 16 << 20
 const killGrace = 3 * time.Second
 
 // Dial starts the provider.
-func (b Binary) Dial() (*Conn, error) {
+func (b Binary) Dial(ctx context.Context) (*Conn, error) {
 	logger := NewLogger(b.Log)
 	printed := logger.StandardWriter(&hclog.StandardLoggerOptions{InferLevels: true})
 	var words lastWords
@@ -68,10 +68,10 @@ func (b Binary) Dial() (*Conn, error) {
 	config.Cmd = exec.CommandContext(context.Background(), b.Path)
 	config.Cmd.Env = append(append(LogLevels(b.Name), os.Environ()...), plugin.EnvUnixSocketDir+"="+dir)
 	config.SkipHostEnv = true
-	return b.launch(config, dir, &words)
+	return b.launch(ctx, config, dir, &words)
 }
 
-func (b Binary) launch(config *plugin.ClientConfig, dir string, words *lastWords) (*Conn, error) {
+func (b Binary) launch(ctx context.Context, config *plugin.ClientConfig, dir string, words *lastWords) (*Conn, error) {
 	bind, release, err := tether(config.Cmd, dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch over the provider's process: %w", err)
@@ -85,7 +85,9 @@ func (b Binary) launch(config *plugin.ClientConfig, dir string, words *lastWords
 		release()
 		_ = os.RemoveAll(dir)
 	}
+	keep := context.AfterFunc(ctx, release)
 	conn, err := handshake(client)
+	keep()
 	if err == nil {
 		err = bind()
 	}

@@ -5,15 +5,10 @@ package upstream
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/proto"
 
 	"github.com/trestle-dev/trestle/internal/terraform/upstream/wire"
 )
@@ -23,138 +18,129 @@ type Conn struct {
 	GRPC     grpc.ClientConnInterface
 	Protocol int // 5 or 6
 	Close    func()
-	// Crash, if set, is asked after a call breaks off. It returns nil if the provider lives.
+	// Crash, if set, tells how the provider's process ended. It returns nil if the process still runs.
 	Crash func() error
 }
 
-// Dialer starts a provider.
-type Dialer func() (*Conn, error)
+// Dialer starts a provider. It gives up when ctx ends; a provider that has started outlives ctx.
+type Dialer func(ctx context.Context) (*Conn, error)
 
 // Provider is a provider that starts on its first call.
 type Provider struct {
-	dial Dialer
+	dial    Dialer
+	calls   atomic.Int64 // that wait for the provider's answer
+	schemas catalog
+
+	dialing sync.Mutex // lets one call start the provider while the others wait
 
 	mu      sync.Mutex
 	conn    *Conn
 	dialErr error
-
-	schemas catalog
+	// untilStop ends with Stop. It bounds the two waits that the protocol's own request
+	// to stop cannot cut short: for the provider to start, and for its schema.
+	untilStop context.Context
+	interrupt context.CancelFunc
 }
+
+var (
+	errClosed      = errors.New("the provider has been shut down")
+	errInterrupted = errors.New("the run was cancelled while the provider was starting")
+)
 
 // Open reads a provider's schema, from the cache if that has it. A nil cache keeps nothing.
 func Open(ctx context.Context, dial Dialer, cache *Cache) (*Provider, error) {
 	p := &Provider{dial: dial}
+	p.Resume()
 	p.schemas.cache = cache
-	if !p.schemas.load() {
-		if err := p.fetchSchemas(ctx); err != nil {
-			p.Close()
-			return nil, err
-		}
+	if p.schemas.load() {
+		return p, nil
+	}
+	if err := p.fetchSchemas(ctx); err != nil {
+		p.Close()
+		return nil, err
 	}
 	return p, nil
 }
 
-var errClosed = errors.New("the provider has been shut down")
-
-func (p *Provider) connect() (*Conn, error) {
+// interruptible returns a context that ends with ctx or with Stop, whichever comes first.
+func (p *Provider) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.conn == nil && p.dialErr == nil {
-		p.conn, p.dialErr = p.dial()
+	bounded, cancel := context.WithCancel(p.untilStop)
+	unlink := context.AfterFunc(ctx, cancel)
+	return bounded, func() {
+		unlink()
+		cancel()
 	}
+}
+
+// connect returns the connection, and starts the provider if this is the first call.
+func (p *Provider) connect(ctx context.Context) (*Conn, error) {
+	p.dialing.Lock()
+	defer p.dialing.Unlock()
+	if conn, err := p.connection(); conn != nil || err != nil {
+		return conn, err
+	}
+	bounded, cancel := p.interruptible(ctx)
+	defer cancel()
+	if ctx.Err() != nil || bounded.Err() != nil {
+		return nil, errInterrupted
+	}
+	conn, err := p.dial(bounded)
+	if err != nil && bounded.Err() != nil {
+		return nil, errInterrupted // The provider is not at fault, so a later run may try again.
+	}
+	p.setConnection(conn, err)
+	return conn, err
+}
+
+func (p *Provider) connection() (*Conn, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	return p.conn, p.dialErr
 }
 
-// Stop asks the provider, if it runs, to end its calls early. They still answer.
-func (p *Provider) Stop(ctx context.Context) error {
+func (p *Provider) setConnection(conn *Conn, err error) {
 	p.mu.Lock()
-	running := p.conn != nil
-	p.mu.Unlock()
-	if !running {
-		return nil
+	defer p.mu.Unlock()
+	p.conn, p.dialErr = conn, err
+}
+
+// Stop asks the provider to end its running calls early. They still answer.
+// A provider that is starting is ended instead, and none starts until Resume.
+func (p *Provider) Stop(ctx context.Context) error {
+	p.abortStart()
+	conn, _ := p.connection()
+	if conn == nil || p.calls.Load() == 0 {
+		return nil // Core does not ask an idle provider to stop either.
 	}
 	return p.Call(ctx, "StopProvider", &wire.Empty{}, &wire.Empty{})
 }
 
+func (p *Provider) abortStart() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.interrupt()
+}
+
+// Resume lets the provider start again after Stop.
+func (p *Provider) Resume() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.untilStop == nil || p.untilStop.Err() != nil {
+		p.untilStop, p.interrupt = context.WithCancel(context.Background())
+	}
+}
+
 // Close ends the provider.
 func (p *Provider) Close() {
-	p.mu.Lock()
-	conn := p.conn
-	p.conn, p.dialErr = nil, errClosed
-	p.mu.Unlock()
+	p.abortStart()
+	p.dialing.Lock()
+	conn, _ := p.connection()
+	p.setConnection(nil, errClosed)
+	p.dialing.Unlock()
 	if conn != nil {
 		conn.Close()
 	}
 	p.schemas.close()
-}
-
-// protocol5 holds the methods that protocol 5 names differently.
-var protocol5 = map[string]string{
-	"GetProviderSchema":          "GetSchema",
-	"ValidateProviderConfig":     "PrepareProviderConfig",
-	"ConfigureProvider":          "Configure",
-	"ValidateResourceConfig":     "ValidateResourceTypeConfig",
-	"ValidateDataResourceConfig": "ValidateDataSourceConfig",
-	"StopProvider":               "Stop",
-}
-
-func (c *Conn) path(method string) string {
-	if old, renamed := protocol5[method]; renamed && c.Protocol == 5 {
-		method = old
-	}
-	return "/tfplugin" + strconv.Itoa(c.Protocol) + ".Provider/" + method
-}
-
-// Call makes one call, named as in protocol 6. An error means that no answer came.
-func (p *Provider) Call(ctx context.Context, method string, request, reply proto.Message) error {
-	conn, err := p.connect()
-	if err != nil {
-		return err
-	}
-	return conn.explain(method, conn.GRPC.Invoke(ctx, conn.path(method), request, reply))
-}
-
-// Stream makes a call that answers with events. It reads each into event and then
-// calls more, until they end or more returns false.
-func (p *Provider) Stream(ctx context.Context, method string, request, event proto.Message, more func() bool) error {
-	conn, err := p.connect()
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	stream, err := conn.GRPC.NewStream(ctx, &grpc.StreamDesc{ServerStreams: true}, conn.path(method))
-	if err == nil {
-		err = errors.Join(stream.SendMsg(request), stream.CloseSend())
-	}
-	for err == nil {
-		if err = stream.RecvMsg(event); errors.Is(err, io.EOF) || err == nil && !more() {
-			return nil
-		}
-	}
-	return conn.explain(method, err)
-}
-
-// explain drops the gRPC status of err, which the engine would take for the plugin's own.
-func (c *Conn) explain(method string, err error) error {
-	if err == nil {
-		return nil
-	}
-	s := status.Convert(err)
-	if c.Crash != nil && s.Code() == codes.Unavailable {
-		if crash := c.Crash(); crash != nil {
-			return fmt.Errorf("the provider crashed or was killed during %s: %w", method, crash)
-		}
-	}
-	return callError{method, s.Code(), s.Message()}
-}
-
-type callError struct {
-	method  string
-	code    codes.Code
-	message string
-}
-
-func (e callError) Error() string {
-	return fmt.Sprintf("the provider failed in %s (%s): %s", e.method, e.code, e.message)
 }
