@@ -163,16 +163,16 @@ func (p *Package) BindingLock() (*Lock, error) {
 		return nil, err
 	}
 	part := newLock(p.Lock.Major)
-	for key, l := range p.Lock.Members {
+	for key := range p.Lock.Members {
 		if _, present := free.Members[key]; present && !reflect.DeepEqual(free.Members[key], bound.Members[key]) {
-			part.keep(key, l, p.Lock)
+			part.copyMember(key, p.Lock)
 		}
 	}
 	return part, nil
 }
 
 func (p *Package) record() (*Lock, error) {
-	w := lockWriter{Lock: newLock(p.major()), ids: map[*Object]string{}}
+	w := lockWriter{Lock: newLock(p.major()), shapeIDs: map[*Object]string{}}
 	w.Upstream = p.Pin
 	for _, e := range append([]*Entry{&p.config}, p.Entries...) {
 		m, err := p.Member(e)
@@ -182,7 +182,7 @@ func (p *Package) record() (*Lock, error) {
 		l := Locked{Token: m.Token, LegacyTokens: m.LegacyTokens}
 		l.Aliases = slices.DeleteFunc(slices.Clone(m.Aliases), func(token string) bool { return slices.Contains(m.LegacyTokens, token) })
 		if e.Class != upstream.Function { // Upstream cannot limit a function's lists.
-			l.Shape = w.shape(m.Object)
+			l.Shape = w.encodeShape(m.Object)
 		}
 		if e.Class == upstream.Config {
 			l.Token = ""
@@ -191,9 +191,9 @@ func (p *Package) record() (*Lock, error) {
 	}
 	if p.holds() {
 		w.Major = p.Lock.Major
-		for key, l := range p.Lock.Members {
+		for key := range p.Lock.Members {
 			if _, present := w.Members[key]; !present {
-				w.keep(key, l, p.Lock)
+				w.copyMember(key, p.Lock)
 			}
 		}
 	}

@@ -53,8 +53,8 @@ func (f *Field) IsFilled() bool { return f.Rule.Default != nil || f.AutoName != 
 
 func (f *Field) isList() bool { return f.Attr.Type.IsSequence() && !f.Flatten }
 
-// IsShaped reports whether the mapping has a rule for f.
-func (f *Field) IsShaped() bool { return f.Rule != noRule }
+// HasRule reports whether the mapping has a rule for f.
+func (f *Field) HasRule() bool { return f.Rule != noRule }
 
 // Type is the Terraform type of the value that the property holds.
 func (f *Field) Type() *tf.Type {
@@ -141,11 +141,11 @@ func (s scope) object(t *tf.Type) *Object {
 
 func (s scope) build(t *tf.Type, adjust func(*Field)) *Object {
 	o := &Object{Type: t, Fields: make([]*Field, len(t.Attrs)), byName: make(map[string]*Field, len(t.Attrs))}
-	pins := parsePins(s.shape)
-	var pinned, others []*Field
+	lockedFields := parseShape(s.shape)
+	var namedByLock, others []*Field
 	for i, a := range t.Attrs {
-		pin := pins[a.Name]
-		f := s.field(t, a, pin)
+		locked := lockedFields[a.Name]
+		f := s.field(t, a, locked)
 		if adjust != nil {
 			adjust(f)
 		}
@@ -154,14 +154,14 @@ func (s scope) build(t *tf.Type, adjust func(*Field)) *Object {
 		switch {
 		case f.Rule.Name != "":
 			o.byName[f.Name] = f
-		case pin.name != "" && f.isList() != *cmp.Or(pin.single, new(true)): // A rule that reshapes it renames it too.
-			f.Name, pinned = pin.name, append(pinned, f)
+		case locked.name != "" && f.isList() != *cmp.Or(locked.single, new(true)): // A rule that reshapes it renames it too.
+			f.Name, namedByLock = locked.name, append(namedByLock, f)
 		default:
 			others = append(others, f)
 		}
 		o.Fields[i], f.wanted = f, f.Name
 	}
-	for _, f := range append(pinned, others...) {
+	for _, f := range append(namedByLock, others...) {
 		f.Name = Unused(f.Name, func(name string) bool { return o.byName[name] != nil })
 		o.byName[f.Name] = f
 	}
@@ -174,12 +174,12 @@ func (p *Package) isAlwaysSet(f *Field) bool {
 	return !a.WriteOnly && (!a.Optional || a.Computed || filled || a.Form == tf.Member && p.FullObjects)
 }
 
-func (s scope) field(parent *tf.Type, a *tf.Attr, pin pin) *Field {
+func (s scope) field(parent *tf.Type, a *tf.Attr, locked lockedField) *Field {
 	f := &Field{Attr: a, Rule: cmp.Or(s.rules[a.Name], noRule)}
 	if s.hints != nil {
 		f.Hint = s.hints(a.Name)
 	}
-	f.Flatten = a.Type.IsSequence() && *cmp.Or(f.Rule.Flatten, pin.single, new(a.MaxItems == 1 || f.Hint.Single))
+	f.Flatten = a.Type.IsSequence() && *cmp.Or(f.Rule.Flatten, locked.single, new(a.MaxItems == 1 || f.Hint.Single))
 	f.Secret = *cmp.Or(f.Rule.Secret, new(a.Sensitive)) || a.WriteOnly
 	f.AutoName = f.Rule.AutoName.over(s.pkg.AutoName)
 	f.Scalar = scalars[a.Type.Innermost().Kind]
@@ -202,8 +202,8 @@ func (s scope) field(parent *tf.Type, a *tf.Attr, pin pin) *Field {
 	f.Name = cmp.Or(f.Rule.Name, Camel(name))
 
 	inner := scope{pkg: s.pkg, hints: f.Hint.Inner}
-	if pin.inner != "" {
-		inner.shape = s.pkg.Lock.Shapes[pin.inner]
+	if locked.inner != "" {
+		inner.shape = s.pkg.Lock.Shapes[locked.inner]
 	}
 	for path, rule := range s.rules {
 		if rest, inside := strings.CutPrefix(path, a.Name+"."); inside {

@@ -71,7 +71,8 @@ func (l *Lock) seedShape(fields map[string]fieldHistory) string {
 		for inner.Fields == nil && inner.Elem != nil {
 			inner = *inner.Elem
 		}
-		words = append(words, pin{single: fields[name].MaxItemsOne, inner: l.intern(l.seedShape(inner.Fields))}.spell(name))
+		locked := lockedField{single: fields[name].MaxItemsOne, inner: l.addShape(l.seedShape(inner.Fields))}
+		words = append(words, locked.encode(name))
 	}
 	return strings.Join(words, " ")
 }

@@ -45,7 +45,7 @@ func (g *generator) shapeOf(o *mapping.Object) *shape {
 		for _, flag := range []bool{f.Required, f.AlwaysSet, f.IsInput(), f.Secret, f.Hint.Integer, f.Attr.Deprecation != ""} {
 			signature = strconv.AppendBool(signature, flag)
 		}
-		if f.IsShaped() {
+		if f.HasRule() {
 			rule, _ := json.Marshal(f.Rule)
 			signature = append(signature, rule...)
 		}
