@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"math/big"
 	"reflect"
@@ -12,43 +13,75 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
+// The YAML library parses a mapping, but this file decodes it, because the library's strict mode is not strict enough.
+// That mode reads `version: 2.10` as text, `flatten:` as unset and 0644 as 420, all in silence. Its errors name Go
+// types and not keys, and it keeps no lines for the mistakes that [Package.Check] finds later.
+
 // maxInteger bounds the mapping's own numbers, which are all lengths or formats.
 const maxInteger = 4096
 
-// spellings lists what a file may write for the types that it need not spell as a table of their fields.
-var spellings = map[reflect.Type][]reflect.Type{
-	reflect.TypeFor[Modules]():  {reflect.TypeFor[string](), reflect.TypeFor[[]prefix](), reflect.TypeFor[map[string]string]()},
-	reflect.TypeFor[AutoName](): {reflect.TypeFor[bool](), reflect.TypeFor[AutoName]()},
+// notations lists the ways in which a file may write a value of type t, each as the Go type that it looks like.
+// For example, autoName may be written as `false` or as `{maxLength: 40}`. The type's UnmarshalJSON takes them all.
+func notations(t reflect.Type) []reflect.Type {
+	switch {
+	case t == reflect.TypeFor[Modules]():
+		return []reflect.Type{
+			reflect.TypeFor[string](), reflect.TypeFor[[]prefix](), reflect.TypeFor[map[string]string](),
+		}
+	case t == reflect.TypeFor[AutoName]():
+		return []reflect.Type{reflect.TypeFor[bool](), t}
+	case t.Kind() == reflect.Slice && reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
+		// A list that decodes itself also takes one item without the brackets: `name` for `[name]`.
+		return []reflect.Type{t.Elem(), t}
+	}
+	return []reflect.Type{t}
 }
 
-// prefix is the start of a Terraform name, to which the form of a module's name does not apply.
+// prefix is the start of a Terraform name, as in `modules: [3d]`. It is no module's name, so it may be any text.
 type prefix string
 
+// goKindNames and yamlTagNames give the same words to a Go kind and to the YAML values that fit it.
 var (
-	wantedKinds = map[reflect.Kind]string{
-		reflect.String: "text", reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Slice: "a list", reflect.Map: "a table", reflect.Struct: "a table",
+	goKindNames = map[reflect.Kind]string{
+		reflect.String: "text",
+		reflect.Bool:   "true or false",
+		reflect.Int:    "a whole number",
+		reflect.Slice:  "a list",
+		reflect.Map:    "a table",
+		reflect.Struct: "a table",
 	}
-	givenKinds = map[string]string{"!!bool": "true or false", "!!int": "a whole number", "!!float": "a number", "!!seq": "a list", "!!map": "a table"}
+	yamlTagNames = map[string]string{
+		"!!bool":  "true or false",
+		"!!int":   "a whole number",
+		"!!float": "a number",
+		"!!seq":   "a list",
+		"!!map":   "a table",
+	}
 )
 
 // keysOf returns the fields of a struct that a file may set, by key.
 func keysOf(t reflect.Type) map[string]reflect.StructField {
 	keys := map[string]reflect.StructField{}
 	for field := range t.Fields() {
-		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" && field.Tag.Get("form") != "-" {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if key != "" && key != "-" && field.Tag.Get("form") != "-" {
 			keys[key] = field
 		}
 	}
 	return keys
 }
 
-// decoder turns YAML into the JSON tree for a Go type, and notes the line of each entry.
+// valueTag returns the struct tag for the values of a map, to which the form of the map's keys does not apply.
+func valueTag(mapTag reflect.StructTag) reflect.StructTag {
+	return reflect.StructTag(`form:"` + mapTag.Get("form") + `"`)
+}
+
+// decoder checks YAML against a Go type and turns it into a JSON tree, from which encoding/json fills that type.
+// It also notes the line of each entry, for later errors.
 type decoder struct{ report }
 
+// value decodes n, which is at path, for a struct field with the type t and this tag.
 func (d *decoder) value(n *yaml.Node, t reflect.Type, tag reflect.StructTag, path []string) any {
-	if path == nil {
-		d.file.lines[""] = n.Line
-	}
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
@@ -59,106 +92,129 @@ func (d *decoder) value(n *yaml.Node, t reflect.Type, tag reflect.StructTag, pat
 		d.fail(path, "is empty: give it a value, or remove it")
 		return nil
 	case t.Kind() == reflect.Interface:
-		return d.free(n, path)
+		return d.untyped(n, path)
 	}
-	if t = d.spelling(n, t, tag, path); t == nil {
+
+	notation := d.notationOf(n, t, tag, path)
+	if notation == nil {
 		return nil
 	}
-	switch t.Kind() {
-	case reflect.Struct, reflect.Map:
-		return d.table(n, t, tag, path)
+	switch notation.Kind() {
+	case reflect.Struct:
+		return d.structure(n, notation, path)
+	case reflect.Map:
+		return d.table(n, notation, tag, path)
 	case reflect.Slice:
-		items := make([]any, len(n.Content))
-		for i, item := range n.Content {
-			if d.file.lines[lineKey(with(path, item.Value))] = item.Line; isNull(item) {
-				d.fail(path, "has an empty item: remove it")
-			} else {
-				items[i] = d.value(item, t.Elem(), tag, path)
-			}
-		}
-		return items
+		return d.list(n, notation, tag, path)
 	case reflect.Int:
-		number, err := strconv.Atoi(n.Value)
-		if err != nil || number < 0 || number > maxInteger {
-			d.fail(path, "must be a decimal number from 0 to %d", maxInteger)
-		}
-		return number
+		return d.integer(n, path)
 	case reflect.Bool:
-		return d.free(n, path)
+		return d.untyped(n, path)
 	}
-	if t != reflect.TypeFor[prefix]() {
-		d.conform(n.Value, forms[tag.Get("form")], path)
+	if notation != reflect.TypeFor[prefix]() {
+		d.checkForm(n.Value, forms[tag.Get("form")], path)
 	}
 	return n.Value
 }
 
-// spelling returns the one of t's spellings that n is written in, or nil.
-func (d *decoder) spelling(n *yaml.Node, t reflect.Type, tag reflect.StructTag, path []string) reflect.Type {
-	choices := spellings[t]
-	if choices == nil {
-		choices = []reflect.Type{t}
-	}
-	given := cmp.Or(givenKinds[n.ShortTag()], "text")
+// notationOf returns the one of t's notations that n is written in. If there is none, it reports that and returns nil.
+func (d *decoder) notationOf(n *yaml.Node, t reflect.Type, tag reflect.StructTag, path []string) reflect.Type {
+	given := cmp.Or(yamlTagNames[n.ShortTag()], "text")
 	var wanted []string
-	for _, choice := range choices {
-		if wantedKinds[choice.Kind()] == given {
-			return choice
+	for _, notation := range notations(t) {
+		if goKindNames[notation.Kind()] == given {
+			return notation
 		}
-		wanted = append(wanted, wantedKinds[choice.Kind()])
+		wanted = append(wanted, goKindNames[notation.Kind()])
 	}
-	switch f := forms[tag.Get("form")]; {
-	case t.Kind() == reflect.String && n.Kind == yaml.ScalarNode && !f.allows(n.Value):
-		d.conform(n.Value, f, path) // Quotes would not help.
-	case t.Kind() == reflect.String && n.Kind == yaml.ScalarNode:
-		d.fail(path, "must be text, but is %s: write %q, with the quotes", given, n.Value)
-	default:
+
+	f := forms[tag.Get("form")]
+	switch {
+	case t.Kind() != reflect.String || n.Kind != yaml.ScalarNode:
 		d.fail(path, "must be %s, but is %s", alternatives(wanted), given)
+	case f.allows(n.Value):
+		d.fail(path, "must be text, but is %s: write %q, with the quotes", given, n.Value)
+	default: // Quotes would not help: "2.0" is no more a package's version than 2.0 is.
+		d.checkForm(n.Value, f, path)
 	}
 	return nil
 }
 
-func (d *decoder) conform(text string, f form, path []string) {
+func (d *decoder) checkForm(text string, f form, path []string) {
 	if !f.allows(text) {
 		d.fail(path, "must be %s, but is %.80q%s", f, text, d.suggest(text, f.words))
 	}
 }
 
-func (d *decoder) table(n *yaml.Node, t reflect.Type, tag reflect.StructTag, path []string) map[string]any {
-	var fields map[string]reflect.StructField
-	if t.Kind() == reflect.Struct {
-		fields = keysOf(t)
-	}
-	table := map[string]any{}
-	for pair := range slices.Chunk(n.Content, 2) {
-		key, at := pair[0].Value, with(path, pair[0].Value)
-		d.file.lines[lineKey(at)] = pair[0].Line
-		switch field, known := fields[key]; {
-		case known:
-			table[key] = d.value(pair[1], field.Type, field.Tag, at)
-		case fields != nil:
-			keys := slices.Sorted(maps.Keys(fields))
-			d.fail(at, "is not a known key%s", cmp.Or(d.suggest(key, keys), "; here it may be "+alternatives(keys)))
-		default:
-			d.conform(key, forms[tag.Get("keys")], at)
-			table[key] = d.value(pair[1], t.Elem(), reflect.StructTag(`form:"`+tag.Get("form")+`"`), at)
-		}
-	}
-	return table
+// noteLine records the line of a table's key or a list's item, and returns the path to it.
+func (d *decoder) noteLine(n *yaml.Node, parent []string) []string {
+	path := with(parent, n.Value)
+	d.file.lines[lineKey(path)] = n.Line
+	return path
 }
 
-// free decodes a value that may be anything that JSON holds.
-func (d *decoder) free(n *yaml.Node, path []string) any {
+// structure decodes a table whose keys are the fields of a struct.
+func (d *decoder) structure(n *yaml.Node, t reflect.Type, path []string) map[string]any {
+	fields := keysOf(t)
+	decoded := map[string]any{}
+	for key, value := range entriesOf(n) {
+		at := d.noteLine(key, path)
+		if field, known := fields[key.Value]; known {
+			decoded[key.Value] = d.value(value, field.Type, field.Tag, at)
+			continue
+		}
+		known := slices.Sorted(maps.Keys(fields))
+		hint := cmp.Or(d.suggest(key.Value, known), "; here it may be "+alternatives(known))
+		d.fail(at, "is not a known key%s", hint)
+	}
+	return decoded
+}
+
+// table decodes a table whose keys the file chooses, such as the names of resources.
+func (d *decoder) table(n *yaml.Node, t reflect.Type, tag reflect.StructTag, path []string) map[string]any {
+	decoded := map[string]any{}
+	for key, value := range entriesOf(n) {
+		at := d.noteLine(key, path)
+		d.checkForm(key.Value, forms[tag.Get("keys")], at)
+		decoded[key.Value] = d.value(value, t.Elem(), valueTag(tag), at)
+	}
+	return decoded
+}
+
+func (d *decoder) list(n *yaml.Node, t reflect.Type, tag reflect.StructTag, path []string) []any {
+	items := make([]any, len(n.Content))
+	for i, item := range n.Content {
+		d.noteLine(item, path)
+		if isNull(item) {
+			d.fail(path, "has an empty item: remove it")
+			continue
+		}
+		items[i] = d.value(item, t.Elem(), tag, path)
+	}
+	return items
+}
+
+func (d *decoder) integer(n *yaml.Node, path []string) int {
+	number, err := strconv.Atoi(n.Value)
+	if err != nil || number < 0 || number > maxInteger {
+		d.fail(path, "must be a decimal number from 0 to %d", maxInteger)
+	}
+	return number
+}
+
+// untyped decodes a value that may be anything that JSON holds, such as a default.
+func (d *decoder) untyped(n *yaml.Node, path []string) any {
 	switch n.ShortTag() {
 	case "!!map":
 		table := map[string]any{}
-		for pair := range slices.Chunk(n.Content, 2) {
-			table[pair[0].Value] = d.free(pair[1], path)
+		for key, value := range entriesOf(n) {
+			table[key.Value] = d.untyped(value, path)
 		}
 		return table
 	case "!!seq":
 		items := make([]any, len(n.Content))
 		for i, item := range n.Content {
-			items[i] = d.free(item, path)
+			items[i] = d.untyped(item, path)
 		}
 		return items
 	case "!!null":
@@ -166,7 +222,7 @@ func (d *decoder) free(n *yaml.Node, path []string) any {
 	case "!!bool":
 		return strings.EqualFold(n.Value, "true")
 	case "!!int", "!!float":
-		number, ok := exactNumber(n.Value)
+		number, ok := parseExactNumber(n.Value)
 		if !ok {
 			d.fail(path, "has a number that would not stay as it is written: write it in plain decimals, or in quotes")
 		}
@@ -175,11 +231,13 @@ func (d *decoder) free(n *yaml.Node, path []string) any {
 	return n.Value
 }
 
-// exactNumber refuses a number with more digits than Pulumi keeps, and one such as 0644, which YAML's versions read differently.
-func exactNumber(text string) (float64, bool) {
+// parseExactNumber refuses a number that would not reach the provider as it is written. Pulumi would round
+// 12345678901234567890, and 0644 means 420 in YAML 1.1 but 644 in YAML 1.2.
+func parseExactNumber(text string) (float64, bool) {
 	number, err := strconv.ParseFloat(text, 64)
 	digits := strings.TrimLeft(text, "+-")
-	if err != nil || len(digits) > 1 && digits[0] == '0' && digits[1] != '.' {
+	hasLeadingZero := len(digits) > 1 && digits[0] == '0' && digits[1] != '.'
+	if err != nil || hasLeadingZero {
 		return 0, false
 	}
 	const precision = 1024

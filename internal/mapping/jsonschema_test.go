@@ -61,23 +61,23 @@ func (g generator) value(t reflect.Type, tag reflect.StructTag) object {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if spellings[t] == nil {
-		return g.spelling(t, tag)
+	if len(notations(t)) == 1 {
+		return g.notation(t, tag)
 	}
 	var choices []object
-	for _, spelling := range spellings[t] {
-		choices = append(choices, g.spelling(spelling, tag))
+	for _, notation := range notations(t) {
+		choices = append(choices, g.notation(notation, tag))
 	}
 	return object{"anyOf": choices}
 }
 
-func (g generator) spelling(t reflect.Type, tag reflect.StructTag) object {
+func (g generator) notation(t reflect.Type, tag reflect.StructTag) object {
 	switch t.Kind() {
 	case reflect.Struct:
 		g.definitions[t.Name()] = g.table(t)
 		return object{"$ref": "#/definitions/" + t.Name()}
 	case reflect.Map:
-		table := object{"type": "object", "additionalProperties": g.value(t.Elem(), reflect.StructTag(`form:"`+tag.Get("form")+`"`))}
+		table := object{"type": "object", "additionalProperties": g.value(t.Elem(), valueTag(tag))}
 		if keys := tag.Get("keys"); keys != "" {
 			table["propertyNames"] = stringSchema(forms[keys])
 		}

@@ -53,6 +53,7 @@ func Parse(filename string, text, lock []byte) (*File, error) {
 		return nil, err
 	}
 	if root != nil {
+		file.lines[lineKey(nil)] = root.Line
 		d := decoder{report: report{file: file}}
 		tree := d.value(root, reflect.TypeFor[File](), "", nil)
 		if err := d.err(); err != nil {
