@@ -3,19 +3,16 @@ package install
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/blang/semver"
+	"github.com/apparentlymart/go-versions/versions"
+	"github.com/apparentlymart/go-versions/versions/constraints"
 )
 
-// constraint is a list of bounds that a version must all meet. It follows core's rules for providers,
-// which differ from go-version's in "~> 1" and in prereleases.
-type constraint []bound
-
-type bound struct {
-	operator string
-	version  semver.Version
-}
+// constraint is a version constraint such as ">= 1.2, < 2", as read by the library that OpenTofu uses for providers.
+// It allows a prerelease only by naming it exactly. The empty constraint allows every release.
+type constraint constraints.IntersectionSpec
 
 func parseConstraint(text string) (constraint, error) {
 	if strings.TrimSpace(text) == "" {
@@ -23,65 +20,78 @@ func parseConstraint(text string) (constraint, error) {
 	}
 	var c constraint
 	for term := range strings.SplitSeq(text, ",") {
-		term = strings.TrimSpace(term)
-		number := strings.TrimLeft(term, "=!<>~")
-		operator := strings.TrimSuffix(term, number)
-		version, err := semver.ParseTolerant(number)
-		if err != nil || !slices.Contains([]string{"", "=", "!=", ">", ">=", "<", "<=", "~>"}, operator) {
-			return nil, fmt.Errorf(`%q is not a version constraint; write one like "1.2.3", "~> 1.2" or ">= 1.2, < 2"`, text)
+		parsed, ok := parseTerm(strings.TrimSpace(term))
+		if !ok {
+			const examples = `"1.2.3", "~> 1.2" or ">= 1.2, < 2"`
+			return nil, fmt.Errorf("%q is not a version constraint; write one like %s", text, examples)
 		}
-		switch operator {
-		case "":
-			c = append(c, bound{"=", version})
-		case "~>":
-			limit := semver.Version{Major: version.Major + 1}
-			if strings.Count(number, ".") > 1 {
-				limit = semver.Version{Major: version.Major, Minor: version.Minor + 1}
-			}
-			c = append(c, bound{">=", version}, bound{"<", limit})
-		default:
-			c = append(c, bound{operator, version})
-		}
+		c = append(c, parsed)
 	}
 	return c, nil
 }
 
-// exact is the one version that c allows, or "" if there may be others.
+// parseTerm reads one operator and its version. Unlike OpenTofu it takes "v1.2.3", as Pulumi's users write versions.
+func parseTerm(term string) (constraints.SelectionSpec, bool) {
+	version := strings.TrimLeft(term, "=!<>~")
+	operator := strings.TrimSuffix(term, version)
+	version = strings.TrimPrefix(strings.TrimSpace(version), "v")
+	if !hasValidNumbers(version) {
+		return constraints.SelectionSpec{}, false
+	}
+	parsed, err := constraints.ParseRubyStyle(operator + version)
+	return parsed, err == nil
+}
+
+// hasValidNumbers reports whether each number of a version fits in 64 bits. The library panics at one that does not.
+func hasValidNumbers(version string) bool {
+	if suffix := strings.IndexAny(version, "-+"); suffix >= 0 {
+		version = version[:suffix]
+	}
+	for number := range strings.SplitSeq(version, ".") {
+		if _, err := strconv.ParseUint(number, 10, 64); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// parseVersion takes only a version that is written in full, since its text goes into paths and URLs as it is.
+func parseVersion(text string) (versions.Version, bool) {
+	if !hasValidNumbers(text) {
+		return versions.Unspecified, false
+	}
+	version, err := versions.ParseVersion(text)
+	return version, err == nil && version.String() == text
+}
+
+// exact returns the one version that c allows, or "" if there may be others.
 func (c constraint) exact() string {
-	if len(c) != 1 || c[0].operator != "=" {
+	if len(c) != 1 || c[0].Operator != constraints.OpEqual {
 		return ""
 	}
-	return c[0].version.String()
+	return c[0].Boundary.ConstrainToZero().String()
 }
 
 func (c constraint) allows(text string) bool {
-	version, err := semver.Parse(text)
-	if err != nil {
-		return false
+	// The library takes 0.0.0 for no version at all, but people put their own builds into mirrors under it.
+	if text == unknownVersion {
+		return len(c) == 0 || c.exact() == text
 	}
-	named := false
-	for _, b := range c {
-		// An operator is spelt from the outcomes that it accepts, but for "!=".
-		outcome := "<=>"[version.Compare(b.version)+1]
-		if accepted := strings.IndexByte(b.operator, outcome) >= 0; accepted == (b.operator == "!=") {
-			return false
-		}
-		named = named || b.operator == "="
-	}
-	return named || len(version.Pre) == 0
+	version, ok := parseVersion(text)
+	return ok && versions.MeetingConstraints(constraints.IntersectionSpec(c)).Has(version)
 }
 
 // newestFirst orders versions, and drops repeats and anything that is not a version.
 func newestFirst(texts []string) []string {
-	var versions []semver.Version
+	var list versions.List
 	for _, text := range texts {
-		if version, err := semver.Parse(text); err == nil {
-			versions = append(versions, version)
+		if version, ok := parseVersion(text); ok {
+			list = append(list, version)
 		}
 	}
-	semver.Sort(versions)
+	list.Sort()
 	var sorted []string
-	for _, version := range slices.Backward(versions) {
+	for _, version := range slices.Backward(list) {
 		sorted = append(sorted, version.String())
 	}
 	return slices.Compact(sorted)
