@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
+	"gopkg.in/yaml.v3"
 )
 
 // SDK names what a case's resource is built on.
@@ -39,7 +39,11 @@ type Case struct {
 
 // Parse reads a YAML list of cases.
 func Parse(text []byte) ([]Case, error) {
-	text, err := yaml.YAMLToJSON(text)
+	var tree any
+	if err := yaml.Unmarshal(text, &tree); err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(tree)
 	if err != nil {
 		return nil, err
 	}

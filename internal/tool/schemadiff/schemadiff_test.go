@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
 	"github.com/google/go-cmp/cmp"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"golang.org/x/text/encoding/unicode"
+	"gopkg.in/yaml.v3"
 )
 
 // parse reads the entries of a schema, in YAML's flow style. @T stands for a reference to the type T.
@@ -20,7 +20,11 @@ func parse(t *testing.T, entries string) *schema.PackageSpec {
 	for _, name := range []string{"T", "U", "E"} {
 		entries = strings.ReplaceAll(entries, "@"+name, `{$ref: "#/types/`+name+`"}`)
 	}
-	data, err := yaml.YAMLToJSON([]byte("{" + entries + "}"))
+	var tree any
+	if err := yaml.Unmarshal([]byte("{"+entries+"}"), &tree); err != nil {
+		t.Fatal(err)
+	}
+	data, err := json.Marshal(tree)
 	if err != nil {
 		t.Fatal(err)
 	}

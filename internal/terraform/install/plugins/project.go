@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"gopkg.in/yaml.v3"
 )
 
 // Project is what a Pulumi project says about plugins.
@@ -87,8 +87,8 @@ func (p *Project) read(name string) error {
 	var m manifest
 	if path.Ext(name) == ".json" {
 		err = json.Unmarshal(text, &m)
-	} else if err = yaml.Unmarshal(text, &m); err != nil {
-		err = errors.New(yaml.FormatError(err, false, false))
+	} else {
+		err = yaml.Unmarshal(text, &m)
 	}
 	// An unrelated file of the same name may use these keys in its own way.
 	if _, foreign := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !foreign {
