@@ -3,9 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -80,21 +78,14 @@ func lock(cmd *cobra.Command, target, from string, check bool) error {
 
 // startingLock returns the lock at path, or the one seeded from a file, or nil.
 func startingLock(path, from string) (*mapping.Lock, error) {
-	text, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	old, err := mapping.ParseLock(path, text)
+	old, err := mapping.LoadLock(path)
 	switch {
 	case err != nil || from == "":
 		return old, err
 	case old != nil:
 		return nil, fmt.Errorf("%s already has a history: remove it to start from %s", path, from)
 	}
-	if text, err = os.ReadFile(from); err != nil {
-		return nil, err
-	}
-	return mapping.SeedLock(from, text)
+	return mapping.LoadSeedLock(from)
 }
 
 func lockMapping(cmd *cobra.Command, path string, old *mapping.Lock) (*mapping.Lock, error) {

@@ -1,4 +1,4 @@
-// Package disk writes files whole or not at all.
+// Package disk reads text files however they were saved, and writes files whole or not at all.
 package disk
 
 import (
@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 )
 
-// Replace puts a file at path in one step, so that a reader never sees a part. It never writes through
-// what is already there, which in a shared folder may be another user's. It does not wait for the disk.
+// Replace puts a file at path in one step, so that a reader never sees a part of it. It does not open what is there
+// already, which in a shared folder may be another user's link. It does not wait for the bytes to reach the disk.
 func Replace(path string, mode fs.FileMode, parts ...[]byte) error {
 	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
 	if err != nil {
@@ -21,7 +21,8 @@ func Replace(path string, mode fs.FileMode, parts ...[]byte) error {
 	for _, part := range parts {
 		_, _ = w.Write(part) // Flush reports the error.
 	}
-	if err := errors.Join(w.Flush(), file.Chmod(mode), file.Close()); err != nil {
+	err = errors.Join(w.Flush(), file.Chmod(mode), file.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
@@ -37,7 +38,8 @@ func Create(path string, content []byte) error {
 		return err
 	}
 	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil

@@ -1,86 +1,123 @@
 package mapping
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
+
+	"github.com/trestle-dev/trestle/internal/disk"
 )
 
 const (
 	fileFormat = 1
-	maxSize    = 8 << 20 // of a mapping, with its aliases expanded too, and of a lock
 	maxErrors  = 20
+	// maxSize bounds a mapping, before and after its aliases are expanded, and a lock.
+	maxSize = 8 << 20
 )
 
 // Load reads a mapping file, and the lock file beside it if there is one.
 func Load(path string) (*File, error) {
-	text, err := readBounded(path)
+	text, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
-	lock, err := readBounded(LockPath(path))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	return Parse(path, text, lock)
-}
-
-// LockPath returns the place of a mapping's lock file.
-func LockPath(mapping string) string { return filepath.Join(filepath.Dir(mapping), lockName) }
-
-// readBounded reads just enough of a file to tell that it is too large.
-func readBounded(path string) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := parseMapping(path, text)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, maxSize+1))
-}
-
-// Parse reads the text of a mapping file and of its lock file, which may be empty.
-// It finds the mistakes that show without the provider; [Package.Check] finds the rest.
-func Parse(filename string, text, lock []byte) (*File, error) {
-	file := &File{filename: filename, lines: map[string]int{}}
-	root, err := parseYAML(filename, text)
+	file.Lock, err = LoadLock(LockPath(path))
 	if err != nil {
-		return nil, err
-	}
-	if root != nil {
-		file.lines[lineKey(nil)] = root.Line
-		d := decoder{report: report{file: file}}
-		tree := d.value(root, reflect.TypeFor[File](), "", nil)
-		if err := d.err(); err != nil {
-			return nil, err
-		}
-		text, _ = json.Marshal(tree)
-		if err := json.Unmarshal(text, file); err != nil {
-			return nil, fmt.Errorf("%s: %w", filename, err)
-		}
-	}
-	if u := file.Upstream; u != nil && ((u.Source == "") == (u.Path == "") || u.Path != "" && u.Version != "") {
-		return nil, file.Mistake([]string{"upstream"}, "takes either a source, with a version if you like, or a path")
-	}
-	if file.Lock, err = ParseLock(LockPath(filename), lock); err != nil {
 		return nil, err
 	}
 	return file, nil
 }
 
-// Mistake returns an error about the entry with this path of keys.
-func (f *File) Mistake(path []string, format string, args ...any) error {
-	return errors.New(f.position(path) + strings.TrimPrefix(strings.Join(path, ".")+": ", ": ") + fmt.Sprintf(format, args...))
+// Parse reads the contents of a mapping file and of its lock file, which may be empty.
+// It finds the mistakes that show without the provider; [Package.Check] finds the rest.
+func Parse(filename string, content, lock []byte) (*File, error) {
+	text, err := decodeText(filename, content)
+	if err != nil {
+		return nil, err
+	}
+	file, err := parseMapping(filename, text)
+	if err != nil {
+		return nil, err
+	}
+	file.Lock, err = ParseLock(LockPath(filename), lock)
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
 }
 
-// position returns "file:line: ", or nothing for an entry that did not come from the file.
+// LockPath returns the place of a mapping's lock file.
+func LockPath(mapping string) string { return filepath.Join(filepath.Dir(mapping), lockName) }
+
+func readText(path string) ([]byte, error) {
+	text, err := disk.ReadText(path, maxSize)
+	return text, explainSize(path, err)
+}
+
+func decodeText(filename string, content []byte) ([]byte, error) {
+	text, err := disk.DecodeText(filename, bytes.NewReader(content), maxSize)
+	return text, explainSize(filename, err)
+}
+
+// explainSize words the error for a file that is too large like the other errors about a mapping.
+func explainSize(filename string, err error) error {
+	if errors.Is(err, disk.ErrTooLarge) {
+		return fmt.Errorf("%s: is larger than %d MiB", filename, maxSize>>20)
+	}
+	return err
+}
+
+func parseMapping(filename string, text []byte) (*File, error) {
+	file := &File{filename: filename, lines: map[string]int{}}
+	root, err := parseYAML(filename, text)
+	if err != nil || root == nil {
+		return file, err
+	}
+	file.lines[lineKey(nil)] = root.Line
+	d := decoder{report: report{file: file}}
+	tree := d.value(root, reflect.TypeFor[File](), "", nil)
+	if err := d.err(); err != nil {
+		return nil, err
+	}
+	treeJSON, _ := json.Marshal(tree) // The decoder makes only what JSON holds.
+	if err := json.Unmarshal(treeJSON, file); err != nil {
+		return nil, fmt.Errorf("%s: %w", filename, err)
+	}
+	if file.Upstream != nil && !file.Upstream.isValid() {
+		const want = "takes either a source, with a version if you like, or a path"
+		return nil, file.Mistake([]string{"upstream"}, want)
+	}
+	return file, nil
+}
+
+func (u *Upstream) isValid() bool {
+	if u.Path != "" {
+		return u.Source == "" && u.Version == ""
+	}
+	return u.Source != ""
+}
+
+// Mistake returns an error about the entry with this path of keys, as in "trestle.yaml:2: upstream.path: ...".
+func (f *File) Mistake(path []string, format string, args ...any) error {
+	message := fmt.Sprintf(format, args...)
+	if keys := strings.Join(path, "."); keys != "" {
+		message = keys + ": " + message
+	}
+	return errors.New(f.position(path) + message)
+}
+
+// position returns "file:line: ", or nothing for an entry that came from a flag or from Go code.
 func (f *File) position(path []string) string {
-	if line, ok := f.lines[lineKey(path)]; ok {
+	if line, inFile := f.lines[lineKey(path)]; inFile {
 		return fmt.Sprintf("%s:%d: ", f.filename, line)
 	}
 	return ""
@@ -88,11 +125,12 @@ func (f *File) position(path []string) string {
 
 func lineKey(path []string) string { return strings.Join(path, "\x00") }
 
+// with returns a longer path, and leaves the one that it was given as it is.
 func with(path []string, keys ...string) []string {
-	return append(path[:len(path):len(path)], keys...)
+	return append(slices.Clip(path), keys...)
 }
 
-// report gathers the mistakes in a file, as many as a person would read.
+// report gathers the mistakes in a file. It stops at maxErrors, since nobody would read more.
 type report struct {
 	file *File
 	errs []error
@@ -110,7 +148,7 @@ func (r *report) fail(path []string, format string, args ...any) {
 	r.add(r.file.Mistake(path, format, args...))
 }
 
-// suggest spares the search for near names once nobody would see them.
+// suggest is [Suggest], but skips that slow search when the report is full and would drop the mistake anyway.
 func (r *report) suggest(name string, candidates []string) string {
 	if r.full() {
 		return ""

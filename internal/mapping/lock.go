@@ -6,15 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/trestle-dev/trestle/internal/disk"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
@@ -26,14 +25,16 @@ const (
 
 // Lock is trestle.lock: the tokens and shapes that a major version of a package has had. docs/mapping.md describes it.
 type Lock struct {
-	Format   int               `json:"format"`
-	Major    int               `json:"major"`
-	Upstream *Pin              `json:"upstream,omitempty"`
-	Members  map[string]Locked `json:"members"`          // by their place in a mapping, such as resources.shop_cart
-	Shapes   map[string]string `json:"shapes,omitempty"` // of nested objects, by a hash, so that each is written once
+	Format   int  `json:"format"`
+	Major    int  `json:"major"`
+	Upstream *Pin `json:"upstream,omitempty"`
+	// Members are keyed by their place in a mapping, such as resources.shop_cart.
+	Members map[string]Locked `json:"members"`
+	// Shapes are those of nested objects. They are keyed by a hash, so that each is written once.
+	Shapes map[string]string `json:"shapes,omitempty"`
 }
 
-// Pin is the release that a mapping's source and version constraint were found to mean.
+// Pin is the one release, with its checksums, that a mapping's source and version constraint were resolved to.
 type Pin struct {
 	Source     string   `json:"source"`
 	Constraint string   `json:"constraint,omitempty"`
@@ -53,16 +54,35 @@ func newLock(major int) *Lock {
 	return &Lock{Format: lockFormat, Major: major, Members: map[string]Locked{}, Shapes: map[string]string{}}
 }
 
-// ParseLock reads a lock file. For an empty one it returns nil.
-func ParseLock(filename string, text []byte) (*Lock, error) {
-	lock := Lock{Major: -1}
-	if len(text) > maxSize {
-		return nil, fmt.Errorf("%s: is larger than %d MiB", filename, maxSize>>20)
-	}
-	switch empty, err := parseJSON(filename, text, &lock); {
-	case empty:
+// LoadLock reads a lock file. It returns nil if there is none, or if it is empty.
+func LoadLock(path string) (*Lock, error) {
+	text, err := readText(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	case lock.Format > lockFormat:
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parseLock(path, text)
+}
+
+// ParseLock reads the contents of a lock file. For an empty one it returns nil.
+func ParseLock(filename string, content []byte) (*Lock, error) {
+	text, err := decodeText(filename, content)
+	if err != nil {
+		return nil, err
+	}
+	return parseLock(filename, text)
+}
+
+func parseLock(filename string, text []byte) (*Lock, error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, nil
+	}
+	lock := Lock{Major: -1} // 0 is a major version, so it cannot stand for a missing one.
+	err := parseJSON(filename, text, &lock)
+	switch {
+	case lock.Format > lockFormat: // This comes first, because a newer format need not fit these types.
 		return nil, newerFormat(filename, lock.Format)
 	case err != nil:
 		return nil, fmt.Errorf("%w: %s", err, lockRemedy)
@@ -82,19 +102,17 @@ func ParseLock(filename string, text []byte) (*Lock, error) {
 	return &lock, nil
 }
 
-func parseJSON(filename string, text []byte, into any) (empty bool, err error) {
-	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	if len(bytes.TrimSpace(text)) == 0 {
-		return true, nil
-	}
-	err = json.Unmarshal(text, into)
-	line := func(offset int64) int { return 1 + bytes.Count(text[:max(offset-1, 0)], []byte("\n")) }
+// parseJSON is json.Unmarshal with the file and the line in its errors.
+func parseJSON(filename string, text []byte, into any) error {
+	err := json.Unmarshal(text, into)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		err = fmt.Errorf("%s:%d: %w", filename, line(syntax.Offset), err)
-	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s:%d: %s is out of place here", filename, line(mismatch.Offset), mismatch.Value)
+		return fmt.Errorf("%s:%d: %w", filename, disk.LineAt(text, syntax.Offset), err)
 	}
-	return false, err
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		line := disk.LineAt(text, mismatch.Offset)
+		return fmt.Errorf("%s:%d: %s is out of place here", filename, line, mismatch.Value)
+	}
+	return err
 }
 
 // Bytes returns the text of the lock file.
@@ -113,40 +131,44 @@ func (p *Package) major() int {
 	return major
 }
 
-// holds reports whether the lock binds this version. It binds an earlier one too, such as a build without a version.
-func (p *Package) holds() bool { return p.Lock != nil && p.major() <= p.Lock.Major }
+// lockBinds reports whether the package must keep the tokens and shapes in its lock. A lock made at 2.3.0 binds 2.4.0,
+// and also an earlier version such as the 0.0.0 of a development build, but not 3.0.0.
+func (p *Package) lockBinds() bool { return p.Lock != nil && p.major() <= p.Lock.Major }
 
-// locked returns what the lock asks of a member. A new major version leaves only aliases.
-func (p *Package) locked(key string) (l Locked) {
+// locked returns what the lock asks of a member. While the lock binds, each token that it records is still served.
+// In a new major version they become mere aliases, and the shape is free to change.
+func (p *Package) locked(key string) Locked {
 	if p.Lock == nil {
-		return l
+		return Locked{}
 	}
-	was := p.Lock.Members[key]
-	l.Aliases = slices.Clone(was.Aliases)
-	for _, token := range slices.Concat(was.LegacyTokens, []string{was.Token}) {
+	recorded := p.Lock.Members[key]
+	asked := Locked{Aliases: slices.Clone(recorded.Aliases)}
+	for _, token := range slices.Concat(recorded.LegacyTokens, []string{recorded.Token}) {
 		switch {
 		case token == "":
-		case p.holds() && strings.HasPrefix(token, p.Name+":"):
-			l.LegacyTokens = append(l.LegacyTokens, token)
+		case p.lockBinds() && strings.HasPrefix(token, p.Name+":"): // A package can serve only tokens with its name.
+			asked.LegacyTokens = append(asked.LegacyTokens, token)
 		default:
-			l.Aliases = append(l.Aliases, token)
+			asked.Aliases = append(asked.Aliases, token)
 		}
 	}
-	if p.holds() {
-		l.Shape = was.Shape
+	if p.lockBinds() {
+		asked.Shape = recorded.Shape
 	}
-	return l
+	return asked
 }
 
 // NewLock records the package as it is now, and keeps what the old lock says of members that are gone.
 func (p *Package) NewLock() (*Lock, error) {
 	if p.Lock == nil && cmp.Or(p.Version, "0.0.0") == "0.0.0" {
-		return nil, errors.New("a lock holds for one major version, and the package has no version: add version: X.Y.Z to the mapping")
+		return nil, errors.New("a lock holds for one major version, and the package has no version: " +
+			"add version: X.Y.Z to the mapping")
 	}
 	return p.record()
 }
 
-// BindingLock returns the part of the lock that makes a difference to this upstream, or nil. Of most locks that is little.
+// BindingLock returns a lock with only the members that would have other tokens or shapes without it, or nil if the
+// package has no lock. Those are usually few, which keeps the parameter value in SDKs and stacks small.
 func (p *Package) BindingLock() (*Lock, error) {
 	if p.Lock == nil {
 		return nil, nil
@@ -157,18 +179,22 @@ func (p *Package) BindingLock() (*Lock, error) {
 	if err != nil {
 		return nil, err
 	}
-	free, freeErr := unlocked.record()
-	bound, err := p.record()
-	if err := cmp.Or(freeErr, err); err != nil {
+	withoutLock, err := unlocked.record()
+	if err != nil {
 		return nil, err
 	}
-	part := newLock(p.Lock.Major)
+	withLock, err := p.record()
+	if err != nil {
+		return nil, err
+	}
+	binding := newLock(p.Lock.Major)
 	for key := range p.Lock.Members {
-		if _, present := free.Members[key]; present && !reflect.DeepEqual(free.Members[key], bound.Members[key]) {
-			part.copyMember(key, p.Lock)
+		member, exists := withoutLock.Members[key]
+		if exists && !reflect.DeepEqual(member, withLock.Members[key]) {
+			binding.copyMember(key, p.Lock)
 		}
 	}
-	return part, nil
+	return binding, nil
 }
 
 func (p *Package) record() (*Lock, error) {
@@ -179,23 +205,30 @@ func (p *Package) record() (*Lock, error) {
 		if err != nil {
 			return nil, err
 		}
-		l := Locked{Token: m.Token, LegacyTokens: m.LegacyTokens}
-		l.Aliases = slices.DeleteFunc(slices.Clone(m.Aliases), func(token string) bool { return slices.Contains(m.LegacyTokens, token) })
-		if e.Class != upstream.Function { // Upstream cannot limit a function's lists.
-			l.Shape = w.encodeShape(m.Object)
-		}
-		if e.Class == upstream.Config {
-			l.Token = ""
-		}
-		w.Members[lockKey(e.Class, e.TFName)] = l
+		w.Members[lockKey(e.Class, e.TFName)] = w.member(m)
 	}
-	if p.holds() {
+	if p.lockBinds() {
 		w.Major = p.Lock.Major
 		for key := range p.Lock.Members {
-			if _, present := w.Members[key]; !present {
+			if _, exists := w.Members[key]; !exists {
 				w.copyMember(key, p.Lock)
 			}
 		}
 	}
 	return w.Lock, nil
+}
+
+func (w *lockWriter) member(m *Member) Locked {
+	locked := Locked{LegacyTokens: m.LegacyTokens}
+	locked.Aliases = slices.DeleteFunc(slices.Clone(m.Aliases), func(token string) bool {
+		return slices.Contains(m.LegacyTokens, token)
+	})
+	if m.Class != upstream.Config {
+		locked.Token = m.Token
+	}
+	// A provider cannot limit a function's list to one item, so a new release cannot flatten one.
+	if m.Class != upstream.Function {
+		locked.Shape = w.encodeShape(m.Object)
+	}
+	return locked
 }

@@ -6,8 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trestle-dev/trestle/internal/disk"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
+
+// MaxMetadataSize bounds a bridge-metadata.json, which has an entry for each list in a provider's schema.
+const MaxMetadataSize = 256 << 20
 
 // history is what bridge-metadata.json records of a resource or a data source.
 type history struct {
@@ -27,12 +31,21 @@ type fieldHistory struct {
 	Elem        *fieldHistory
 }
 
-// SeedLock returns the lock that says what a bridge-metadata.json of pulumi-terraform-bridge does.
+// LoadSeedLock is [SeedLock] for the file at path.
+func LoadSeedLock(path string) (*Lock, error) {
+	text, err := disk.ReadText(path, MaxMetadataSize)
+	if err != nil {
+		return nil, err
+	}
+	return SeedLock(path, text)
+}
+
+// SeedLock returns a lock with the history that the text of a pulumi-terraform-bridge's bridge-metadata.json holds.
 func SeedLock(filename string, text []byte) (*Lock, error) {
 	var metadata struct {
 		Aliasing struct{ Resources, DataSources map[string]history } `json:"auto-aliasing"`
 	}
-	if _, err := parseJSON(filename, text, &metadata); err != nil {
+	if err := parseJSON(filename, text, &metadata); err != nil {
 		return nil, err
 	}
 	histories := map[string]history{}
@@ -51,16 +64,17 @@ func SeedLock(filename string, text []byte) (*Lock, error) {
 		lock.Major = max(lock.Major, h.MajorVersion)
 	}
 	for key, h := range histories {
-		l := Locked{Token: h.Current, Shape: lock.seedShape(h.Fields)}
+		locked := Locked{Token: h.Current, Shape: lock.seedShape(h.Fields)}
 		for _, past := range h.Past {
 			if past.InCodegen && past.MajorVersion == lock.Major {
-				l.LegacyTokens = append(l.LegacyTokens, past.Name)
+				locked.LegacyTokens = append(locked.LegacyTokens, past.Name)
 			} else {
-				l.Aliases = append(l.Aliases, past.Name)
+				locked.Aliases = append(locked.Aliases, past.Name)
 			}
 		}
-		lock.Members[key] = l
+		lock.Members[key] = locked
 	}
+	// Reading the lock back refuses whatever a later load would.
 	return ParseLock(filename, lock.Bytes())
 }
 

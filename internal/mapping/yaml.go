@@ -21,9 +21,6 @@ const (
 
 // parseYAML returns the one document in text, with its aliases and merge keys resolved, or nil if there is none.
 func parseYAML(filename string, text []byte) (*yaml.Node, error) {
-	if len(text) > maxSize {
-		return nil, fmt.Errorf("%s: is larger than %d MiB", filename, maxSize>>20)
-	}
 	var document, second yaml.Node
 	stream := yaml.NewDecoder(bytes.NewReader(text))
 	err := stream.Decode(&document)

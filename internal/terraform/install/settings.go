@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strconv"
 
 	"github.com/hashicorp/hcl"
@@ -14,10 +12,8 @@ import (
 	"github.com/hashicorp/hcl/hcl/parser"
 	hclstrconv "github.com/hashicorp/hcl/hcl/strconv"
 	"github.com/hashicorp/hcl/hcl/token"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"github.com/trestle-dev/trestle/internal/terraform/install/fetch"
+	"github.com/trestle-dev/trestle/internal/disk"
 )
 
 const maxConfigSize = 1 << 20
@@ -33,21 +29,14 @@ type setting struct {
 
 // readSettings parses a file in HCL 1, the language of the CLI config.
 func readSettings(path string) ([]setting, error) {
-	file, err := os.Open(path)
+	text, err := disk.ReadText(path, maxConfigSize)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	text, err := io.ReadAll(fetch.Limit(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), path, maxConfigSize))
-	if err != nil {
-		return nil, err
-	}
-	// HCL knows only LF and CRLF, and would take the rest of the file for part of its first comment.
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	// The parsers' own messages quote the text, which may be a token, so only the place is passed on.
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(any))); ok {
-			return nil, fmt.Errorf("%s:%d: this is not valid JSON", path, 1+bytes.Count(text[:bad.Offset], []byte("\n")))
+			return nil, fmt.Errorf("%s:%d: this is not valid JSON", path, disk.LineAt(text, bad.Offset))
 		}
 	}
 	tree, err := hcl.ParseBytes(text)

@@ -1,13 +1,11 @@
 package derive
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/trestle-dev/trestle/internal/disk"
+	"github.com/trestle-dev/trestle/internal/mapping"
 )
 
 // Metadata is what a bridge-metadata.json adds to a published schema. The zero Metadata adds nothing.
@@ -20,7 +18,7 @@ type Metadata struct {
 
 // ReadMetadata reads a bridge-metadata.json of pulumi-terraform-bridge.
 func ReadMetadata(path string) (Metadata, error) {
-	text, err := os.ReadFile(path)
+	text, err := disk.ReadText(path, mapping.MaxMetadataSize)
 	if err != nil {
 		return Metadata{}, err
 	}
@@ -33,7 +31,7 @@ func ReadMetadata(path string) (Metadata, error) {
 		Renames struct{ RenamedProperties map[string]map[string]string }
 		Mux     struct{ Resources map[string]int }
 	}
-	if err := json.NewDecoder(transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(transform.Nop))).Decode(&file); err != nil {
+	if err := json.Unmarshal(text, &file); err != nil {
 		return Metadata{}, fmt.Errorf("%s: is not a bridge-metadata.json: %w", path, err)
 	}
 	m := Metadata{names: map[string]string{}, attributes: file.Renames.RenamedProperties, servers: file.Mux.Resources}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trestle-dev/trestle/internal/disk"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/mapping/pkgschema"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
@@ -83,8 +84,12 @@ func encode(t *testing.T, pkg *spec.Package) []byte {
 // withCartPage adds a page about shop_cart, in which ' stands for a backtick and ” for a quote.
 func withCartPage(t *testing.T, page string) (*spec.Package, Coverage) {
 	t.Helper()
+	text, err := disk.DecodeText("cart.md", strings.NewReader(ticks(page)), maxPage)
+	if err != nil {
+		t.Fatal(err)
+	}
 	pkg, coverage, err := Add(t.Context(), generate(t, pkgschema.GenerateWithOrigins), Pages{
-		{upstream.Resource, "cart"}: []byte(ticks(page)),
+		{upstream.Resource, "cart"}: text,
 		{upstream.Config, "index"}:  []byte("## Schema\n\n- `api_url` (String) Where the shop is."),
 	})
 	if err != nil {

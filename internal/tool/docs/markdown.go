@@ -17,7 +17,7 @@ type document []byte
 
 // parse returns the tree of a page, less its front matter.
 func parse(content []byte) (document, ast.Node) {
-	source := strings.ReplaceAll(strings.TrimPrefix(string(content), "\uFEFF"), "\r\n", "\n")
+	source := string(content)
 	if rest, ok := strings.CutPrefix(strings.TrimLeft(source, "\n"), "---\n"); ok {
 		_, source, _ = strings.Cut("\n"+rest, "\n---")
 	}

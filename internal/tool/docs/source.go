@@ -14,6 +14,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/trestle-dev/trestle/internal/disk"
 	"github.com/trestle-dev/trestle/internal/terraform/install/fetch"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
@@ -132,7 +133,7 @@ func (c *collector) add(file string, open func(file string) (io.ReadCloser, erro
 		return err
 	}
 	defer page.Close()
-	c.pages[name], err = io.ReadAll(fetch.Limit(page, file, maxPage))
+	c.pages[name], err = disk.DecodeText(file, page, maxPage)
 	if c.size += len(file) + cap(c.pages[name]); c.size > maxPages {
 		return fmt.Errorf("its pages are larger than the limit of %d MiB", maxPages>>20)
 	}

@@ -1,42 +1,41 @@
 package schemadiff
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/trestle-dev/trestle/internal/disk"
 )
+
+// maxSchemaSize is that of the largest message in which a plugin can give its schema to Pulumi.
+const maxSchemaSize = 400 << 20
 
 // ReadFile reads a package schema from a JSON file.
 func ReadFile(path string) (*schema.PackageSpec, error) {
-	data, err := os.ReadFile(path)
+	text, err := disk.ReadText(path, maxSchemaSize)
 	if err != nil {
 		return nil, err
 	}
-	// Windows PowerShell saves redirected output as UTF-16.
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	notASchema := func(reason string) error {
+		return fmt.Errorf("%s: not a package schema: %s; `trestle schema SOURCE` prints one", path, reason)
 	}
-	const advice = "`trestle schema SOURCE` prints one"
-	var spec schema.PackageSpec
-	err = json.Unmarshal(data, &spec)
+	var pkg schema.PackageSpec
+	err = json.Unmarshal(text, &pkg)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
-		return nil, fmt.Errorf("%s:%d: not JSON: %w", path, line, err)
+		return nil, fmt.Errorf("%s:%d: not JSON: %w", path, disk.LineAt(text, syntax.Offset), err)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil, fmt.Errorf("%s: not a package schema: unexpected %s at /%s; %s", path, mismatch.Value, mismatch.Field, advice)
+		return nil, notASchema("unexpected " + mismatch.Value + " at /" + mismatch.Field)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if spec.Name == "" || spec.Provider == nil && spec.Resources == nil && spec.Functions == nil && spec.Types == nil {
-		return nil, fmt.Errorf("%s: not a package schema: it has no name or no members; %s", path, advice)
+	hasMembers := pkg.Provider != nil || pkg.Resources != nil || pkg.Functions != nil || pkg.Types != nil
+	if pkg.Name == "" || !hasMembers {
+		return nil, notASchema("it has no name or no members")
 	}
-	return &spec, nil
+	return &pkg, nil
 }

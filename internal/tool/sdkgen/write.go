@@ -11,10 +11,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/trestle-dev/trestle/internal/disk"
 )
 
 // manifest lists the files that the last run generated, one a line. Only those may be replaced or removed.
 const manifest = ".trestle-generated"
+
+const maxManifestSize = 64 << 20
 
 // Write puts the files in dir and removes those left over from the last run. It writes nothing if that would
 // overwrite a file that it did not generate.
@@ -28,13 +32,9 @@ func (f Files) Write(dir string) error {
 	}
 	defer root.Close()
 
-	listed, err := root.ReadFile(manifest)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	generated, err := readManifest(dir)
+	if err != nil {
 		return err
-	}
-	generated := map[string]bool{}
-	for line := range strings.Lines(string(listed)) {
-		generated[strings.TrimRight(line, "\r\n")] = true
 	}
 	names := slices.Sorted(maps.Keys(f))
 	for _, name := range names {
@@ -64,6 +64,19 @@ func (f Files) Write(dir string) error {
 		}
 	}
 	return nil
+}
+
+// readManifest returns the set of files that the last run generated in dir.
+func readManifest(dir string) (map[string]bool, error) {
+	text, err := disk.ReadText(filepath.Join(dir, manifest), maxManifestSize)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	generated := map[string]bool{}
+	for name := range strings.SplitSeq(string(text), "\n") {
+		generated[name] = true
+	}
+	return generated, nil
 }
 
 // remove deletes a file and the folders that this leaves empty.

@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
+
+	"github.com/trestle-dev/trestle/internal/disk"
 )
 
 // Project is what a Pulumi project says about plugins.
@@ -39,6 +39,9 @@ type manifest struct {
 	Resource                  bool
 	PackageDeclarationVersion int `yaml:"packageDeclarationVersion"`
 }
+
+// maxManifestSize leaves room for the YAML files in sdks, which hold a package's whole mapping.
+const maxManifestSize = 64 << 20
 
 var projectFiles = []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"}
 
@@ -77,10 +80,7 @@ func isManifest(name string) bool {
 
 func (p *Project) read(name string) error {
 	file := filepath.Join(p.Dir, name)
-	text, err := os.ReadFile(file)
-	if err == nil {
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	}
+	text, err := disk.ReadText(file, maxManifestSize)
 	if err != nil || !bytes.Contains(text, []byte(Bridge)) && !bytes.Contains(text, []byte(Own)) {
 		return err
 	}
