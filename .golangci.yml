@@ -84,6 +84,14 @@ linters:
             - github.com/trestle-dev/trestle/internal/terraform/upstream
             - github.com/trestle-dev/trestle/internal/terraform/tf
             - github.com/trestle-dev/trestle/internal/version
+        statefile:
+          list-mode: lax
+          files: ["**/internal/terraform/statefile/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/disk
+            - github.com/trestle-dev/trestle/internal/terraform/lifecycle
+            - github.com/trestle-dev/trestle/internal/terraform/tf
         mapping:
           list-mode: lax
           files: ["**/internal/mapping/**", "!$test"]

@@ -16,6 +16,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
@@ -33,7 +34,7 @@ type Options struct {
 type Adoption struct {
 	Options
 	project *project
-	lock    map[string]locked
+	lock    statefile.Lock
 
 	packages  []*pkg
 	providers []*provider
@@ -69,7 +70,7 @@ func Prepare(ctx context.Context, options Options) (*Adoption, error) {
 			src.Close()
 		}
 	}()
-	instances, err := a.read()
+	instances, err := a.readFiles()
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +96,8 @@ func Prepare(ctx context.Context, options Options) (*Adoption, error) {
 	return a, err
 }
 
-func (a *Adoption) read() (instances []*instance, err error) {
+// readFiles reads the state and its lock file. The lock file may be missing, unless the user has named it.
+func (a *Adoption) readFiles() (instances []*instance, err error) {
 	state := a.Stdin
 	if a.State != "-" {
 		file, err := os.Open(a.State)
@@ -105,17 +107,14 @@ func (a *Adoption) read() (instances []*instance, err error) {
 		defer file.Close()
 		state = file
 	}
-	if instances, a.left, err = readState(state); err != nil {
+	instances, a.left, err = readState(state)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", a.State, err)
 	}
-	lock, err := os.Open(cmp.Or(a.LockFile, filepath.Join(filepath.Dir(a.State), ".terraform.lock.hcl")))
+	a.lock, err = statefile.ReadLock(cmp.Or(a.LockFile, filepath.Join(filepath.Dir(a.State), statefile.LockName)))
 	if errors.Is(err, os.ErrNotExist) && a.LockFile == "" {
 		return instances, nil
-	} else if err != nil {
-		return nil, err
 	}
-	defer lock.Close()
-	a.lock, err = readLock(lock, lock.Name())
 	return instances, err
 }
 

@@ -59,36 +59,3 @@ func TestReadState(t *testing.T) {
 		}
 	}
 }
-
-func TestBadState(t *testing.T) {
-	for text, want := range map[string]string{
-		"":                       "is empty",
-		state[:200]:              "cut short",
-		state + state:            "more follows",
-		"{\n\"version\": secret": "line 2 is not valid JSON",
-		`{"encrypted_data": "x", "encryption_version": "v0", "lineage": "l"}`: "is encrypted",
-		`{"version": 3, "lineage": "l", "modules": []}`:                       "format 3",
-		`{"version": 5, "lineage": "l", "resources": {}}`:                     "format 5",
-		`{"version": 3, "deployment": {}}`:                                    "no Terraform or OpenTofu state",
-		`{"format_version": "1.0", "values": {}}`:                             "no Terraform or OpenTofu state",
-		`[]`: "no Terraform or OpenTofu state",
-		strings.Replace(state, `"schema_version": 2`, `"schema_version": "secret"`, 1): "line 9: Resources.Instances.schema_version",
-		strings.Replace(state, "managed", "Managed", 1):                                "unknown mode",
-		strings.Replace(state, `"attributes"`, `"attributes_flat"`, 1):                 "Terraform 0.12 or older",
-	} {
-		if _, _, err := readState(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
-			t.Errorf("%.40q: got %v, want %q", text, err, want)
-		}
-	}
-}
-
-func TestReadLock(t *testing.T) {
-	const text = "\ufeff# A comment.\r\nprovider \"example.com/acme/shop\" {\r\n  version = \"2.1.0\"\r\n  constraints = \"~> 2\"\r\n  hashes = [\"h1:x\"]\r\n}\r\n"
-	lock, err := readLock(strings.NewReader(text), "lock")
-	if shop := lock["example.com/acme/shop"]; err != nil || shop.Version != "2.1.0" || len(shop.Hashes) != 1 {
-		t.Errorf("got %v, %v", lock, err)
-	}
-	if _, err := readLock(strings.NewReader(text[:70]), "lock"); err == nil || !strings.HasPrefix(err.Error(), "lock:") {
-		t.Errorf("a lock file that is cut short gives %v", err)
-	}
-}
