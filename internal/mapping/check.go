@@ -171,12 +171,27 @@ func (c *checker) member(class upstream.Class, name string) {
 			c.refuse(!isPrimitive(f.Attr.Type), with(at, "id"), attribute, "is %s, but an id is made of strings, numbers and booleans", kindOf(f.Attr.Type))
 		}
 	}
-	for _, attribute := range rule.UniqueNames {
-		if f := c.find(m.Object, attribute, with(at, "uniqueNames", attribute)); f != nil {
-			c.refuse(!f.Attr.IsInput(), with(at, "uniqueNames"), attribute, notInput)
-		}
+	for _, dotted := range slices.Concat(rule.UniqueNames...) {
+		c.uniqueName(m.Object, dotted, with(at, "uniqueNames", dotted))
 	}
 	c.fields(m, rule.Fields, with(at, "fields"))
+}
+
+// uniqueName checks that a dotted path leads to an input. The schema does not name the
+// keys inside a dynamic value or a map of plain values, so any path into one is accepted.
+func (c *checker) uniqueName(o *Object, dotted string, at []string) {
+	name, rest, goesOn := strings.Cut(dotted, ".")
+	f := c.find(o, name, at)
+	switch {
+	case f == nil:
+	case !f.Attr.IsInput():
+		c.fail(at, notInput)
+	case !goesOn:
+	case f.Object() != nil:
+		c.uniqueName(f.Object(), rest, at)
+	case f.Attr.Type.Kind != tf.KindDynamic && f.Attr.Type.Kind != tf.KindMap:
+		c.fail(at, "%s is %s, which has no attributes", name, kindOf(f.Attr.Type))
+	}
 }
 
 const (

@@ -66,6 +66,7 @@ func TestCheckMistakes(t *testing.T) {
 		{"resources: {shop_cart: {idSeparator: x}}", "has nothing to separate"},
 		{"resources: {shop_cart: {uniqueNames: [nam]}}", `did you mean "name"?`},
 		{"resources: {shop_cart: {uniqueNames: [etag]}}", "applies only to inputs"},
+		{"resources: {shop_cart: {uniqueNames: [[name, name.x]]}}", "name is a string, which has no attributes"},
 
 		{field("rule.prot: {}"), `t.yaml:4: resources.shop_cart.fields.rule.prot: there is no attribute "prot"; did you mean "port"?`},
 		{field("ownerId: {}"), `a mapping goes by Terraform's names: did you mean "owner_id"?`},

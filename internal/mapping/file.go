@@ -74,11 +74,11 @@ type Rule struct {
 	Description  string   `json:"description,omitempty"`
 	Deprecated   string   `json:"deprecated,omitempty"` // Why not to use it.
 
-	ID          []string `json:"id,omitempty"`                   // The attributes that make up the id.
-	IDSeparator string   `json:"idSeparator,omitempty"`          // What joins them. By default, a slash.
-	Replace     Order    `json:"replace,omitempty" form:"order"` // Which half of a replacement comes first.
-	UniqueNames []string `json:"uniqueNames,omitempty"`          // Attributes of which the backend allows no two alike.
-	Refresh     *bool    `json:"refresh,omitempty"`              // Read the resource before planning it.
+	ID          []string    `json:"id,omitempty"`                   // The attributes that make up the id.
+	IDSeparator string      `json:"idSeparator,omitempty"`          // What joins them. By default, a slash.
+	Replace     Order       `json:"replace,omitempty" form:"order"` // Which half of a replacement comes first.
+	UniqueNames []UniqueKey `json:"uniqueNames,omitempty"`          // Attributes, or lists of them, in which no two objects can be alike.
+	Refresh     *bool       `json:"refresh,omitempty"`              // Read the resource before planning it.
 	// SDKv2 follows the conventions of packages compiled over an SDKv2 resource: its
 	// implicit id is no property, and its private state is stored as plain JSON.
 	SDKv2 bool `json:"sdkv2,omitempty"`
@@ -97,11 +97,33 @@ type Hook func(ctx context.Context, properties prop.Map) (prop.Map, error)
 // Order says which half of a replacement comes first.
 type Order string
 
-// The orders. Without one, it depends on whether the two objects could collide.
+// The orders. Without one, a replacement creates first unless the two objects are known to be the same remote object.
 const (
 	DeleteFirst Order = "deleteFirst"
 	CreateFirst Order = "createFirst"
 )
+
+// UniqueKey holds the dotted paths of attributes that together tell one remote object from all others.
+// In a file, a key of one attribute may be written without the brackets.
+type UniqueKey []string
+
+// UnmarshalJSON accepts one path as well as a list.
+func (k *UniqueKey) UnmarshalJSON(text []byte) error {
+	var path string
+	if json.Unmarshal(text, &path) == nil {
+		*k = UniqueKey{path}
+		return nil
+	}
+	return json.Unmarshal(text, (*[]string)(k))
+}
+
+// MarshalJSON writes a key of one attribute without the brackets.
+func (k UniqueKey) MarshalJSON() ([]byte, error) {
+	if len(k) == 1 {
+		return json.Marshal(k[0])
+	}
+	return json.Marshal([]string(k))
+}
 
 // FieldRule shapes one attribute or block.
 type FieldRule struct {

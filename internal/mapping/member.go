@@ -18,9 +18,6 @@ const (
 	Result = "result"
 )
 
-// readBeforePlan holds the stock resources that notice their expiry only when they are read.
-var readBeforePlan = []string{"time_rotating"}
-
 // Member is a resource, a function of any kind, an action, or the provider's config.
 type Member struct {
 	Identity
@@ -35,8 +32,8 @@ type Member struct {
 	// Query holds the inputs for listing a resource, if the provider can.
 	Query *Object
 
-	SDKv2   bool
-	Refresh bool
+	SDKv2 bool
+	Habits
 }
 
 func (p *Package) newMember(e *Entry) (*Member, error) {
@@ -50,7 +47,7 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 		hint = p.Hints(e.Class, e.TFName)
 	}
 	m.SDKv2 = m.Rule.SDKv2 || hint.SDKv2
-	m.Refresh = *cmp.Or(m.Rule.Refresh, new(p.Refresh || slices.Contains(readBeforePlan, e.TFName)))
+	m.Habits = p.habits(e.TFName, m.Rule)
 
 	root := scope{pkg: p, rules: m.Rule.Fields, hints: hint.Inner, shape: p.locked(lockKey(e.Class, e.TFName)).Shape}
 	switch e.Class {

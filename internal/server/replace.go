@@ -90,7 +90,7 @@ func (r *request) deletesFirst(plan *lifecycle.Plan, c change) bool {
 		text, isText := value.(string)
 		switch {
 		case !kept || slices.Contains(fresh, any(f.Name)):
-		case f.AutoName != nil || slices.Contains(rule.UniqueNames, name):
+		case f.AutoName != nil || slices.Contains(slices.Concat(rule.UniqueNames...), name):
 			return true
 		case isText && text != "":
 			collides = collides || f.Attr.Required || name == "name" || strings.Contains(id, text) || identity[name] != nil ||

@@ -1,0 +1,47 @@
+package mapping
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestPresetsNeitherRenameNorReshape(t *testing.T) {
+	for _, entry := range must(presetFiles.ReadDir("presets")) {
+		provider := strings.TrimSuffix(entry.Name(), ".yaml")
+		file := loadPreset(provider)
+		if len(file.Resources) == 0 {
+			t.Errorf("%s is empty", entry.Name())
+		}
+		for name, rule := range file.Resources {
+			habitsOnly := &Rule{Replace: rule.Replace, UniqueNames: rule.UniqueNames, Refresh: rule.Refresh}
+			if !reflect.DeepEqual(rule, habitsOnly) || !strings.HasPrefix(name, provider+"_") {
+				t.Errorf("%s: %s is another provider's type, or has more than habits", entry.Name(), name)
+			}
+		}
+	}
+}
+
+func TestAMappingWinsOverAPreset(t *testing.T) {
+	for name, c := range map[string]struct {
+		resourceType string
+		rule         Rule
+		want         Habits
+	}{
+		"no preset":        {"shop_cart", Rule{}, Habits{}},
+		"a preset's order": {"aws_iam_account_alias", Rule{}, Habits{Order: DeleteFirst}},
+		"another order":    {"aws_iam_account_alias", Rule{Replace: CreateFirst}, Habits{Order: CreateFirst}},
+		"keys in place of an order": {
+			"aws_iam_account_alias", Rule{UniqueNames: []UniqueKey{{"a"}}}, Habits{UniqueKeys: []UniqueKey{{"a"}}},
+		},
+		"a preset's read": {"time_rotating", Rule{}, Habits{Refresh: true}},
+		"no read":         {"time_rotating", Rule{Refresh: new(false)}, Habits{}},
+	} {
+		p := &Package{File: &File{}}
+		if diff := cmp.Diff(c.want, p.habits(c.resourceType, &c.rule)); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
