@@ -14,6 +14,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/cli"
+	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/terraform/statefile"
@@ -41,8 +43,9 @@ type Adoption struct {
 	resources []*resource
 	missing   []*resource // those that the stack does not hold yet
 	left      []string    // what does not come across, and why
-	pcl       program
-	program   []byte
+	program   program.Program
+	secrets   []secret
+	code      string
 	file      string
 	runs      bool // Pulumi runs that file
 
@@ -89,10 +92,10 @@ func Prepare(ctx context.Context, options Options) (*Adoption, error) {
 	if a.missing, err = a.missingFrom(stack); err != nil || a.IsDone() {
 		return a, err
 	}
-	if a.program, err = a.generate(ctx); err != nil {
+	if a.code, err = a.generate(ctx); err != nil {
 		return nil, fmt.Errorf("writing the program: %w", err)
 	}
-	a.file, a.runs, err = a.project.place(a.Out, a.program)
+	a.file, a.runs, err = a.project.chooseFile(a.Out, a.code)
 	return a, err
 }
 
@@ -171,7 +174,7 @@ func (a *Adoption) Describe(out io.Writer) {
 			packages = append(packages, p.name+"\t"+strings.Join(p.add, " "))
 		}
 	}
-	for _, s := range a.pcl.secrets {
+	for _, s := range a.secrets {
 		keys = append(keys, s.key)
 	}
 	if a.IsDone() {
@@ -197,16 +200,16 @@ func (a *Adoption) Apply(ctx context.Context) error {
 		if p.add == nil {
 			continue
 		}
-		if _, err := pulumi(ctx, dir, nil, append([]string{"package", "add", a.Plugin.Name + "@" + a.Plugin.Version, "--"}, p.add...)...); err != nil {
+		if _, err := cli.Run(ctx, dir, nil, append([]string{"package", "add", a.Plugin.Name + "@" + a.Plugin.Version, "--"}, p.add...)...); err != nil {
 			return err
 		}
 	}
-	for _, s := range a.pcl.secrets {
-		if _, err := pulumi(ctx, dir, []byte(s.value), "config", "set", "--secret", "--raw", s.key); err != nil {
+	for _, s := range a.secrets {
+		if _, err := cli.Run(ctx, dir, []byte(s.value), "config", "set", "--secret", "--raw", s.key); err != nil {
 			return err
 		}
 	}
-	if err := create(a.file, a.program); err != nil {
+	if err := createOnce(a.file, a.code); err != nil {
 		return err
 	}
 	return a.store(ctx)

@@ -108,11 +108,11 @@ func TestSensitiveMapsKeysStayOutOfTheProgram(t *testing.T) {
 			"sensitive_attributes": [[{"value": "by_state"}], [{"value": "login"}]]}`)
 		program, err := a.generate(t.Context())
 		ok(t, err)
-		if text := strings.ToLower(string(program)); strings.Contains(text, "hidden") || !strings.Contains(text, "shown") {
+		if text := strings.ToLower(program); strings.Contains(text, "hidden") || !strings.Contains(text, "shown") {
 			t.Errorf("want only the plain map's keys in:\n%s", program)
 		}
 		want := []secret{{"boxMainBySchema", `{"hidden1":"a"}`}, {"boxMainByState", `{"hidden2":"b"}`}, {"boxMainLogins0Env", `{"hidden3":"c"}`}}
-		if diff := cmp.Diff(want, a.pcl.secrets, cmp.AllowUnexported(secret{})); diff != "" {
+		if diff := cmp.Diff(want, a.secrets, cmp.AllowUnexported(secret{})); diff != "" {
 			t.Errorf("the config (-want +got):\n%s", diff)
 		}
 	}

@@ -18,6 +18,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 
 	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/pulumi/cli"
+	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
@@ -30,7 +32,7 @@ type deployment struct {
 }
 
 func (p *project) export(ctx context.Context) (*deployment, error) {
-	text, err := pulumi(ctx, p.dir, nil, "stack", "export", "--show-secrets")
+	text, err := cli.Run(ctx, p.dir, nil, "stack", "export", "--show-secrets")
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +116,7 @@ func (a *Adoption) store(ctx context.Context) error {
 	}
 	text, err := json.Marshal(d.tree)
 	if err == nil {
-		_, err = pulumi(ctx, p.dir, text, "stack", "import")
+		_, err = cli.Run(ctx, p.dir, text, "stack", "import")
 	}
 	return err
 }
@@ -128,7 +130,7 @@ func (a *Adoption) providerEntry(p *provider, root pulumiresource.URN) apitype.R
 	}
 	if p.alias != "" {
 		entry.URN, entry.Parent = a.project.urn(token, p.alias), root
-		if a.project.language.name == "yaml" { // That runtime sends no version, and the engine then puts in the plugin's.
+		if a.project.language.name == program.YAML { // That runtime sends no version, and the engine then puts in the plugin's.
 			version = a.Plugin.Version
 		}
 	}

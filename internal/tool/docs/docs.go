@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
-	"github.com/trestle-dev/trestle/internal/tool/sdkgen"
 )
 
 // Coverage says how much of a package is described, and how many of the pages' examples were converted.
@@ -44,7 +44,7 @@ func Add(ctx context.Context, schemaJSON []byte, pages Pages) (*spec.Package, Co
 	if err != nil {
 		return nil, Coverage{}, err
 	}
-	translator, err := sdkgen.NewTranslator(schemaJSON)
+	translator, err := program.NewTranslator(schemaJSON)
 	if err != nil {
 		return nil, Coverage{}, err
 	}
@@ -77,7 +77,7 @@ func index(pages Pages) map[subject]*page {
 type writer struct {
 	*schema
 	Coverage
-	translator *sdkgen.Translator
+	translator *program.Translator
 	pages      map[subject]*page
 }
 
@@ -116,11 +116,11 @@ func (w *writer) examples(p *page) string {
 
 // fences returns an example in each language, or nothing if it cannot be shown right.
 func (w *writer) fences(hcl string) (fences string) {
-	program, ok := toPCL(w.schema, hcl)
-	if !ok {
+	converted, err := convertExample(w.schema, hcl)
+	if err != nil {
 		return ""
 	}
-	snippets, err := w.translator.Translate(program)
+	snippets, err := w.translator.Translate(converted)
 	if err != nil {
 		return ""
 	}
@@ -129,7 +129,7 @@ func (w *writer) fences(hcl string) (fences string) {
 		if spec.Prose(s.Code) != s.Code || strings.Contains(s.Code, "```") || strings.Contains(s.Code, "*/") {
 			return ""
 		}
-		fences += "```" + s.Language + "\n" + s.Code + "\n```\n"
+		fences += "```" + string(s.Language) + "\n" + s.Code + "\n```\n"
 	}
 	return fences
 }

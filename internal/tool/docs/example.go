@@ -1,7 +1,7 @@
 package docs
 
 import (
-	"fmt"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -10,124 +10,152 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
-// converter rewrites one example from HCL to PCL, the language that Pulumi's program generators read.
-// It knows only what it can check against the schema. Meeting anything else it gives up, and carries on to no effect.
+// errUnsupported is the error for an example that is wrong, or that uses more than literals and references to this
+// package's resources and data sources. It is left out of the docs, since no example is better than a wrong one.
+var errUnsupported = errors.New("the example cannot be converted")
+
+// converter turns one example from HCL into a Pulumi program.
 type converter struct {
 	*schema
-	declared map[string]declaration // by address, as in data.shop_cart.mine
-	gaveUp   bool
+	declared map[string]declaration // by address, such as data.shop_cart.mine
+	taken    map[string]bool        // the names that no new variable may have, in lower case
+	// allowsReferences is false within a data source, whose function takes only plain values and no outputs.
+	allowsReferences bool
 }
 
+// declaration is a resource or data block of the example.
 type declaration struct {
 	*member
+	block    *hclsyntax.Block
 	variable string
-}
-
-func (c *converter) giveUp() string {
-	c.gaveUp = true
-	return ""
 }
 
 var blockClasses = map[string]upstream.Class{"resource": upstream.Resource, "data": upstream.DataSource}
 
-func toPCL(s *schema, source string) (program string, ok bool) {
+func convertExample(s *schema, source string) (*program.Program, error) {
 	if len(source) > maxExample {
-		return "", false
+		return nil, errUnsupported
 	}
 	file, diags := hclsyntax.ParseConfig([]byte(source), "", hcl.InitialPos)
 	body, _ := file.Body.(*hclsyntax.Body)
 	if diags.HasErrors() || len(body.Attributes) > 0 {
-		return "", false
+		return nil, errUnsupported
 	}
 	blocks := slices.DeleteFunc(body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "terraform" })
-	c := &converter{schema: s, declared: map[string]declaration{}}
-	// A variable must not hide a name that the generated code uses.
-	taken := map[string]bool{"pulumi": true, "ctx": true, "err": true, "main": true, "string": true, "float": true, "int": true}
+	if len(blocks) == 0 {
+		return nil, errUnsupported
+	}
+
+	c := &converter{schema: s, declared: map[string]declaration{}, taken: map[string]bool{}}
+	// The generated code uses these names, and a variable would hide them.
+	for _, name := range []string{"pulumi", "ctx", "err", "main", "string", "float", "int"} {
+		c.taken[name] = true
+	}
+	// Every block gets its variable first, because a block may refer to a later one.
 	var declarations []declaration
 	for _, b := range blocks {
-		class, known := blockClasses[b.Type]
-		if !known || len(b.Labels) != 2 {
-			return "", false
+		d, err := c.declare(b)
+		if err != nil {
+			return nil, err
 		}
-		m, address := s.bySubject[subject{class, b.Labels[0]}], strings.TrimPrefix(b.Type+"."+strings.Join(b.Labels, "."), "resource.")
-		if _, twice := c.declared[address]; m == nil || twice || !hclsyntax.ValidIdentifier(b.Labels[1]) {
-			return "", false
-		}
-		words := strings.Split(m.sdkName(), ".")
-		for _, word := range words {
-			taken[strings.ToLower(word)] = true
-		}
-		name := mapping.Camel(strings.ReplaceAll(b.Labels[1], "-", "_"))
-		if taken[strings.ToLower(name)] {
-			name += mapping.Title(words[len(words)-1])
-		}
-		name = mapping.Unused(name, func(name string) bool { return taken[strings.ToLower(name)] })
-		taken[strings.ToLower(name)], c.declared[address] = true, declaration{m, name}
-		declarations = append(declarations, c.declared[address])
+		declarations = append(declarations, d)
 	}
-	for i, b := range blocks {
-		program += c.declaration(declarations[i], b)
+	var converted program.Program
+	for _, d := range declarations {
+		convertBlock := c.resource
+		if !d.isResource() {
+			convertBlock = c.invoke
+		}
+		statement, err := convertBlock(d)
+		if err != nil {
+			return nil, err
+		}
+		converted.Declarations = append(converted.Declarations, statement)
 	}
-	return program, program != "" && !c.gaveUp
+	return &converted, nil
 }
 
-func (c *converter) declaration(d declaration, b *hclsyntax.Block) string {
-	if d.Class == upstream.DataSource {
-		// The generators pass arguments even to a function that takes none.
-		if !slices.ContainsFunc(slices.Collect(maps.Values(d.root.fields)), func(f *field) bool { return f.input != nil }) {
-			return c.giveUp()
-		}
-		return fmt.Sprintf("%s = invoke(%q, {\n%s})\n", d.variable, d.token, c.body(d.root, b.Body, false))
+// declare finds the member that a block is of, and gives the block a variable.
+func (c *converter) declare(b *hclsyntax.Block) (declaration, error) {
+	class, known := blockClasses[b.Type]
+	if !known || len(b.Labels) != 2 {
+		return declaration{}, errUnsupported
 	}
-	var options string
-	if dependsOn := b.Body.Attributes["depends_on"]; dependsOn != nil {
-		delete(b.Body.Attributes, "depends_on")
-		options = "options {\ndependsOn = [" + c.dependencies(dependsOn.Expr) + "]\n}\n"
+	typeName, label := b.Labels[0], b.Labels[1]
+	address := typeName + "." + label
+	if class == upstream.DataSource {
+		address = "data." + address
 	}
-	return fmt.Sprintf("resource %q %q {\n__logicalName = %q\n%s%s}\n", d.variable, d.token, b.Labels[1], c.body(d.root, b.Body, true), options)
+	m := c.bySubject[subject{class, typeName}]
+	_, isRepeated := c.declared[address]
+	if m == nil || isRepeated || !hclsyntax.ValidIdentifier(label) {
+		return declaration{}, errUnsupported
+	}
+	c.declared[address] = declaration{member: m, block: b, variable: c.newVariable(m, label)}
+	return c.declared[address], nil
 }
 
-func (c *converter) dependencies(list hcl.Expression) string {
+// newVariable names a variable after a block's label: myOwn for "my-own", or myOwnCart if that is taken.
+func (c *converter) newVariable(m *member, label string) string {
+	isTaken := func(name string) bool { return c.taken[strings.ToLower(name)] }
+	// The code for aws.s3.Bucket needs the names aws, s3 and Bucket.
+	words := strings.Split(m.sdkName(), ".")
+	for _, word := range words {
+		c.taken[strings.ToLower(word)] = true
+	}
+	name := mapping.Camel(strings.ReplaceAll(label, "-", "_"))
+	if isTaken(name) {
+		name += mapping.Title(words[len(words)-1])
+	}
+	name = mapping.Unused(name, isTaken)
+	c.taken[strings.ToLower(name)] = true
+	return name
+}
+
+func (c *converter) invoke(d declaration) (program.Declaration, error) {
+	// The generators pass arguments even to a function that takes none, and that code would not compile.
+	if !d.root.hasInputs() {
+		return nil, errUnsupported
+	}
+	c.allowsReferences = false
+	arguments, err := c.body(d.root, d.block.Body)
+	return program.Invoke{Variable: d.variable, Token: d.token, Arguments: arguments}, err
+}
+
+func (c *converter) resource(d declaration) (_ program.Declaration, err error) {
+	r := program.Resource{Variable: d.variable, Token: d.token, Name: d.block.Labels[1]}
+	body := d.block.Body
+	if dependsOn := body.Attributes["depends_on"]; dependsOn != nil {
+		delete(body.Attributes, "depends_on")
+		r.DependsOn, err = c.dependencies(dependsOn.Expr)
+		if err != nil {
+			return nil, err
+		}
+	}
+	c.allowsReferences = true
+	r.Inputs, err = c.body(d.root, body)
+	return r, err
+}
+
+// dependencies returns the variables of the resources in a depends_on list.
+func (c *converter) dependencies(list hcl.Expression) ([]string, error) {
 	items, diags := hcl.ExprList(list)
+	if diags.HasErrors() || len(items) == 0 {
+		return nil, errUnsupported
+	}
 	var variables []string
 	for _, item := range items {
-		d, rest := c.resolve(item)
-		if d.member == nil || !d.isResource() || len(rest) > 0 {
-			return c.giveUp()
+		d, attributes := c.resolve(item)
+		if d.member == nil || !d.isResource() || len(attributes) > 0 {
+			return nil, errUnsupported
 		}
 		variables = append(variables, d.variable)
 	}
-	if diags.HasErrors() || len(items) == 0 {
-		return c.giveUp()
-	}
-	return strings.Join(variables, ", ")
-}
-
-// body writes the arguments and nested blocks of a block, a line each, in the order that they were written.
-func (c *converter) body(o *object, body *hclsyntax.Body, references bool) string {
-	byOffset := map[int]argument{}
-	for name, a := range body.Attributes {
-		byOffset[a.SrcRange.Start.Byte] = argument{name, a.Expr}
-	}
-	repeats := map[string]*hclsyntax.TupleConsExpr{}
-	for _, b := range body.Blocks {
-		if len(b.Labels) > 0 {
-			return c.giveUp()
-		}
-		if repeats[b.Type] == nil {
-			repeats[b.Type] = &hclsyntax.TupleConsExpr{}
-			byOffset[b.TypeRange.Start.Byte] = argument{b.Type, repeats[b.Type]}
-		}
-		repeats[b.Type].Exprs = append(repeats[b.Type].Exprs, blockExpr{body: b.Body})
-	}
-	var arguments []argument
-	for _, offset := range slices.Sorted(maps.Keys(byOffset)) {
-		arguments = append(arguments, byOffset[offset])
-	}
-	return c.arguments(o, arguments, references)
+	return variables, nil
 }
 
 type argument struct {
@@ -135,26 +163,56 @@ type argument struct {
 	value hcl.Expression
 }
 
-// blockExpr lets a nested block stand among expressions, since to Pulumi blocks are a list of objects.
+// blockExpr lets a nested block stand among expressions, since Pulumi sees repeated blocks as a list of objects.
 type blockExpr struct {
 	hclsyntax.Expression
 	body *hclsyntax.Body
 }
 
-func (c *converter) arguments(o *object, arguments []argument, references bool) (lines string) {
+// body converts the arguments and nested blocks of a block, in the order in which the page has them.
+func (c *converter) body(o *object, body *hclsyntax.Body) (program.Object, error) {
+	byOffset := map[int]argument{}
+	for name, a := range body.Attributes {
+		byOffset[a.SrcRange.Start.Byte] = argument{name, a.Expr}
+	}
+	lists := map[string]*hclsyntax.TupleConsExpr{} // of the nested blocks, by their type
+	for _, b := range body.Blocks {
+		if len(b.Labels) > 0 {
+			return nil, errUnsupported
+		}
+		if lists[b.Type] == nil {
+			lists[b.Type] = &hclsyntax.TupleConsExpr{}
+			byOffset[b.TypeRange.Start.Byte] = argument{b.Type, lists[b.Type]}
+		}
+		lists[b.Type].Exprs = append(lists[b.Type].Exprs, blockExpr{body: b.Body})
+	}
+	var arguments []argument
+	for _, offset := range slices.Sorted(maps.Keys(byOffset)) {
+		arguments = append(arguments, byOffset[offset])
+	}
+	return c.arguments(o, arguments)
+}
+
+// arguments converts the values for an object's fields. Each must be an input, and no required one may be missing.
+func (c *converter) arguments(o *object, arguments []argument) (program.Object, error) {
+	var converted program.Object
 	given := map[*field]bool{}
 	for _, a := range arguments {
 		f := o.fields[a.name]
 		if f == nil || f.input == nil || given[f] {
-			return c.giveUp()
+			return nil, errUnsupported
 		}
 		given[f] = true
-		lines += f.name + " = " + c.value(f.input, a.value, references) + "\n"
+		v, err := c.value(f.input, a.value)
+		if err != nil {
+			return nil, err
+		}
+		converted = append(converted, program.Entry{Key: f.name, Value: v})
 	}
 	for _, f := range o.fields {
 		if f.required && !given[f] {
-			return c.giveUp()
+			return nil, errUnsupported
 		}
 	}
-	return lines
+	return converted, nil
 }

@@ -39,6 +39,15 @@ type object struct {
 	done   bool // Its descriptions are written.
 }
 
+func (o *object) hasInputs() bool {
+	for _, f := range o.fields {
+		if f.input != nil {
+			return true
+		}
+	}
+	return false
+}
+
 type field struct {
 	name                   string           // Pulumi's
 	properties             []*spec.Property // The input, the output and so on.

@@ -8,84 +8,123 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 )
 
-// value writes an expression as a value of type t. References says whether it may refer to other blocks.
-func (c *converter) value(t *spec.Type, e hcl.Expression, references bool) string {
+// value converts an expression to a value of type t.
+func (c *converter) value(t *spec.Type, e hcl.Expression) (program.Value, error) {
 	o := c.types[t.Ref]
 	switch e := e.(type) {
-	case *hclsyntax.TemplateWrapExpr:
-		return c.value(t, e.Wrapped, references)
+	case *hclsyntax.TemplateWrapExpr: // "${shop_cart.a.id}" is shop_cart.a.id.
+		return c.value(t, e.Wrapped)
 	case *hclsyntax.ScopeTraversalExpr:
-		if references {
-			return c.reference(t, e)
-		}
-	case blockExpr:
-		if o != nil {
-			return "{\n" + c.body(o, e.body, references) + "}"
-		}
+		return c.reference(t, e)
 	case *hclsyntax.TupleConsExpr:
-		if t.Items == nil && len(e.Exprs) == 1 { // The list is flattened.
-			return c.value(t, e.Exprs[0], references)
+		return c.list(t, e.Exprs)
+	case blockExpr:
+		if o == nil {
+			return nil, errUnsupported
 		}
-		if t.Items != nil {
-			var items []string
-			for _, item := range e.Exprs {
-				items = append(items, c.value(t.Items, item, references))
-			}
-			return "[" + strings.Join(items, ", ") + "]"
-		}
+		return c.body(o, e.body)
 	case *hclsyntax.ObjectConsExpr:
+		pairs, err := pairsOf(e)
+		if err != nil {
+			return nil, err
+		}
 		if o != nil {
-			return "{\n" + c.arguments(o, c.pairs(e), references) + "}"
+			return c.arguments(o, pairs)
 		}
-		if t.AdditionalProperties != nil {
-			var lines string
-			for _, pair := range c.pairs(e) {
-				lines += spell(cty.StringVal(pair.name)) + " = " + c.value(t.AdditionalProperties, pair.value, references) + "\n"
-			}
-			return "{\n" + lines + "}"
-		}
-	default:
-		if v, ok := constant(e, t.Type); ok && t.OneOf == nil {
-			return spell(v)
-		}
+		return c.entries(t, pairs)
 	}
-	return c.giveUp()
+	if t.OneOf != nil {
+		return nil, errUnsupported
+	}
+	return constant(e, t.Type)
 }
 
-func (c *converter) pairs(e *hclsyntax.ObjectConsExpr) (pairs []argument) {
+func (c *converter) list(t *spec.Type, items []hclsyntax.Expression) (program.Value, error) {
+	if t.Items == nil {
+		if len(items) != 1 {
+			return nil, errUnsupported
+		}
+		return c.value(t, items[0]) // The mapping flattens this list to its one item.
+	}
+	var list program.List
+	for _, item := range items {
+		v, err := c.value(t.Items, item)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, v)
+	}
+	return list, nil
+}
+
+// entries converts the entries of a map of type t.
+func (c *converter) entries(t *spec.Type, pairs []argument) (program.Map, error) {
+	if t.AdditionalProperties == nil {
+		return nil, errUnsupported
+	}
+	var entries program.Map
+	for _, pair := range pairs {
+		v, err := c.value(t.AdditionalProperties, pair.value)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, program.Entry{Key: pair.name, Value: v})
+	}
+	return entries, nil
+}
+
+// pairsOf returns the keys and values of an expression such as { a = 1, "b" = 2 }.
+func pairsOf(e *hclsyntax.ObjectConsExpr) ([]argument, error) {
+	var pairs []argument
 	seen := map[string]bool{}
 	for _, item := range e.Items {
-		key, ok := constant(item.KeyExpr, "string")
-		if !ok || seen[key.AsString()] {
-			c.giveUp()
-			return nil
+		key, err := constant(item.KeyExpr, "string")
+		name, _ := key.(string)
+		if err != nil || seen[name] {
+			return nil, errUnsupported
 		}
-		pairs, seen[key.AsString()] = append(pairs, argument{key.AsString(), item.ValueExpr}), true
+		seen[name] = true
+		pairs = append(pairs, argument{name, item.ValueExpr})
 	}
-	return pairs
+	return pairs, nil
 }
 
-var primitives = map[string]cty.Type{"string": cty.String, "number": cty.Number, "integer": cty.Number, "boolean": cty.Bool}
+var primitives = map[string]cty.Type{
+	"string": cty.String, "number": cty.Number, "integer": cty.Number, "boolean": cty.Bool,
+}
 
-// constant evaluates a literal and converts it to a primitive type of Pulumi's, as Terraform would.
-func constant(e hcl.Expression, typeName string) (cty.Value, bool) {
+// constant evaluates a literal and converts it to one of Pulumi's primitive types as Terraform would: "3" becomes 3.
+func constant(e hcl.Expression, typeName string) (program.Value, error) {
 	want, isPrimitive := primitives[typeName]
 	if !isPrimitive || !isLiteral(e) {
-		return cty.NilVal, false
+		return nil, errUnsupported
 	}
-	v, diags := e.Value(nil)
-	if diags.HasErrors() || v.IsNull() || !fitsSDKs(v) {
-		return cty.NilVal, false
+	written, diags := e.Value(nil)
+	if diags.HasErrors() || written.IsNull() || !fitsSDKs(written) {
+		return nil, errUnsupported
 	}
-	v, err := convert.Convert(v, want)
-	return v, err == nil && fitsSDKs(v) && (typeName != "integer" || v.AsBigFloat().IsInt())
+	v, err := convert.Convert(written, want)
+	if err != nil || !fitsSDKs(v) {
+		return nil, errUnsupported
+	}
+	switch want {
+	case cty.String:
+		return v.AsString(), nil
+	case cty.Bool:
+		return v.True(), nil
+	}
+	if typeName == "integer" && !v.AsBigFloat().IsInt() {
+		return nil, errUnsupported
+	}
+	number, _ := v.AsBigFloat().Float64()
+	return number, nil
 }
 
 func isLiteral(e hcl.Expression) bool {
@@ -101,43 +140,45 @@ func isLiteral(e hcl.Expression) bool {
 	return ok
 }
 
-// fitsSDKs is false of a number that they would round, and of lines that the Python generator would not escape.
+// fitsSDKs reports whether every language can show a value as the page does. They would round 9007199254740993, and
+// Python could show some texts of several lines only as one long line of escapes.
 func fitsSDKs(v cty.Value) bool {
 	switch v.Type() {
 	case cty.Number:
-		n, _ := v.AsBigFloat().Float64()
-		return math.Abs(n) < 1<<53 && (n != 0 || v.AsBigFloat().Sign() == 0)
+		number, _ := v.AsBigFloat().Float64()
+		roundsToZero := number == 0 && v.AsBigFloat().Sign() != 0
+		return math.Abs(number) < 1<<53 && !roundsToZero
 	case cty.String:
-		s := v.AsString()
-		return !strings.Contains(s, "\n") || !strings.Contains(s, `\`) && !strings.Contains(s+`""`, `"""`)
+		return !strings.Contains(v.AsString(), "\n") || !program.BreaksTripleQuotes(v.AsString())
 	}
 	return true
 }
 
-func spell(v cty.Value) string { return string(hclwrite.TokensForValue(v).Bytes()) }
-
-// reference writes an attribute of another block. It must have the very type that is wanted and always be set,
-// or typed languages would need a conversion.
-func (c *converter) reference(want *spec.Type, e hcl.Expression) string {
-	d, rest := c.resolve(e)
-	if len(rest) != 1 {
-		return c.giveUp()
+// reference converts an attribute of another block, such as shop_cart.a.id. That must have the very type that is
+// wanted and always be set, or the typed languages would need a conversion that the generators do not write.
+func (c *converter) reference(want *spec.Type, e hcl.Expression) (program.Value, error) {
+	d, attributes := c.resolve(e)
+	if !c.allowsReferences || len(attributes) != 1 {
+		return nil, errUnsupported
 	}
-	if rest[0] == "id" && d.SameID && d.isResource() && want.Type == "string" {
-		return d.variable + ".id"
+	if attributes[0] == "id" && d.SameID && d.isResource() && want.Type == "string" {
+		return program.Reference{Variable: d.variable, Property: "id"}, nil
 	}
-	f := d.root.fields[rest[0]]
+	f := d.root.fields[attributes[0]]
 	if f == nil || !f.alwaysOutput || !reflect.DeepEqual(f.output, want) {
-		return c.giveUp()
+		return nil, errUnsupported
 	}
-	// A function's results are plain values, and the Go generator can make inputs of only these.
-	if _, isPrimitive := primitives[want.Type]; !d.isResource() && !isPrimitive && (want.Items == nil || want.Items.Type != "string") {
-		return c.giveUp()
+	// A function returns plain Go values, and the generator can make inputs only of primitives and lists of strings.
+	_, isPrimitive := primitives[want.Type]
+	isStringList := want.Items != nil && want.Items.Type == "string"
+	if !d.isResource() && !isPrimitive && !isStringList {
+		return nil, errUnsupported
 	}
-	return d.variable + "." + f.name
+	return program.Reference{Variable: d.variable, Property: f.name}, nil
 }
 
-// resolve splits a reference into a block of the example and the attributes after it. Both are zero if it is no such thing.
+// resolve splits a reference such as data.shop_cart.mine.id into a block of the example and the attributes after it.
+// Both are zero if the expression is anything else.
 func (c *converter) resolve(e hcl.Expression) (declaration, []string) {
 	traversal, diags := hcl.AbsTraversalForExpr(e)
 	if diags.HasErrors() {
@@ -145,9 +186,10 @@ func (c *converter) resolve(e hcl.Expression) (declaration, []string) {
 	}
 	steps := []string{traversal.RootName()}
 	for _, step := range traversal[1:] {
-		attribute, _ := step.(hcl.TraverseAttr) // An index leaves a name that nothing has.
+		attribute, _ := step.(hcl.TraverseAttr) // An index such as [0] gives the empty name, which matches nothing.
 		steps = append(steps, attribute.Name)
 	}
+	// The address of a resource has two steps, and that of a data source three.
 	for n := 2; n <= min(3, len(steps)); n++ {
 		if d, ok := c.declared[strings.Join(steps[:n], ".")]; ok {
 			return d, steps[n:]

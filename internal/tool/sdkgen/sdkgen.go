@@ -1,5 +1,5 @@
-// Package sdkgen turns a package schema into SDKs, and small programs into their languages, with Pulumi's code
-// generators. It is for the command line alone: the generators are too slow to load for a plugin.
+// Package sdkgen turns a package schema into SDKs with Pulumi's code generators. It is for the command line alone:
+// the generators are too slow to load for a plugin.
 package sdkgen
 
 import (
@@ -15,6 +15,8 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/nodejs"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+
+	"github.com/trestle-dev/trestle/internal/pulumi/codegen"
 )
 
 // Languages lists the languages that Generate knows.
@@ -27,21 +29,21 @@ type Files map[string][]byte
 const tool = "trestle"
 
 // Generate returns the SDK for one language. A local SDK is one to be used from its folder rather than published.
-func Generate(ctx context.Context, spec *schema.PackageSpec, language string, local bool) (files Files, err error) {
-	defer recoverTo(&err)
+func Generate(ctx context.Context, spec *schema.PackageSpec, language string, local bool) (_ Files, err error) {
+	defer codegen.Recover(&err)
 	// Generators write their settings into the bound package, so each binds its own.
-	pkg, diags, err := schema.BindSpecWithContext(ctx, *spec, loader{}, schema.ValidationOptions{})
+	pkg, diags, err := schema.BindSpecWithContext(ctx, *spec, codegen.Loader{}, schema.ValidationOptions{})
 	if err == nil && diags.HasErrors() {
-		err = explain(diags)
+		err = codegen.Error(diags)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the package schema is not valid: %w", err)
 	}
 	switch language {
 	case "nodejs":
-		return nodejs.GeneratePackage(tool, pkg, nil, nil, local, loader{})
+		return nodejs.GeneratePackage(tool, pkg, nil, nil, local, codegen.Loader{})
 	case "python":
-		return python.GeneratePackage(tool, pkg, nil, loader{})
+		return python.GeneratePackage(tool, pkg, nil, codegen.Loader{})
 	case "go":
 		return golang.GeneratePackage(tool, pkg, nil)
 	}
@@ -69,7 +71,8 @@ func generateWithCLI(ctx context.Context, spec *schema.PackageSpec, language str
 	if out, err := cli.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("this language needs the Pulumi CLI: `pulumi package gen-sdk`: %w\n%s", err, out)
 	}
-	files, sdk := Files{}, os.DirFS(filepath.Join(dir, language))
+	files := Files{}
+	sdk := os.DirFS(filepath.Join(dir, language))
 	return files, fs.WalkDir(sdk, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[name], err = fs.ReadFile(sdk, name)
