@@ -31,6 +31,9 @@ type State struct {
 	PendingDelete bool
 	// External is set on an object that the program only gets.
 	External bool
+
+	RetainOnDelete     bool
+	ReplacementTrigger any
 }
 
 // Exists reports whether the checkpoint has the resource.
@@ -148,6 +151,12 @@ func decodeState(stored *pkgresource.State) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
+	trigger, err := decodeProperties(resource.PropertyMap{
+		"trigger": resource.ToResourcePropertyValue(stored.ReplacementTrigger),
+	})
+	if err != nil {
+		return State{}, err
+	}
 	duration := func(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
 	limits := stored.CustomTimeouts
 	return State{
@@ -167,6 +176,8 @@ func decodeState(stored *pkgresource.State) (State, error) {
 		PendingReplacement:  stored.PendingReplacement,
 		PendingDelete:       stored.Delete,
 		External:            stored.External,
+		RetainOnDelete:      stored.RetainOnDelete,
+		ReplacementTrigger:  trigger["trigger"],
 	}, nil
 }
 

@@ -1,0 +1,16 @@
+package sim
+
+import (
+	"os"
+	"runtime/debug"
+	"testing"
+
+	"github.com/trestle-dev/trestle/internal/terraform/linked"
+)
+
+func TestMain(m *testing.M) {
+	linked.RouteLogs(packageName, os.Stderr)
+	// The heap is small and short-lived, so by default the collector would take much of the time.
+	debug.SetGCPercent(800)
+	m.Run()
+}
