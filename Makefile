@@ -8,7 +8,7 @@ TEST_FILES = {{$$dir := .Dir}}{{range .TestGoFiles}}{{$$dir}}/{{.}} {{end}}{{ran
 LIVE_FILES = $(shell grep -l '^//go:build live' $$(go list -tags live -f '$(TEST_FILES)' ./...))
 LIVE_TESTS = $(shell awk -F '[ \050]' '/^func Test/ {print $$2}' $(LIVE_FILES) | paste -s -d '|' -)
 
-.PHONY: bench build cross test test-live test-race soak lint demo
+.PHONY: bench build cross test test-live test-race soak soak-cross soak-stacks lint demo
 
 build:
 	go build -ldflags '-s -w' -o bin/ ./cmd/trestle ./cmd/pulumi-resource-trestle
@@ -33,8 +33,14 @@ test-race:
 	TRESTLE_BIN='$(CURDIR)/bin/race' go test -count 1 -run '^TestManyInFlight$$' ./test/cases
 
 CASES ?= 2000
+HISTORIES ?= 10000
 SEED ?= 0
-soak:
+soak: soak-stacks soak-cross
+
+soak-stacks:
+	go test -v -count 1 -timeout 0 -run '^TestGeneratedHistories$$' ./test/sim -histories $(HISTORIES) -seed $(SEED)
+
+soak-cross:
 	tools/install env
 	go test -tags live -count 1 -timeout 0 -run '^TestGeneratedCasesMatchOpenTofu$$' ./test/cross -cases $(CASES) -seed $(SEED)
 

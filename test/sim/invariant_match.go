@@ -13,7 +13,7 @@ const (
 	// The first is for a change that the provider cannot make in place, the second for an option or a flag.
 	ReplacementDeleted          Kind = "1: a replacement deleted its new object"
 	RequestedReplacementDeleted Kind = "1: a requested replacement deleted its new object"
-	// FailedUpdateForgotten is a wrong value that the last write to the object failed to set.
+	// FailedUpdateForgotten is a value that the state has and the object lacks, since its update failed.
 	FailedUpdateForgotten Kind = "1: a failed update was not repeated"
 	wrongValue            Kind = "1: an object has a wrong value"
 	objectUnfinished      Kind = "1: a half-made object was kept"
@@ -49,7 +49,8 @@ func (r *round) mismatches(resource Resource, found *object, sound map[string]*o
 	}
 	wanted := r.wanted(resource, sound)
 	for _, path := range r.comparedPaths(resource) {
-		have, want, kind := at(found.values, path), at(wanted, path), r.whyWrong(found)
+		have, want := at(found.values, path), at(wanted, path)
+		kind := r.whyWrong(resource, path, want)
 		if slices.Contains(resource.IgnoreChanges, path) {
 			earlier := current(r.before.state, resource.Label).object(r.before.cloud)
 			if earlier == nil || earlier.serial != found.serial {
@@ -125,9 +126,10 @@ func (r *round) whyMissing(resource Resource) Kind {
 	return objectMissing
 }
 
-func (r *round) whyWrong(found *object) Kind {
-	last, _ := r.cloud.lastWrite(found.label())
-	if last.op == "update" && last.failed && !last.unanswered {
+func (r *round) whyWrong(resource Resource, path string, want any) Kind {
+	last, _ := r.cloud.lastWrite(resource.Label)
+	stateClaimsIt := want != nil && at(current(r.state, resource.Label).stored, path) == want
+	if last.op == "update" && last.failed && !last.unanswered && stateClaimsIt {
 		return FailedUpdateForgotten
 	}
 	return wrongValue

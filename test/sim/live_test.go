@@ -13,7 +13,7 @@ import (
 // The simulation can fail: generated histories find the worst faults of the plugin's first release.
 func TestGeneratedHistoriesCatchTheReleasedPlugin(t *testing.T) {
 	const mostHistories = 1000
-	released := stack.Released(t)
+	released := stack.Tool(t, "bin/released/pulumi-resource-trestle")
 	sameID := func(v Violation) bool { return v.Type == "vlan" || v.Type == "policy" }
 	uncaught := map[string]func(History, Violation) bool{
 		"order-4": func(_ History, v Violation) bool { return v.Kind == ReplacementDeleted && sameID(v) },
