@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -68,7 +69,14 @@ func (s *Source) WriteWithDocs(ctx context.Context, schema *spec.Package, w io.W
 	if cmd.Err != nil {
 		return "", fmt.Errorf("adding docs takes the trestle command: install it on PATH or in %s, or do without docs", filepath.Dir(self))
 	}
+	outline, err := s.Package.Outline()
+	if err != nil {
+		return "", err
+	}
 	var stdin, stderr bytes.Buffer
+	if err := json.NewEncoder(&stdin).Encode(outline); err != nil {
+		return "", err
+	}
 	if err := schema.Write(&stdin); err != nil {
 		return "", err
 	}

@@ -110,24 +110,19 @@ func (s *Source) setProviderMeta(meta map[string]any) error {
 }
 
 // Schema returns the package schema. A parameterized package names plugin as the one that serves it.
-// If docs were asked for, it is not finished until they are added.
 func (s *Source) Schema(plugin spec.Plugin) (*spec.Package, error) {
-	generate := pkgschema.Generate
-	if s.Docs != nil {
-		generate = pkgschema.GenerateWithOrigins
-	}
 	if s.Parameter == nil {
 		// Any other source was checked when it was added.
 		if err := s.Package.Check(); err != nil {
 			return nil, err
 		}
-		return generate(s.Package, nil)
+		return pkgschema.Generate(s.Package, nil)
 	}
 	value, err := s.Parameter.Bytes()
 	if err != nil {
 		return nil, err
 	}
-	return generate(s.Package, &spec.Parameterization{BaseProvider: plugin, Parameter: value})
+	return pkgschema.Generate(s.Package, &spec.Parameterization{BaseProvider: plugin, Parameter: value})
 }
 
 // Close closes what is open in the provider, and ends it.

@@ -2,7 +2,6 @@ package pkgschema
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
@@ -10,57 +9,57 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
-func (g *generator) provider(m *mapping.Member) {
-	config := g.family(m, "config", requiresOutputs).root(m.Object, "")
+func (g *generator) addProvider(m *mapping.Member) {
+	config := g.newTypeWriter(m, "config", requiresOutputs).write(m.Object, configName)
 	g.Config = spec.Config{Variables: config.state, Required: config.requiredOutputs}
 
-	p := g.family(m, "index", requiresInputs).root(m.Object, "Provider")
+	p := g.newTypeWriter(m, "index", requiresInputs).write(m.Object, "Provider")
 	method := m.Token + "/" + TerraformConfig
 	g.Provider = &spec.Resource{
-		Object: spec.Object{
-			Description: "The provider type for the " + g.Name + " package. Resources use the package's stack config unless they are given one.",
-			Properties:  p.inputs, Required: p.requiredInputs, Type: "object",
-		},
-		InputProperties: p.inputs, RequiredInputs: p.requiredInputs, Methods: map[string]string{TerraformConfig: method},
+		Object:          *objectOf(p.inputs, p.requiredInputs),
+		InputProperties: p.inputs,
+		RequiredInputs:  p.requiredInputs,
+		Methods:         map[string]string{TerraformConfig: method},
 	}
+	g.Provider.Description = "The provider type for the " + g.Name + " package. " +
+		"Resources use the package's stack config unless they are given one."
+
+	self := &spec.Property{Type: spec.Type{Type: "ref", Ref: "#/provider"}}
+	result := &spec.Property{Type: spec.Type{Type: "object", AdditionalProperties: anyType}}
 	g.Functions[method] = &spec.Function{
 		Description: "Returns the provider's config in Terraform's names and shapes.",
 		Inputs: &spec.Object{
-			Type: method, Required: []string{"__self__"},
-			Properties: map[string]*spec.Property{"__self__": {Type: spec.Type{Type: "ref", Ref: "#/provider"}}},
+			Type:       method,
+			Properties: map[string]*spec.Property{"__self__": self},
+			Required:   []string{"__self__"},
 		},
-		Outputs: &spec.Object{
-			Type: "object", Required: []string{mapping.Result},
-			Properties: map[string]*spec.Property{mapping.Result: {Type: spec.Type{Type: "object", AdditionalProperties: anyType}}},
-		},
+		Outputs: objectOf(map[string]*spec.Property{mapping.Result: result}, []string{mapping.Result}),
 	}
 }
 
-// splitToken takes pkg:module/file:Name apart.
-func splitToken(token string) (module, name string) {
-	_, rest, _ := strings.Cut(token, ":")
-	module, name, _ = strings.Cut(rest, ":")
-	if i := strings.LastIndexByte(module, '/'); i >= 0 {
-		module = module[:i]
-	}
-	return module, name
+func objectOf(properties map[string]*spec.Property, required []string) *spec.Object {
+	return &spec.Object{Type: "object", Properties: properties, Required: required}
 }
 
+// addResource adds a resource or an action under each token that is served.
 func (g *generator) addResource(m *mapping.Member) {
 	for _, token := range append([]string{m.Token}, m.LegacyTokens...) {
-		module, name := splitToken(token)
-		family := g.family(m, module, requiresInputs)
-		p := family.root(m.Object, name)
+		parts := spec.ParseToken(token)
+		w := g.newTypeWriter(m, parts.Module, requiresInputs)
+		p := w.write(m.Object, parts.Name)
 		r := &spec.Resource{
-			Object:          spec.Object{Description: spec.Prose(cmp.Or(m.Rule.Description, m.Schema.Description)), Properties: p.outputs, Required: p.requiredOutputs, Type: "object"},
-			InputProperties: p.inputs, RequiredInputs: p.requiredInputs, DeprecationMessage: deprecation(m, token), Origin: g.origin(m, token),
+			Object:             *objectOf(p.outputs, p.requiredOutputs),
+			InputProperties:    p.inputs,
+			RequiredInputs:     p.requiredInputs,
+			DeprecationMessage: deprecation(m, token),
 		}
+		r.Description = description(m)
 		if m.Class == upstream.Resource {
-			r.StateInputs = &spec.Object{Properties: p.state, Type: "object"}
+			r.StateInputs = objectOf(p.state, nil)
 		}
 		if m.Query != nil {
-			query := family.root(m.Query, name+"Query")
-			r.ListInputs = &spec.Object{Properties: query.inputs, Required: query.requiredInputs, Type: "object"}
+			query := w.write(m.Query, parts.Name+"Query")
+			r.ListInputs = objectOf(query.inputs, query.requiredInputs)
 		}
 		for _, alias := range m.Aliases {
 			if alias != token {
@@ -71,6 +70,10 @@ func (g *generator) addResource(m *mapping.Member) {
 	}
 }
 
+func description(m *mapping.Member) string {
+	return spec.Prose(cmp.Or(m.Rule.Description, m.Schema.Description))
+}
+
 func deprecation(m *mapping.Member, token string) string {
 	if token != m.Token {
 		return token + " is now " + m.Token + "."
@@ -78,45 +81,54 @@ func deprecation(m *mapping.Member, token string) string {
 	return spec.Deprecation(cmp.Or(m.Rule.Deprecated, m.Schema.Deprecation))
 }
 
+// addFunction adds a data source, an ephemeral resource or a provider function under each token that is served.
 func (g *generator) addFunction(m *mapping.Member) {
 	for _, token := range append([]string{m.Token}, m.LegacyTokens...) {
-		module, name := splitToken(token)
-		family := g.family(m, module, requiresOutputs)
-		p := family.root(m.Object, name)
-		f := &spec.Function{Description: spec.Prose(cmp.Or(m.Rule.Description, m.Schema.Description)), DeprecationMessage: deprecation(m, token), Origin: g.origin(m, token)}
+		parts := spec.ParseToken(token)
+		w := g.newTypeWriter(m, parts.Module, requiresOutputs)
+		p := w.write(m.Object, parts.Name)
+		f := &spec.Function{Description: description(m), DeprecationMessage: deprecation(m, token)}
 		if len(p.inputs) > 0 {
-			f.Inputs = &spec.Object{Properties: p.inputs, Required: p.requiredInputs, Type: "object"}
+			f.Inputs = objectOf(p.inputs, p.requiredInputs)
+		}
+		if m.Class == upstream.Function {
+			for _, argument := range m.Arguments {
+				f.MultiArgumentInputs = append(f.MultiArgumentInputs, argument.Name)
+			}
+			f.Outputs = w.functionResult(m, parts.Name)
+		} else {
+			f.Outputs = readResult(m, p)
 		}
 		g.Functions[token] = f
-		if m.Class == upstream.Function {
-			family.signature(f, m, name)
-			continue
-		}
-		if m.Class == upstream.DataSource && m.Object.ByName("id") == nil {
-			p.outputs["id"] = &spec.Property{Type: *stringType, Description: "A placeholder: this data source has no id."}
-			p.requiredOutputs = append(p.requiredOutputs, "id")
-		}
-		if m.Class == upstream.Ephemeral {
-			for name, property := range p.outputs {
-				secret := *property
-				secret.Secret, p.outputs[name] = true, &secret
-			}
-		}
-		f.Outputs = &spec.Object{Properties: p.outputs, Required: p.requiredOutputs, Type: "object"}
 	}
 }
 
-// signature gives a provider function positional arguments and a plain result.
-func (fam *family) signature(f *spec.Function, m *mapping.Member, name string) {
-	for _, argument := range m.Arguments {
-		f.MultiArgumentInputs = append(f.MultiArgumentInputs, argument.Name)
+// readResult returns the outputs of a data source or an ephemeral resource.
+func readResult(m *mapping.Member, p properties) *spec.Object {
+	if m.Class == upstream.DataSource && m.Object.ByName("id") == nil {
+		p.outputs["id"] = &spec.Property{Type: *stringType, Description: "A placeholder: this data source has no id."}
+		p.requiredOutputs = append(p.requiredOutputs, "id")
 	}
+	if m.Class == upstream.Ephemeral {
+		for name, property := range p.outputs {
+			secret := *property // The inputs share the original, and are not all secret.
+			secret.Secret = true
+			p.outputs[name] = &secret
+		}
+	}
+	return objectOf(p.outputs, p.requiredOutputs)
+}
+
+// functionResult returns the type of what a provider function returns, which need not be an object.
+func (w *typeWriter) functionResult(m *mapping.Member, name string) *spec.Object {
 	if m.Schema.Returns.Kind == tf.KindObject {
-		result := fam.root(m.Returns, name+"Result")
-		f.Outputs = &spec.Object{Properties: result.outputs, Required: result.requiredOutputs, Type: "object"}
-		return
+		result := w.write(m.Returns, name+"Result")
+		return objectOf(result.outputs, result.requiredOutputs)
 	}
-	for _, result := range fam.root(m.Returns, name).outputs { // There is one.
-		f.Outputs = &spec.Object{Type: result.Type.Type, Ref: result.Ref, AdditionalProperties: result.AdditionalProperties, Items: result.Items}
+	// The mapping wraps any other result in an object with one field.
+	t := w.write(m.Returns, name).outputs[m.Returns.Fields[0].Name]
+	if t == nil { // The mapping omits it.
+		return nil
 	}
+	return &spec.Object{Type: t.Type.Type, Ref: t.Ref, AdditionalProperties: t.AdditionalProperties, Items: t.Items}
 }

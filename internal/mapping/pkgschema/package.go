@@ -3,7 +3,6 @@ package pkgschema
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -19,11 +18,12 @@ const TerraformConfig = "terraformConfig"
 
 // Generate returns the schema of a package. Parameterization is nil for a compiled provider.
 func Generate(p *mapping.Package, parameterization *spec.Parameterization) (*spec.Package, error) {
-	return generate(p, parameterization, false)
-}
-
-func generate(p *mapping.Package, parameterization *spec.Parameterization, withOrigins bool) (*spec.Package, error) {
-	g := generator{withOrigins: withOrigins, Package: header(p.File, parameterization), shapes: map[*mapping.Object]*shape{}, bySignature: map[string]*shape{}, named: map[string]*shape{}}
+	g := generator{
+		Package:     header(p.File, parameterization),
+		layouts:     map[*mapping.Object]*layout{},
+		bySignature: map[string]*layout{},
+		byToken:     map[string]*layout{},
+	}
 	for token, declared := range p.Types {
 		g.Types[token] = declared
 	}
@@ -31,18 +31,20 @@ func generate(p *mapping.Package, parameterization *spec.Parameterization, withO
 	if err != nil {
 		return nil, err
 	}
-	g.provider(config)
-	// Where two nested types would have one name, the incumbent's SDKs give it to the last, so the last go first.
+	g.addProvider(config)
+	// Two nested types may want one name: CartItemTag is for shop_cart's item_tag and for shop_cart_item's tag.
+	// The incumbent's SDKs give it to the member that sorts last. Here the first to ask gets it, so names go backwards.
 	entries := slices.Clone(p.Entries)
 	slices.SortFunc(entries, func(a, b *mapping.Entry) int {
-		return cmp.Or(slices.Index(mapping.Classes, a.Class)-slices.Index(mapping.Classes, b.Class), cmp.Compare(b.TFName, a.TFName))
+		byClass := slices.Index(mapping.Classes, a.Class) - slices.Index(mapping.Classes, b.Class)
+		return cmp.Or(byClass, cmp.Compare(b.TFName, a.TFName))
 	})
 	// Members are decoded on another core while their types are written on this one.
 	var ahead sync.WaitGroup
 	defer ahead.Wait()
 	ahead.Go(func() {
 		for _, e := range entries {
-			_, _ = p.Member(e)
+			_, _ = p.Member(e) // The loop below gets the same error.
 		}
 	})
 	for _, e := range entries {
@@ -61,42 +63,51 @@ func generate(p *mapping.Package, parameterization *spec.Parameterization, withO
 
 func header(f *mapping.File, parameterization *spec.Parameterization) *spec.Package {
 	return &spec.Package{
-		Name: f.Name, DisplayName: f.DisplayName, Version: f.Version, Keywords: f.Keywords, Homepage: f.Homepage,
-		License: f.License, Repository: f.Repository, LogoURL: f.LogoURL, PluginDownloadURL: f.PluginDownloadURL, Publisher: f.Publisher,
-		Description:      cmp.Or(f.Description, fmt.Sprintf("A Pulumi package over the %s Terraform provider.", f.Name)),
-		Meta:             map[string]any{"moduleFormat": "(.*)(?:/[^/]*)"},
-		Language:         languages(f, parameterization != nil),
-		Types:            map[string]any{},
-		Resources:        map[string]*spec.Resource{},
-		Functions:        map[string]*spec.Function{},
-		Parameterization: parameterization,
+		Name:              f.Name,
+		DisplayName:       f.DisplayName,
+		Version:           f.Version,
+		Description:       cmp.Or(f.Description, "A Pulumi package over the "+f.Name+" Terraform provider."),
+		Keywords:          f.Keywords,
+		Homepage:          f.Homepage,
+		License:           f.License,
+		Repository:        f.Repository,
+		LogoURL:           f.LogoURL,
+		PluginDownloadURL: f.PluginDownloadURL,
+		Publisher:         f.Publisher,
+		Meta:              map[string]any{"moduleFormat": "(.*)(?:/[^/]*)"},
+		Language:          languages(f, parameterization != nil),
+		Types:             map[string]any{},
+		Resources:         map[string]*spec.Resource{},
+		Functions:         map[string]*spec.Function{},
+		Parameterization:  parameterization,
 	}
 }
 
-// languages returns the settings under which SDKs come out as the incumbent's do, with the mapping's on top.
+// languages returns the settings under which SDKs come out as the incumbent's do. The mapping's own settings win.
 func languages(f *mapping.File, parameterized bool) map[string]map[string]any {
 	const compatibility = "tfbridge20"
-	importBase := "github.com/pulumi/pulumi-terraform-provider/sdks/go/" + f.Name
-	if !parameterized {
-		importBase = cmp.Or(strings.TrimPrefix(f.Repository, "https://"), "example.com/pulumi-"+f.Name) + "/sdk"
-	}
-	if major, _, _ := strings.Cut(f.Version, "."); major != "" && major != "0" && major != "1" {
-		importBase += "/v" + major
-	}
-	if !parameterized {
-		importBase += "/go"
-	}
 	all := map[string]map[string]any{
-		"nodejs": {"compatibility": compatibility, "disableUnionOutputTypes": true, "liftSingleValueMethodReturns": true, "respectSchemaVersion": true},
-		"python": {"compatibility": compatibility, "respectSchemaVersion": true, "pyproject": map[string]any{"enabled": true}},
+		"nodejs": {
+			"compatibility":                compatibility,
+			"disableUnionOutputTypes":      true,
+			"liftSingleValueMethodReturns": true,
+			"respectSchemaVersion":         true,
+		},
+		"python": {
+			"compatibility":        compatibility,
+			"respectSchemaVersion": true,
+			"pyproject":            map[string]any{"enabled": true},
+		},
 		"csharp": {"compatibility": compatibility, "liftSingleValueMethodReturns": true, "respectSchemaVersion": true},
 		"java":   {"basePackage": "", "buildFiles": "", "gradleNexusPublishPluginVersion": "", "gradleTest": ""},
 		"go": {
-			"importBasePath":               importBase + "/" + f.Name,
-			"liftSingleValueMethodReturns": true, "generateExtraInputTypes": true, "respectSchemaVersion": true,
+			"importBasePath":               goImportPath(f, parameterized),
+			"liftSingleValueMethodReturns": true,
+			"generateExtraInputTypes":      true,
+			"respectSchemaVersion":         true,
 		},
 	}
-	if parameterized { // In any other package, this would put the files one folder above their import path.
+	if parameterized { // In a compiled package, this would put the files one folder above their import path.
 		all["go"]["rootPackageName"] = strings.ReplaceAll(f.Name, "-", "")
 	}
 	for language, settings := range f.Language {
@@ -106,4 +117,17 @@ func languages(f *mapping.File, parameterized bool) map[string]map[string]any {
 		maps.Copy(all[language], settings)
 	}
 	return all
+}
+
+// goImportPath returns the path by which programs import the Go SDK, such as example.com/pulumi-shop/sdk/v2/go/shop.
+func goImportPath(f *mapping.File, parameterized bool) string {
+	var majorSuffix string
+	if major, _, _ := strings.Cut(f.Version, "."); major != "" && major != "0" && major != "1" {
+		majorSuffix = "/v" + major
+	}
+	if parameterized {
+		return "github.com/pulumi/pulumi-terraform-provider/sdks/go/" + f.Name + majorSuffix + "/" + f.Name
+	}
+	repository := cmp.Or(strings.TrimPrefix(f.Repository, "https://"), "example.com/pulumi-"+f.Name)
+	return repository + "/sdk" + majorSuffix + "/go/" + f.Name
 }

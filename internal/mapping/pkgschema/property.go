@@ -17,20 +17,12 @@ var (
 )
 
 // property describes a field as an output.
-func (fam *family) property(f *mapping.Field, parent string, input bool) *spec.Property {
+func (w *typeWriter) property(f *mapping.Field, parent string, isInput bool) *spec.Property {
 	p := &spec.Property{
-		Type:               *collect(f.Type(), fam.innermost(f, parent, input)),
-		Description:        cmp.Or(f.Rule.Description, f.Attr.Description),
+		Type:               *wrapInCollections(f.Type(), w.innermostType(f, parent, isInput)),
+		Description:        fieldDescription(f),
 		DeprecationMessage: spec.Deprecation(cmp.Or(f.Rule.Deprecated, f.Attr.Deprecation)),
 		Secret:             f.Secret,
-	}
-	// The provider's own default is only told of: an SDK would send one that the schema states as an input.
-	if text, err := json.Marshal(f.Hint.Default); f.Hint.Default != nil && err == nil && !f.Secret {
-		p.Description = strings.TrimSpace(p.Description + " Defaults to `" + string(text) + "`.")
-	}
-	p.Description = spec.Prose(p.Description)
-	if fam.withOrigins {
-		p.Origin = f.Attr.Name
 	}
 	if f.Rule.CSharpName != "" {
 		p.Language = map[string]any{"csharp": map[string]string{"name": f.Rule.CSharpName}}
@@ -38,39 +30,55 @@ func (fam *family) property(f *mapping.Field, parent string, input bool) *spec.P
 	return p
 }
 
-// asInput returns the property as an input, which for most is the very same.
+// fieldDescription mentions the provider's own default. The schema must not state that as the property's default,
+// because the SDKs would then send it as if the program had given it.
+func fieldDescription(f *mapping.Field) string {
+	text := cmp.Or(f.Rule.Description, f.Attr.Description)
+	if f.Hint.Default != nil && !f.Secret {
+		if value, err := json.Marshal(f.Hint.Default); err == nil {
+			text = strings.TrimSpace(text + " Defaults to `" + string(value) + "`.")
+		}
+	}
+	return spec.Prose(text)
+}
+
+// asInput returns the property as an input. Most are the same both ways, and are shared to save memory.
 func asInput(output *spec.Property, f *mapping.Field) *spec.Property {
 	forcesNew := f.IsInput() && (f.Rule.ForceNew || f.Hint.ForceNew)
 	if !forcesNew && f.Rule.Default == nil && len(f.Rule.AltTypes) == 0 {
 		return output
 	}
-	p := *output
-	p.WillReplaceOnChanges = forcesNew
-	if d := f.Rule.Default; d != nil && statesDefault(f) {
-		if p.Default = d.Value; len(d.Env) > 0 {
-			p.DefaultInfo = map[string]any{"environment": d.Env}
+	input := *output
+	input.WillReplaceOnChanges = forcesNew
+	if d := f.Rule.Default; d != nil && sdkCanFillDefault(f) {
+		input.Default = d.Value
+		if len(d.Env) > 0 {
+			input.DefaultInfo = map[string]any{"environment": d.Env}
 		}
 	}
 	if len(f.Rule.AltTypes) > 0 {
-		p.Type = *either(&output.Type, f.Rule.AltTypes)
+		input.Type = *withAlternatives(&output.Type, f.Rule.AltTypes)
 	}
-	return &p
+	return &input
 }
 
-// statesDefault reports whether an SDK can fill in the field's default just as the plugin would.
-func statesDefault(f *mapping.Field) bool {
-	kind, d := f.Type().Kind, f.Rule.Default
+// sdkCanFillDefault reports whether an SDK would fill in the field's default just as the plugin does. SDKs know only
+// a constant or an environment variable, and only for a string, a number or a boolean.
+func sdkCanFillDefault(f *mapping.Field) bool {
+	kind := f.Type().Kind
 	isPrimitive := kind == tf.KindString || kind == tf.KindNumber || kind == tf.KindBool
-	return isPrimitive && f.Rule.Type != "any" && f.Rule.Asset == nil && len(f.Rule.AltTypes) == 0 && d.Config == "" && d.Compute == nil
+	isRetyped := f.Rule.Type == "any" || f.Rule.Asset != nil || len(f.Rule.AltTypes) > 0
+	needsPlugin := f.Rule.Default.Config != "" || f.Rule.Default.Compute != nil
+	return isPrimitive && !isRetyped && !needsPlugin
 }
 
-// either lets the innermost type of t be one of the alternatives too.
-func either(t *spec.Type, alternatives []string) *spec.Type {
+// withAlternatives makes the innermost type of t a union: a list of strings becomes a list of strings or numbers.
+func withAlternatives(t *spec.Type, alternatives []string) *spec.Type {
 	switch {
 	case t.Items != nil:
-		return &spec.Type{Type: t.Type, Items: either(t.Items, alternatives)}
+		return &spec.Type{Type: t.Type, Items: withAlternatives(t.Items, alternatives)}
 	case t.AdditionalProperties != nil:
-		return &spec.Type{Type: t.Type, AdditionalProperties: either(t.AdditionalProperties, alternatives)}
+		return &spec.Type{Type: t.Type, AdditionalProperties: withAlternatives(t.AdditionalProperties, alternatives)}
 	}
 	union := &spec.Type{Type: t.Type, OneOf: []*spec.Type{t}}
 	for _, name := range alternatives {
@@ -79,17 +87,19 @@ func either(t *spec.Type, alternatives []string) *spec.Type {
 	return union
 }
 
-func collect(t *tf.Type, innermost *spec.Type) *spec.Type {
+// wrapInCollections puts innermost in an array for each list or set of t, and in a map for each map.
+func wrapInCollections(t *tf.Type, innermost *spec.Type) *spec.Type {
 	switch {
 	case t.Elem == nil:
 		return innermost
 	case t.Kind == tf.KindMap:
-		return &spec.Type{Type: "object", AdditionalProperties: collect(t.Elem, innermost)}
+		return &spec.Type{Type: "object", AdditionalProperties: wrapInCollections(t.Elem, innermost)}
 	}
-	return &spec.Type{Type: "array", Items: collect(t.Elem, innermost)}
+	return &spec.Type{Type: "array", Items: wrapInCollections(t.Elem, innermost)}
 }
 
-func (fam *family) innermost(f *mapping.Field, parent string, input bool) *spec.Type {
+// innermostType returns the type of a field's values, inside any lists and maps.
+func (w *typeWriter) innermostType(f *mapping.Field, parent string, isInput bool) *spec.Type {
 	name := cmp.Or(f.Rule.Type, f.Scalar)
 	switch rule := f.Rule; {
 	case rule.Asset != nil && rule.Asset.Archive != "":
@@ -97,22 +107,28 @@ func (fam *family) innermost(f *mapping.Field, parent string, input bool) *spec.
 	case rule.Asset != nil:
 		return &spec.Type{Ref: "pulumi.json#/Asset"}
 	case len(rule.Enum) > 0:
-		enum := &spec.Object{Type: name}
-		for _, value := range rule.Enum {
-			if _, described := value.(map[string]any); !described {
-				value = map[string]any{"value": value}
-			}
-			enum.Enum = append(enum.Enum, value)
-		}
-		name = fam.token(mapping.Unused(cmp.Or(rule.TypeName, TypeName(f, parent)), func(name string) bool {
-			token := fam.token(name)
-			return fam.named[token] != nil || fam.Types[token] != nil && !reflect.DeepEqual(fam.Types[token], enum)
-		}))
-		fam.Types[name] = enum
+		name = w.writeEnum(f, parent, name)
 	case name == "":
-		name = fam.nested(f, parent, input)
+		name = w.nestedToken(f, parent, isInput)
 	}
 	return namedType(name)
+}
+
+// writeEnum writes the type for a field's enum, and returns its token. Equal enums may share a name.
+func (w *typeWriter) writeEnum(f *mapping.Field, parent, valueType string) string {
+	enum := &spec.Object{Type: valueType}
+	for _, value := range f.Rule.Enum {
+		if _, isTable := value.(map[string]any); !isTable {
+			value = map[string]any{"value": value}
+		}
+		enum.Enum = append(enum.Enum, value)
+	}
+	name := mapping.Unused(cmp.Or(f.Rule.TypeName, TypeName(f, parent)), func(name string) bool {
+		token := w.token(name)
+		return w.byToken[token] != nil || w.Types[token] != nil && !reflect.DeepEqual(w.Types[token], enum)
+	})
+	w.Types[w.token(name)] = enum
+	return w.token(name)
 }
 
 // namedType refers to a primitive, to any, or to the type with a token.

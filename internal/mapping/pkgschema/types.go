@@ -14,55 +14,70 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// foldAbove is the number of nested types in one member past which equal shapes share a type.
+// foldAbove is the number of nested types in one member past which objects with the same layout share one type.
+// Without that, aws_wafv2_web_acl alone would have thousands.
 const foldAbove = 500
+
+// configName is the name under which the stack config is written. Its types have only their variable's name.
+const configName = ""
 
 type generator struct {
 	*spec.Package
-	withOrigins bool
-	shapes      map[*mapping.Object]*shape
-	bySignature map[string]*shape
-	named       map[string]*shape // by type token
+	layouts     map[*mapping.Object]*layout
+	bySignature map[string]*layout
+	byToken     map[string]*layout // of each nested type that has been named
 }
 
-// shape stands for all objects that an SDK would write alike.
-type shape struct {
-	id    int
-	types int // how many it would take, with those inside it, if each use had its own
+// layout stands for all the objects that an SDK would write alike, descriptions aside.
+type layout struct {
+	id int
+	// nestedTypes counts the types under such an object if none is shared. It stops counting past foldAbove.
+	nestedTypes int
 }
 
-func (g *generator) shapeOf(o *mapping.Object) *shape {
-	if s := g.shapes[o]; s != nil {
-		return s
+func (g *generator) layoutOf(o *mapping.Object) *layout {
+	if known := g.layouts[o]; known != nil {
+		return known
 	}
 	var signature []byte
-	types := 1
+	nestedTypes := 0
 	for _, f := range o.Fields {
-		signature = append(signature, f.Name...)
-		for t := f.Type(); t != nil; t = t.Elem {
-			signature = append(signature, byte(t.Kind))
-		}
-		for _, flag := range []bool{f.Required, f.AlwaysSet, f.IsInput(), f.Secret, f.Hint.Integer, f.Attr.Deprecation != ""} {
-			signature = strconv.AppendBool(signature, flag)
-		}
-		if f.HasRule() {
-			rule, _ := json.Marshal(f.Rule)
-			signature = append(signature, rule...)
-		}
+		signature = appendSignature(signature, f)
 		if inner := f.Object(); inner != nil {
-			s := g.shapeOf(inner)
-			signature, types = strconv.AppendInt(signature, int64(s.id), 10), min(types+s.types, foldAbove+2)
+			innerLayout := g.layoutOf(inner)
+			signature = strconv.AppendInt(signature, int64(innerLayout.id), 10)
+			nestedTypes = min(nestedTypes+1+innerLayout.nestedTypes, foldAbove+1)
 		}
 		signature = append(signature, ';')
 	}
-	if g.bySignature[string(signature)] == nil {
-		g.bySignature[string(signature)] = &shape{len(g.bySignature), types}
+	l := g.bySignature[string(signature)]
+	if l == nil {
+		l = &layout{id: len(g.bySignature), nestedTypes: nestedTypes}
+		g.bySignature[string(signature)] = l
 	}
-	g.shapes[o] = g.bySignature[string(signature)]
-	return g.shapes[o]
+	g.layouts[o] = l
+	return l
 }
 
-// requiredRule says which of its two lists of required properties a nested type states as its own.
+// appendSignature appends all that decides how an SDK writes a field, apart from the object inside it.
+func appendSignature(signature []byte, f *mapping.Field) []byte {
+	signature = append(signature, f.Name...)
+	for t := f.Type(); t != nil; t = t.Elem {
+		signature = append(signature, byte(t.Kind))
+	}
+	isDeprecated := f.Attr.Deprecation != ""
+	for _, flag := range []bool{f.Required, f.AlwaysSet, f.IsInput(), f.Secret, f.Hint.Integer, isDeprecated} {
+		signature = strconv.AppendBool(signature, flag)
+	}
+	if f.HasRule() {
+		rule, _ := json.Marshal(f.Rule) // A rule holds only what a mapping file can.
+		signature = append(signature, rule...)
+	}
+	return signature
+}
+
+// requiredRule says what a nested type lists as "required". The type serves as an input and as an output, but has one
+// such list: either the inputs that a program must give, or the outputs that are always set.
 type requiredRule bool
 
 const (
@@ -70,69 +85,82 @@ const (
 	requiresOutputs requiredRule = false
 )
 
-// family names and writes the nested types of one member.
-type family struct {
+// typeWriter names and writes the nested types of one member.
+type typeWriter struct {
 	*generator
 	module  string
 	rule    requiredRule
-	folded  map[*shape]string // tokens; nil unless the member is large enough to fold
-	pending []nestedType
+	folded  map[*layout]string // the token of each shared type; nil unless the member is large enough to share any
+	pending []nestedType       // named, but not written yet
 }
 
 type nestedType struct {
 	token, name string
 	object      *mapping.Object
-	input       bool // a program can give one
+	isInput     bool // A program can give one.
 }
 
-func (g *generator) family(m *mapping.Member, module string, rule requiredRule) *family {
-	fam := &family{generator: g, module: module, rule: rule}
-	if g.shapeOf(m.Object).types-1 > foldAbove {
-		fam.folded = map[*shape]string{}
+func (g *generator) newTypeWriter(m *mapping.Member, module string, rule requiredRule) *typeWriter {
+	w := &typeWriter{generator: g, module: module, rule: rule}
+	if g.layoutOf(m.Object).nestedTypes > foldAbove {
+		w.folded = map[*layout]string{}
 	}
-	return fam
+	return w
 }
 
-// properties are the ways in which one object's fields are listed.
+// properties are the lists in which the package schema has one object's fields.
 type properties struct {
-	inputs, outputs, state          map[string]*spec.Property
+	inputs, outputs map[string]*spec.Property
+	// state has every field in the form of an input, as a resource's get function takes them.
+	state                           map[string]*spec.Property
 	requiredInputs, requiredOutputs []string
 }
 
-// root returns the properties of a member, and writes the types that they need. It goes
-// breadth first, so that a shared type is named for its shallowest use.
-func (fam *family) root(o *mapping.Object, name string) properties {
-	p := fam.properties(o, name, name != "") // Programs only read the stack config.
-	for ; len(fam.pending) > 0; fam.pending = fam.pending[1:] {
-		t := fam.pending[0]
-		nested := fam.properties(t.object, t.name, t.input)
-		if !t.input {
-			nested.requiredInputs = nil
-		}
-		own, other, otherKey := nested.requiredInputs, nested.requiredOutputs, "requiredOutputs"
-		if fam.rule == requiresOutputs {
-			own, other, otherKey = other, own, "requiredInputs"
-		}
-		declared := &spec.Object{Type: "object", Properties: nested.state, Required: own}
-		if !slices.Equal(own, other) {
-			declared.Language = map[string]any{"nodejs": map[string][]string{otherKey: append([]string{}, other...)}}
-		}
-		fam.Types[t.token] = declared
+// write returns the properties of a member's object, and writes the types that they need. It goes breadth first, so
+// that a shared type is named for its shallowest use.
+func (w *typeWriter) write(o *mapping.Object, name string) properties {
+	isInput := name != configName // Programs only read the stack config.
+	p := w.properties(o, name, isInput)
+	for ; len(w.pending) > 0; w.pending = w.pending[1:] {
+		w.writeNested(w.pending[0])
 	}
 	return p
 }
 
-func (fam *family) properties(o *mapping.Object, parent string, input bool) properties {
-	n := len(o.Fields)
-	p := properties{inputs: map[string]*spec.Property{}, outputs: make(map[string]*spec.Property, n), state: make(map[string]*spec.Property, n)}
-	for _, f := range slices.Backward(o.Fields) { // As among members, the last has first claim to a type's name.
+func (w *typeWriter) writeNested(t nestedType) {
+	p := w.properties(t.object, t.name, t.isInput)
+	if !t.isInput {
+		p.requiredInputs = nil
+	}
+	required, other, otherKey := p.requiredInputs, p.requiredOutputs, "requiredOutputs"
+	if w.rule == requiresOutputs {
+		required, other, otherKey = p.requiredOutputs, p.requiredInputs, "requiredInputs"
+	}
+	object := objectOf(p.state, required)
+	if !slices.Equal(required, other) { // Only the Node.js generator can be told of the other list.
+		neverNull := append([]string{}, other...)
+		object.Language = map[string]any{"nodejs": map[string][]string{otherKey: neverNull}}
+	}
+	w.Types[t.token] = object
+}
+
+func (w *typeWriter) properties(o *mapping.Object, parent string, isInput bool) properties {
+	p := properties{
+		inputs:  map[string]*spec.Property{},
+		outputs: make(map[string]*spec.Property, len(o.Fields)),
+		state:   make(map[string]*spec.Property, len(o.Fields)),
+	}
+	// If two fields want one name for their types, the last gets it, as in the incumbent's SDKs.
+	for _, f := range slices.Backward(o.Fields) {
 		if f.IsID || f.Rule.Omit {
 			continue
 		}
-		output := fam.property(f, parent, input && f.IsInput())
-		p.outputs[f.Name], p.state[f.Name] = output, asInput(output, f)
+		output := w.property(f, parent, isInput && f.IsInput())
+		input := asInput(output, f)
+		p.outputs[f.Name] = output
+		p.state[f.Name] = input
 		if f.IsInput() {
-			p.inputs[f.Name] = p.state[f.Name]
+			p.inputs[f.Name] = input
 		}
 		if f.Required {
 			p.requiredInputs = append(p.requiredInputs, f.Name)
@@ -146,34 +174,38 @@ func (fam *family) properties(o *mapping.Object, parent string, input bool) prop
 	return p
 }
 
-// nested returns the token for the object inside f, and queues the type if it is new.
-func (fam *family) nested(f *mapping.Field, parent string, input bool) string {
-	s := fam.shapeOf(f.Object())
-	if token, ok := fam.folded[s]; ok && f.Rule.TypeName == "" {
+// nestedToken returns the token for the object inside f, and queues the type to be written if it is new.
+func (w *typeWriter) nestedToken(f *mapping.Field, parent string, isInput bool) string {
+	l := w.layoutOf(f.Object())
+	if token, isShared := w.folded[l]; isShared && f.Rule.TypeName == "" {
 		return token
 	}
-	taken := func(name string) bool {
-		token := fam.token(name)
-		return fam.named[token] != s && (fam.named[token] != nil || fam.Types[token] != nil)
+	isTaken := func(name string) bool {
+		token := w.token(name)
+		return w.byToken[token] != l && (w.byToken[token] != nil || w.Types[token] != nil)
 	}
+	// If CartRule is taken, the type of rules is CartRules, and failing that CartRuleV2.
 	name := cmp.Or(f.Rule.TypeName, TypeName(f, parent))
-	if unsingular := parent + mapping.Title(f.Name); taken(name) && !taken(unsingular) {
-		name = unsingular
+	if plural := parent + mapping.Title(f.Name); isTaken(name) && !isTaken(plural) {
+		name = plural
 	}
-	name = mapping.Unused(name, taken)
-	token := fam.token(name)
-	if fam.named[token] == nil {
-		fam.named[token], fam.pending = s, append(fam.pending, nestedType{token, name, f.Object(), input})
+	name = mapping.Unused(name, isTaken)
+
+	token := w.token(name)
+	if w.byToken[token] == nil {
+		w.byToken[token] = l
+		w.pending = append(w.pending, nestedType{token, name, f.Object(), isInput})
 	}
-	if fam.folded != nil {
-		fam.folded[s] = token
+	if w.folded != nil {
+		w.folded[l] = token
 	}
 	return token
 }
 
-// TypeName returns the name for the type inside f, unless the mapping gives one or it is taken.
+// TypeName returns the default name for the type inside f, such as CartRule for the list rules of Cart.
+// The type gets another if the mapping names it, or if this name is taken.
 func TypeName(f *mapping.Field, parent string) string {
-	if parent == "" { // Config types take the variable's name.
+	if parent == configName {
 		return f.Name
 	}
 	name := f.Name
@@ -185,6 +217,6 @@ func TypeName(f *mapping.Field, parent string) string {
 	return parent + mapping.Title(strings.ReplaceAll(name, "-", ""))
 }
 
-func (fam *family) token(name string) string {
-	return fam.Name + ":" + fam.module + "/" + name + ":" + name
+func (w *typeWriter) token(name string) string {
+	return w.Name + ":" + w.module + "/" + name + ":" + name
 }

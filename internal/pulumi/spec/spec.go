@@ -7,7 +7,7 @@ import (
 	"io"
 )
 
-// Package is a package schema.
+// Package is a package schema. Each of its Types is an *Object, or else any JSON that declares a type.
 type Package struct {
 	Name              string                    `json:"name"`
 	DisplayName       string                    `json:"displayName,omitempty"`
@@ -24,7 +24,7 @@ type Package struct {
 	Meta              map[string]any            `json:"meta,omitempty"`
 	Language          map[string]map[string]any `json:"language,omitempty"`
 	Config            Config                    `json:"config"`
-	Types             map[string]any            `json:"types,omitempty"` // *Object, or a table as a mapping gave it
+	Types             map[string]any            `json:"types,omitempty"`
 	Provider          *Resource                 `json:"provider,omitempty"`
 	Resources         map[string]*Resource      `json:"resources,omitempty"`
 	Functions         map[string]*Function      `json:"functions,omitempty"`
@@ -81,7 +81,6 @@ type Resource struct {
 	Aliases            []Alias              `json:"aliases,omitempty"`
 	DeprecationMessage string               `json:"deprecationMessage,omitempty"`
 	Methods            map[string]string    `json:"methods,omitempty"`
-	Origin             *Origin              `json:"origin,omitempty"`
 }
 
 // Alias is a token that a resource had before.
@@ -96,7 +95,6 @@ type Function struct {
 	MultiArgumentInputs []string `json:"multiArgumentInputs,omitempty"`
 	Outputs             *Object  `json:"outputs,omitempty"`
 	DeprecationMessage  string   `json:"deprecationMessage,omitempty"`
-	Origin              *Origin  `json:"origin,omitempty"`
 }
 
 // Type refers to a type.
@@ -118,13 +116,4 @@ type Property struct {
 	Language             map[string]any `json:"language,omitempty"`
 	Secret               bool           `json:"secret,omitempty"`
 	WillReplaceOnChanges bool           `json:"willReplaceOnChanges,omitempty"`
-	Origin               string         `json:"origin,omitempty"` // the attribute's name
-}
-
-// Origin says what a resource or function was generated from.
-type Origin struct {
-	Class int    `json:"class"`
-	Name  string `json:"name"`
-	// SameID holds if the Pulumi id is the attribute called id.
-	SameID bool `json:"sameId,omitempty"`
 }

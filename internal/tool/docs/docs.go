@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
@@ -38,9 +39,11 @@ func (c Coverage) String() string {
 		c.Resources, c.Functions, c.Inputs, c.Examples)
 }
 
-// Add takes the JSON of a schema from [pkgschema.GenerateWithOrigins], and returns the finished schema.
-func Add(ctx context.Context, schemaJSON []byte, pages Pages) (*spec.Package, Coverage, error) {
-	s, err := readSchema(schemaJSON)
+// Add returns a package's schema with the docs from these pages. The outline must be of the same package.
+func Add(
+	ctx context.Context, schemaJSON []byte, outline *mapping.Outline, pages Pages,
+) (*spec.Package, Coverage, error) {
+	s, err := newSchema(schemaJSON, outline)
 	if err != nil {
 		return nil, Coverage{}, err
 	}
@@ -82,8 +85,8 @@ type writer struct {
 }
 
 func (w *writer) describe(m *member) {
-	_, unprefixed, _ := strings.Cut(m.Name, "_")
-	p := cmp.Or(w.pages[subject{m.Class, m.Name}], w.pages[subject{m.Class, unprefixed}], &page{})
+	_, unprefixed, _ := strings.Cut(m.TFName, "_")
+	p := cmp.Or(w.pages[subject{m.Class, m.TFName}], w.pages[subject{m.Class, unprefixed}], &page{})
 	names := w.describeFields(m.root, p)
 	about := names.reword(cmp.Or(*m.description, paragraphs(p.intro...)))
 	*m.description = paragraphs(about, w.examples(p), imports(m, p, names))

@@ -59,17 +59,22 @@ func shop() catalog {
 
 const cartToken = "shop:index/cart:Cart"
 
-func generate(t *testing.T, with func(*mapping.Package, *spec.Parameterization) (*spec.Package, error)) []byte {
+// generate returns the shop's schema without docs, and its outline.
+func generate(t *testing.T) ([]byte, *mapping.Outline) {
 	t.Helper()
 	p, err := mapping.New(&mapping.File{Name: "shop", Version: "1.0.0"}, shop())
 	if err != nil {
 		t.Fatal(err)
 	}
-	pkg, err := with(p, nil)
+	pkg, err := pkgschema.Generate(p, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return encode(t, pkg)
+	outline, err := p.Outline()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return encode(t, pkg), outline
 }
 
 func encode(t *testing.T, pkg *spec.Package) []byte {
@@ -88,7 +93,8 @@ func withCartPage(t *testing.T, page string) (*spec.Package, Coverage) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pkg, coverage, err := Add(t.Context(), generate(t, pkgschema.GenerateWithOrigins), Pages{
+	plain, outline := generate(t)
+	pkg, coverage, err := Add(t.Context(), plain, outline, Pages{
 		{upstream.Resource, "cart"}: text,
 		{upstream.Config, "index"}:  []byte("## Schema\n\n- `api_url` (String) Where the shop is."),
 	})
@@ -101,11 +107,12 @@ func withCartPage(t *testing.T, page string) (*spec.Package, Coverage) {
 var ticks = strings.NewReplacer("'", "`", "”", "'").Replace
 
 func TestOnlyDescriptionsChange(t *testing.T) {
-	pkg, _, err := Add(t.Context(), generate(t, pkgschema.GenerateWithOrigins), Pages{})
+	plain, outline := generate(t)
+	pkg, _, err := Add(t.Context(), plain, outline, Pages{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := string(generate(t, pkgschema.Generate))
+	want := string(plain)
 	want = strings.ReplaceAll(want, "see max_size", "see maxSize")
 	got := strings.ReplaceAll(string(encode(t, pkg)), `,"description":"`+implicitFields[".id"]+`"`, "")
 	if got != want {

@@ -123,11 +123,11 @@ func (c *converter) invoke(d declaration) (program.Declaration, error) {
 	}
 	c.allowsReferences = false
 	arguments, err := c.body(d.root, d.block.Body)
-	return program.Invoke{Variable: d.variable, Token: d.token, Arguments: arguments}, err
+	return program.Invoke{Variable: d.variable, Token: d.Token, Arguments: arguments}, err
 }
 
 func (c *converter) resource(d declaration) (_ program.Declaration, err error) {
-	r := program.Resource{Variable: d.variable, Token: d.token, Name: d.block.Labels[1]}
+	r := program.Resource{Variable: d.variable, Token: d.Token, Name: d.block.Labels[1]}
 	body := d.block.Body
 	if dependsOn := body.Attributes["depends_on"]; dependsOn != nil {
 		delete(body.Attributes, "depends_on")

@@ -18,7 +18,7 @@ var implicitFields = map[string]string{
 
 // describeFields gives the fields under root the page's text where they have none, and puts all in Pulumi's names.
 func (w *writer) describeFields(root *object, p *page) glossary {
-	places := w.places(root)
+	places := placesUnder(root)
 	texts := map[*field]string{}
 	current := []*object{root}
 	for _, list := range cmp.Or(p, &page{}).lists {
@@ -27,7 +27,7 @@ func (w *writer) describeFields(root *object, p *page) glossary {
 		}
 		current = listedObjects(list, places, current)
 		for _, o := range current {
-			w.collect(texts, o, list.entries)
+			collect(texts, o, list.entries)
 		}
 	}
 
@@ -38,10 +38,10 @@ func (w *writer) describeFields(root *object, p *page) glossary {
 		}
 	}
 	for _, place := range places {
-		if place.done {
+		if place.described {
 			continue
 		}
-		place.done = true
+		place.described = true
 		for name, f := range place.fields {
 			own := f.properties[0].Description
 			if strings.HasPrefix(own, "Defaults to ") { // All that the schema tells is the default.
@@ -98,7 +98,7 @@ func listedObjects(list fieldList, places []place, before []*object) []*object {
 }
 
 // collect keeps the first text for each field: an input is listed again, in less detail, among the outputs.
-func (s *schema) collect(texts map[*field]string, o *object, entries []entry) {
+func collect(texts map[*field]string, o *object, entries []entry) {
 	for _, e := range entries {
 		var f *field
 		inner := o
@@ -106,14 +106,14 @@ func (s *schema) collect(texts map[*field]string, o *object, entries []entry) {
 			if f = cmp.Or(inner, &object{}).fields[name]; f == nil {
 				break
 			}
-			inner = s.inside(f)
+			inner = f.inner
 		}
 		if f == nil || strings.HasPrefix(strings.ToLower(e.text), "see argument") {
 			continue
 		}
 		texts[f] = cmp.Or(texts[f], e.text)
 		if inner != nil {
-			s.collect(texts, inner, e.nested)
+			collect(texts, inner, e.nested)
 		}
 	}
 }

@@ -77,7 +77,7 @@ var (
 // imports rewrites a page's import section, if it shows a command for this resource.
 func imports(m *member, p *page, names glossary) string {
 	var commands string
-	for _, word := range p.importIDs[m.Name] {
+	for _, word := range p.importIDs[m.TFName] {
 		match := quoted.FindStringSubmatch(word)
 		if match == nil || strings.Contains(word, "```") || spec.Prose(word) != word {
 			continue
@@ -86,7 +86,7 @@ func imports(m *member, p *page, names glossary) string {
 		if !shellSafe.MatchString(id) {
 			id = "'" + strings.ReplaceAll(id, "'", `'\''`) + "'"
 		}
-		commands += "$ pulumi import " + m.token + " example " + id + "\n"
+		commands += "$ pulumi import " + m.Token + " example " + id + "\n"
 	}
 	if commands == "" || m.Class != upstream.Resource {
 		return ""
