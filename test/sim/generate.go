@@ -26,7 +26,8 @@ func Generate(seed uint64) History {
 		g.addResource()
 	}
 	// Short histories are likelier, since two of them find more than one that is twice as long.
-	runs := minRuns + min(g.IntN(maxRuns-minRuns+1), g.IntN(maxRuns-minRuns+1))
+	const lengths = maxRuns - minRuns + 1
+	runs := minRuns + min(g.IntN(lengths), g.IntN(lengths), g.IntN(lengths))
 	for i := range runs {
 		if i > 0 {
 			g.editProgram(h.Runs)

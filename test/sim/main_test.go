@@ -11,6 +11,6 @@ import (
 func TestMain(m *testing.M) {
 	linked.RouteLogs(packageName, os.Stderr)
 	// The heap is small and short-lived, so by default the collector would take much of the time.
-	debug.SetGCPercent(800)
+	debug.SetGCPercent(300)
 	m.Run()
 }

@@ -3,10 +3,16 @@ package sim
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net"
 	"os"
 	"os/exec"
 	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/test/bufconn"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -14,7 +20,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/terraform/install"
-	"github.com/trestle-dev/trestle/internal/terraform/linked"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -24,15 +30,42 @@ type Plugin func(file *mapping.File, start func() *script.Provider) enginetest.P
 // InProcess is this source tree's plugin, served in this process with the provider linked in.
 func InProcess(file *mapping.File, start func() *script.Provider) enginetest.Plugin {
 	open := func(ctx context.Context, _ source.Host) (*source.Source, error) {
-		part := func() linked.Part { return linked.Part{Server: start().Server()} }
-		provider := linked.New(file.Name, []func() linked.Part{part})
-		return source.Open(ctx, new(*file), install.Provider{Type: file.Name, Version: file.Version}, provider.Dial)
+		dial := func(context.Context) (*upstream.Conn, error) { return connect(start()) }
+		return source.Open(ctx, new(*file), install.Provider{Type: file.Name, Version: file.Version}, dial)
 	}
 	options := server.Options{Plugin: spec.Plugin{Name: file.Name, Version: file.Version}, Open: open}
 	serve := func(ctx context.Context, listener net.Listener) error {
 		return server.New(options).Serve(ctx, listener)
 	}
 	return enginetest.Plugin{Name: file.Name, Version: file.Version, Serve: serve}
+}
+
+// The connection to a provider is sized for a dozen small calls. That of a linked-in provider is sized for
+// the largest schemas, and making one for each run would take a fifth of the simulation's time.
+const (
+	pipeSize   = 4 << 10
+	flowWindow = 1 << 20
+)
+
+func connect(provider *script.Provider) (*upstream.Conn, error) {
+	listener := bufconn.Listen(pipeSize)
+	conn, err := grpc.NewClient("passthrough:///provider",
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }),
+		grpc.WithReadBufferSize(0), grpc.WithStaticStreamWindowSize(flowWindow),
+	)
+	served := grpc.NewServer(grpc.ReadBufferSize(0), grpc.StaticStreamWindowSize(flowWindow), grpc.NumStreamWorkers(1))
+	plugin := tf6server.GRPCProviderPlugin{
+		Name: packageName, GRPCProvider: provider.Server, Opts: []tf6server.ServeOpt{tf6server.WithoutLogStderrOverride()},
+	}
+	if err := errors.Join(err, plugin.GRPCServer(nil, served)); err != nil {
+		return nil, err
+	}
+	go func() { _ = served.Serve(listener) }()
+	return &upstream.Conn{GRPC: conn, Protocol: 6, Close: func() {
+		_ = conn.Close()
+		served.Stop()
+	}}, nil
 }
 
 // Binary is a build of pulumi-resource-trestle. It attaches to providers that last until the test ends.
