@@ -21,9 +21,11 @@ type callbacks struct {
 	server  *grpc.Server
 	record  *recorder
 	hooks   sync.Map // From a callback's token to its ErrorHook.
+
+	onMessage func(Diagnostic) // May be nil.
 }
 
-func serveCallbacks() (*callbacks, error) {
+func serveCallbacks(onMessage func(Diagnostic)) (*callbacks, error) {
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -32,6 +34,8 @@ func serveCallbacks() (*callbacks, error) {
 		address: listener.Addr().String(),
 		server:  grpc.NewServer(grpc.MaxRecvMsgSize(math.MaxInt32)),
 		record:  &recorder{},
+
+		onMessage: onMessage,
 	}
 	pulumirpc.RegisterEngineServer(c.server, c)
 	pulumirpc.RegisterCallbacksServer(c.server, c)
@@ -41,7 +45,11 @@ func serveCallbacks() (*callbacks, error) {
 
 // Log keeps a plugin's message exactly as it was sent.
 func (c *callbacks) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empty, error) {
-	c.record.diagnose(Diagnostic{Severity: req.GetSeverity(), URN: req.GetUrn(), Message: req.GetMessage()})
+	message := Diagnostic{Severity: req.GetSeverity(), URN: req.GetUrn(), Message: req.GetMessage()}
+	c.record.diagnose(message)
+	if c.onMessage != nil {
+		c.onMessage(message)
+	}
 	return &emptypb.Empty{}, nil
 }
 

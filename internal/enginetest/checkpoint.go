@@ -3,6 +3,7 @@ package enginetest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/config"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 	"github.com/pulumi/pulumi/sdk/v3/go/propertyrpc"
 
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -179,6 +181,38 @@ func decodeState(stored *pkgresource.State) (State, error) {
 		RetainOnDelete:      stored.RetainOnDelete,
 		ReplacementTrigger:  trigger["trigger"],
 	}, nil
+}
+
+// encodeState gives a state that a test wrote. It has no provider yet.
+func encodeState(state State) (*pkgresource.State, error) {
+	inputs, inputsErr := encodeProperties(state.Inputs)
+	outputs, outputsErr := encodeProperties(state.Outputs)
+	limits := state.Timeouts
+	return &pkgresource.State{
+		Type:    tokens.Type(state.Type),
+		URN:     resource.URN(URN(state.Type, state.Name)),
+		Parent:  resource.URN(URN(rootType, rootName)),
+		Custom:  true,
+		ID:      resource.ID(state.ID),
+		Inputs:  inputs,
+		Outputs: outputs,
+		CustomTimeouts: resource.CustomTimeouts{
+			Create: limits.Create.Seconds(),
+			Read:   limits.Read.Seconds(),
+			Update: limits.Update.Seconds(),
+			Delete: limits.Delete.Seconds(),
+		},
+		InitErrors:          state.InitErrors,
+		RefreshBeforeUpdate: state.RefreshBeforeUpdate,
+		PendingReplacement:  state.PendingReplacement,
+		Delete:              state.PendingDelete,
+		External:            state.External,
+	}, errors.Join(inputsErr, outputsErr)
+}
+
+func encodeProperties(properties prop.Map) (resource.PropertyMap, error) {
+	encoded, err := propertyrpc.Unmarshal(prop.Encode(properties))
+	return resource.ToResourcePropertyMap(encoded), err
 }
 
 func decodeProperties(properties resource.PropertyMap) (prop.Map, error) {

@@ -4,9 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 
 	"github.com/pulumi/pulumi/pkg/v3/resource/plugin"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
 // Client is a bare connection to a plugin, for the calls that no deployment makes and for input that no engine sends.
@@ -21,7 +24,7 @@ type Client struct {
 
 // Connect starts the plugin, shakes hands with it and passes it its Package, if it has one.
 func (p Plugin) Connect(ctx context.Context) (*Client, error) {
-	callbacks, err := serveCallbacks()
+	callbacks, err := serveCallbacks(p.OnMessage)
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +67,56 @@ func (c *Client) Schema(ctx context.Context) (string, error) {
 		SubpackageName: c.pkg.GetName(), SubpackageVersion: c.pkg.GetVersion(),
 	})
 	return reply.GetSchema(), err
+}
+
+// ConfigureWith configures the provider without a check, as a refresh does from the checkpoint.
+func (c *Client) ConfigureWith(ctx context.Context, config prop.Map) error {
+	_, err := c.Configure(ctx, &pulumirpc.ConfigureRequest{
+		Args: prop.Encode(config), AcceptSecrets: true, SendsOldInputs: true, SendsOldInputsToDelete: true,
+	})
+	return err
+}
+
+// Listed is one object that List found.
+type Listed struct{ ID, Name string }
+
+// ErrUnknownQuery is the error of ListAll for a query that cannot be run until its values are known.
+var ErrUnknownQuery = errors.New("the query is not known yet")
+
+// ListAll finds up to limit objects of a type, or all of them if limit is 0. It follows continuations to the end.
+func (c *Client) ListAll(ctx context.Context, token string, query prop.Map, limit int64) ([]Listed, error) {
+	var found []Listed
+	request := &pulumirpc.ListRequest{Token: token, Query: prop.Encode(query), Limit: limit}
+	for {
+		page, next, err := c.listPage(ctx, request)
+		found = append(found, page...)
+		if err != nil || next == "" {
+			return found, err
+		}
+		request.ContinuationToken = next
+	}
+}
+
+func (c *Client) listPage(ctx context.Context, request *pulumirpc.ListRequest) (page []Listed, next string, _ error) {
+	stream, err := c.List(ctx, request)
+	if err != nil {
+		return nil, "", err
+	}
+	for {
+		reply, err := stream.Recv()
+		switch {
+		case errors.Is(err, io.EOF):
+			return page, next, nil
+		case err != nil:
+			return page, "", err
+		case reply.GetComputed() != nil:
+			return nil, "", ErrUnknownQuery
+		case reply.GetResult() != nil:
+			page = append(page, Listed{ID: reply.GetResult().GetId(), Name: reply.GetResult().GetName()})
+		default:
+			next = reply.GetContinuation().GetContinuationToken()
+		}
+	}
 }
 
 // Output returns what has been said so far.

@@ -37,6 +37,8 @@ type Plugin struct {
 
 	// Intercept, if set, stands between the engine and the plugin in every unary call.
 	Intercept grpc.UnaryClientInterceptor
+	// OnMessage, if set, is given each of the plugin's messages as it arrives.
+	OnMessage func(Diagnostic)
 }
 
 // Package is the parameterization that a generated SDK holds.
@@ -52,6 +54,21 @@ func (p Plugin) packageName() string {
 	}
 	return p.Name
 }
+
+func (p Plugin) packageVersion() string {
+	if p.Package != nil {
+		return p.Package.Version
+	}
+	return p.Version
+}
+
+// release is all that a checkpoint records of a plugin.
+type release struct {
+	version string
+	pkg     *Package
+}
+
+func (p Plugin) release() release { return release{p.Version, p.Package} }
 
 const (
 	// exitGrace is how long the CLI waits for a plugin to answer Cancel, and then to exit.

@@ -134,6 +134,8 @@ func (p Plugin) providerType() string { return providerPrefix + p.packageName() 
 func (c *Context) Register(r Resource) (Object, error) {
 	request := r.request()
 	request.Parent, request.PackageRef = c.rootURN, c.packageRef
+	// Without a version, the engine would give an explicit provider that of a plugin in the checkpoint.
+	request.Version = c.plugin.packageVersion()
 	if r.OnError != nil {
 		name := "on-error:" + URN(r.Type, r.Name)
 		if err := c.registerHook(name, r.OnError); err != nil {
@@ -251,12 +253,8 @@ func (c *Context) Invoke(token string, args prop.Map, provider string) (prop.Map
 	if err != nil {
 		return nil, monitorError(err)
 	}
-	for _, failure := range reply.GetFailures() {
-		text := strings.TrimPrefix(failure.GetProperty()+": "+failure.GetReason(), ": ")
-		err = errors.Join(err, errors.New(text))
-	}
-	if err != nil {
-		return nil, err
+	if refusals := formatFailures(reply.GetFailures()); refusals != nil {
+		return nil, errors.New(strings.Join(refusals, "\n"))
 	}
 	return prop.Decode(reply.GetReturn())
 }

@@ -148,7 +148,7 @@ type command struct {
 
 func (s *Stack) run(ctx context.Context, cmd command) Result {
 	s.install()
-	callbacks, err := serveCallbacks()
+	callbacks, err := serveCallbacks(s.Plugin.OnMessage)
 	if err != nil {
 		return Result{Err: err}
 	}
@@ -170,6 +170,9 @@ func (s *Stack) run(ctx context.Context, cmd command) Result {
 	result := Result{Steps: <-steps, Plan: plan}
 	result.Output = callbacks.record.output()
 	result.Err = errors.Join(result.failure(err), stopped)
+	if refusals := result.Refusals(); result.Err != nil && refusals != "" {
+		result.Err = RefusedError{Refusals: refusals, error: result.Err}
+	}
 	return result
 }
 

@@ -2,12 +2,10 @@ package cases
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -15,7 +13,7 @@ func TestAction(t *testing.T) {
 	t.Parallel()
 	provider := box(nil)
 	provider.Actions = map[string]block{"demo_reboot": {"box_id": str.Required()}}
-	w := newWorld(t, provider).hold()
+	w := newWorld(t, provider)
 	const token = "demo:index/rebootAction:RebootAction"
 	inputs := obj{"boxId": "k1", "triggers": obj{"image": "1"}}
 	runs := func(inputs obj) int {
@@ -26,13 +24,13 @@ func TestAction(t *testing.T) {
 
 	w.each("runs on create and on a change", func(t *testing.T) {
 		w.another(token)
-		w.preview(engine.Create, with(inputs, obj{"boxId": unknown}))
+		w.preview(enginetest.Create, with(inputs, obj{"boxId": unknown}))
 		equal(t, runs(inputs), 1)
 		w.inOrder(script.Validate, script.PlanAction, script.Action)
 		equal(t, w.last(script.Action).Config, obj{"box_id": "k1"})
 		w.clean(inputs)
 		equal(t, runs(inputs), 0)
-		w.refresh(engine.Same)
+		w.refresh(enginetest.Same)
 		w.never(script.Action)
 
 		changed := with(inputs, obj{"triggers": obj{"image": "2"}})
@@ -42,7 +40,7 @@ func TestAction(t *testing.T) {
 		equal(t, runs(changed), 1)
 		equal(t, runs(with(changed, obj{"boxId": "k2"})), 1)
 		w.destroy()
-		equal(t, len(w.calls), 0)
+		equal(t, len(callsOf(w.calls, script.Configure)), len(w.calls))
 	})
 
 	w.each("cannot be imported", func(t *testing.T) {
@@ -51,14 +49,16 @@ func TestAction(t *testing.T) {
 	})
 
 	w.each("progress is shown as it comes", func(t *testing.T) {
-		provider.On(script.Action, func(c script.Call, r *script.Reply) {
-			c.Progress("shutting down")
-			for start := time.Now(); !strings.Contains(fmt.Sprint(w.held.Logs()), "shutting down"); time.Sleep(5 * time.Millisecond) {
-				if time.Since(start) > time.Minute {
-					r.Error = "the first message was held back"
-					return
-				}
+		shown := make(chan bool, 1)
+		w.Plugin.OnMessage = func(message enginetest.Diagnostic) {
+			if strings.Contains(message.Message, "shutting down") {
+				shown <- true
 			}
+		}
+		defer func() { w.Plugin.OnMessage = nil }()
+		provider.On(script.Action, func(c script.Call, _ *script.Reply) {
+			c.Progress("shutting down")
+			await(t, shown, "the first message")
 			c.Progress("starting up")
 		})
 		w.another(token)

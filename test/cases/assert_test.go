@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/test/script"
 )
@@ -111,8 +111,16 @@ func visible(properties obj) obj {
 	return shown
 }
 
-func (w *world) inputs() obj  { return visible(w.state.Inputs) }
-func (w *world) outputs() obj { return visible(w.state.Outputs) }
+func (w *world) inputs() obj  { return visible(w.State.Inputs) }
+func (w *world) outputs() obj { return visible(w.State.Outputs) }
+
+// lastState returns the resource that comes last in a stack's checkpoint.
+func lastState(t *testing.T, s *enginetest.Stack) enginetest.State {
+	t.Helper()
+	states, err := s.Resources()
+	ok(t, err)
+	return states[len(states)-1]
+}
 
 func callsOf(calls []script.Call, ops ...script.Op) []script.Call {
 	return slices.DeleteFunc(slices.Clone(calls), func(call script.Call) bool { return !slices.Contains(ops, call.Op) })
@@ -161,15 +169,7 @@ func (w *world) inOrder(want ...script.Op) {
 }
 
 // shown returns the last command's messages of at least this severity.
-func (w *world) shown(severity pulumirpc.LogSeverity) string {
-	var text strings.Builder
-	for _, log := range w.logs {
-		if log.Severity >= severity {
-			text.WriteString(log.Message + "\n")
-		}
-	}
-	return text.String()
-}
+func (w *world) shown(severity pulumirpc.LogSeverity) string { return w.output.Messages(severity) }
 
 func (w *world) messages() string { return w.shown(pulumirpc.LogSeverity_INFO) }
 func (w *world) warnings() string { return w.shown(pulumirpc.LogSeverity_WARNING) }
@@ -187,7 +187,7 @@ func spellings() []string {
 }
 
 // clearText returns all of a state that a checkpoint would not encrypt.
-func clearText(state engine.State) string {
+func clearText(state enginetest.State) string {
 	dropSecrets := func(v any) any {
 		if _, secret := prop.Unwrap(v); secret {
 			return nil
@@ -200,8 +200,8 @@ func clearText(state engine.State) string {
 // discreet checks that nothing planted is in clear text in the state, in what the last command printed, or in more.
 func (w *world) discreet(more ...any) {
 	w.t.Helper()
-	provider := clearText(engine.State{Inputs: w.stored.Inputs})
-	lacks(w.t, fmt.Sprintln(clearText(w.state), provider, w.logs, w.stderr, more), spellings()...)
+	provider := clearText(enginetest.State{Inputs: w.Provider.Inputs})
+	lacks(w.t, fmt.Sprintln(clearText(w.State), provider, w.output.Diagnostics, w.output.Stderr, more), spellings()...)
 }
 
 func secret(v any) prop.Secret { return prop.Secret{Value: v} }

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/test/script"
 )
@@ -50,12 +50,12 @@ func TestConfig(t *testing.T) {
 		w.schema()
 
 		w.env = []string{unset[0], "DEMO_ENDPOINT=" + endpoint}
-		w.up(engine.Create, obj{})
-		lacks(t, fmt.Sprint(w.stored.Inputs, w.state), endpoint)
+		w.up(enginetest.Create, obj{})
+		lacks(t, fmt.Sprint(w.Provider.Inputs, w.State), endpoint)
 
 		w.env = unset
 		failed(t, errOf(w.tryUp(obj{})), "endpoint")
-		w.stored = engine.Config{}
+		w.Single = enginetest.Single{Plugin: w.Plugin} // A new stack.
 		failed(t, errOf(w.tryUp(obj{})), "endpoint")
 	})
 
@@ -68,11 +68,11 @@ func TestConfig(t *testing.T) {
 		}) {
 			scenario(t, name, func(t *testing.T) {
 				w := newWorld(t, retryingBox())
-				w.config = obj{"account": "0012", "retry": retry}
-				w.up(engine.Create, obj{})
+				w.Config = obj{"account": "0012", "retry": retry}
+				w.up(enginetest.Create, obj{})
 				equal(t, w.last(script.Configure).Config, retryConfig)
 				w.discreet()
-				w.refresh(engine.Same)
+				w.refresh(enginetest.Same)
 				equal(t, w.last(script.Configure).Config, retryConfig)
 			})
 		}
@@ -80,7 +80,7 @@ func TestConfig(t *testing.T) {
 
 	scenario(t, "config-3", func(t *testing.T) {
 		w := newWorld(t, box(nil))
-		w.up(engine.Create, obj{})
+		w.up(enginetest.Create, obj{})
 		claimed, err := version.NewSemver(w.last(script.Configure).TerraformVersion)
 		ok(t, err)
 		if claimed.LessThan(version.Must(version.NewSemver("1.13.0"))) {
@@ -90,26 +90,26 @@ func TestConfig(t *testing.T) {
 
 	scenario(t, "config-4", func(t *testing.T) {
 		w, inputs := newWorld(t, labellingBox()), obj{"labels": obj{"app": "a"}}
-		up := func(want engine.Op, token, team string) {
+		up := func(want enginetest.Op, token, team string) {
 			t.Helper()
-			w.config = obj{"token": token, "defaultLabels": obj{"team": team}}
-			w.up(want, inputs)
+			w.Config = obj{"token": token, "defaultLabels": obj{"team": team}}
+			diff := w.up(want, inputs).ConfigDiff
 			equal(t, w.last(script.Configure).Config, obj{"token": token, "default_labels": obj{"team": team}})
-			equal(t, len(w.stored.Diff.GetReplaces()), 0)
-			lacks(t, fmt.Sprint(engine.Step{Diff: w.stored.Diff}.Changes()), "REPLACE")
+			equal(t, len(diff.GetReplaces()), 0)
+			lacks(t, fmt.Sprint(diff.GetDetailedDiff()), "REPLACE")
 			equal(t, w.outputs()["allLabels"], any(obj{"app": "a", "team": team}))
 		}
-		up(engine.Create, "first", "red")
-		up(engine.Same, "second", "red")
+		up(enginetest.Create, "first", "red")
+		up(enginetest.Same, "second", "red")
 		w.use(labellingBox(), "2.0.0")
-		up(engine.Same, "second", "red")
-		up(engine.Update, "second", "blue")
+		up(enginetest.Same, "second", "red")
+		up(enginetest.Update, "second", "blue")
 	})
 
 	scenario(t, "bad settings are named", func(t *testing.T) {
 		w := newWorld(t, retryingBox())
 		for path, config := range map[string]obj{"acount": {"acount": "1"}, "retry.count": {"retry": `{"count":"many"}`}, "retry": {"retry": `{"key":"` + planted}} {
-			w.config = config
+			w.Config = config
 			err := errOf(w.tryUp(obj{}))
 			refusedInCheck(t, err, path)
 			lacks(t, err.Error(), planted)

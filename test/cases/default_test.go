@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -27,7 +27,7 @@ func TestDefaults(t *testing.T) {
 	for name, start := range map[string]func(*testing.T, func(config obj)) *world{"Framework": frameworkDefaults, "SDKv2": sdkDefaults} {
 		scenario(t, name, func(t *testing.T) {
 			configs := make(chan obj, 100)
-			w := start(t, func(config obj) { configs <- config }).hold()
+			w := start(t, func(config obj) { configs <- config })
 			everyConfigIs := func(want obj) {
 				t.Helper()
 				equal(t, len(configs) >= 2, true) // A plan and an apply.
@@ -35,23 +35,23 @@ func TestDefaults(t *testing.T) {
 					equal(t, <-configs, want)
 				}
 			}
-			equal(t, visible(w.preview(engine.Create, inputs).State.Outputs), outputs)
-			w.up(engine.Create, inputs)
+			equal(t, visible(w.preview(enginetest.Create, inputs).State.Outputs), outputs)
+			w.up(enginetest.Create, inputs)
 			everyConfigIs(inputs)
 			equal(t, []obj{w.inputs(), w.outputs()}, []obj{inputs, outputs})
-			w.refresh(engine.Same)
+			w.refresh(enginetest.Same)
 			equal(t, []obj{w.inputs(), w.outputs()}, []obj{inputs, outputs})
 			noted := with(inputs, obj{"note": "n"})
 			for len(configs) > 0 {
 				<-configs
 			}
-			equal(t, w.up(engine.Update, noted).Changes(), paths{"note": "ADD"})
+			equal(t, w.up(enginetest.Update, noted).Changes, paths{"note": "ADD"})
 			everyConfigIs(noted)
 
 			w.clean(with(noted, obj{"retries": 2}))
-			w.up(engine.Update, with(noted, obj{"retries": 0, "enabled": false}))
+			w.up(enginetest.Update, with(noted, obj{"retries": 0, "enabled": false}))
 			equal(t, w.outputs(), with(outputs, obj{"note": "n", "retries": 0, "enabled": false}))
-			equal(t, w.up(engine.Update, noted).Changes(), paths{"retries": "UPDATE", "enabled": "UPDATE"})
+			equal(t, w.up(enginetest.Update, noted).Changes, paths{"retries": "UPDATE", "enabled": "UPDATE"})
 			equal(t, w.outputs(), with(outputs, obj{"note": "n"}))
 
 			// The imported object has its default mode and port, and a zero and a false that are not defaults.

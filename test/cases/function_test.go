@@ -12,14 +12,13 @@ import (
 
 func TestDataSource(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, tokenSource()).hold()
+	w := newWorld(t, tokenSource())
 	const token = "demo:index/getToken:getToken"
 
 	w.each("it waits for unknown arguments", func(t *testing.T) {
-		result, err := w.held.PreviewInvoke(t.Context(), token, obj{"realm": unknown})
-		ok(t, err)
+		result := w.previewInvoke(token, obj{"realm": unknown})
 		equal(t, result["user"], any(unknown))
-		equal(t, opsOf(w.provider.Calls(), script.Validate, script.ReadData), []script.Op{script.Validate})
+		equal(t, opsOf(w.calls, script.Validate, script.ReadData), []script.Op{script.Validate})
 	})
 	w.each("errors", func(t *testing.T) {
 		refusedInCheck(t, errOf(w.tryInvoke(token, obj{"user": "root"})), "user")
@@ -51,7 +50,7 @@ func TestFunction(t *testing.T) {
 			r.Result = c.Args[0]
 		}
 	})
-	w := newWorld(t, provider).hold()
+	w := newWorld(t, provider)
 	const join, describe = "demo:index/joinAll:joinAll", "demo:index/describe:describe"
 
 	w.each("variadic", func(t *testing.T) {
@@ -72,13 +71,11 @@ func TestFunction(t *testing.T) {
 		w.never(script.Function)
 	})
 	w.each("unknown", func(t *testing.T) {
-		result, err := w.held.PreviewInvoke(t.Context(), join, obj{"separatorText": "-", "parts": list{unknown}})
-		ok(t, err)
-		equal(t, result, obj{"result": unknown})
-		equal(t, len(provider.Calls()), 0)
+		equal(t, w.previewInvoke(join, obj{"separatorText": "-", "parts": list{unknown}}), obj{"result": unknown})
+		w.never(script.Function)
 
-		ok(t, errOf(w.held.PreviewInvoke(t.Context(), describe, obj{"value": unknown})))
-		equal(t, provider.Calls()[0].Args, list{tfUnknown})
+		w.previewInvoke(describe, obj{"value": unknown})
+		equal(t, w.last(script.Function).Args, list{tfUnknown})
 	})
 	w.each("secret", func(t *testing.T) {
 		equal(t, prop.HasSecret(w.invoke(join, obj{"separatorText": secret(planted)})["result"]), true)

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 	"github.com/pulumi/pulumi/sdk/v3/go/propertyrpc"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/test/script"
 )
@@ -19,7 +19,7 @@ import (
 // calm checks that a command did not end in a panic, caught or not.
 func (w *world) calm(err error) {
 	w.t.Helper()
-	lacks(w.t, fmt.Sprint(err, w.logs), "panic", "runtime error", "goroutine ", "interface conversion", "Unavailable")
+	lacks(w.t, fmt.Sprint(err, w.output.Diagnostics), "panic", "runtime error", "goroutine ", "interface conversion", "Unavailable")
 }
 
 func TestHostileReplies(t *testing.T) {
@@ -27,9 +27,9 @@ func TestHostileReplies(t *testing.T) {
 	fields := block{"size": num, "body": script.Dynamic, "rule": script.InList.Block(block{"port": num})}
 	provider := box(fields)
 	provider.PlansDestroy, provider.DataSources = true, map[string]block{"demo_box": withID(fields)}
-	w := newWorld(t, provider).hold()
-	w.up(engine.Create, obj{"size": 1})
-	created := w.state
+	w := newWorld(t, provider)
+	w.up(enginetest.Create, obj{"size": 1})
+	created := w.State
 
 	// A whole object in msgpack, but for the value of one field.
 	object := func(name, value string) tfprotov6.DynamicValue {
@@ -61,22 +61,31 @@ func TestHostileReplies(t *testing.T) {
 		"a deep dynamic type": object("body", "\x92\xc5"+string([]byte{byte(len(deepType) >> 8), byte(len(deepType))})+deepType+"\x90"),
 	}
 	up := func() error { return errOf(w.tryUp(obj{"size": 2})) }
+	// A create or an import needs a stack of its own.
+	aside := func(command func() error) func() error {
+		return func() error {
+			kept := w.Single
+			defer func() { w.Single = kept }()
+			w.State = enginetest.State{}
+			return command()
+		}
+	}
 	for op, command := range map[script.Op]func() error{
 		script.Upgrade: up, script.Plan: up, script.Update: up, script.PlanDestroy: w.tryDestroy, script.Delete: w.tryDestroy,
 		script.Read:     func() error { return errOf(w.tryRefresh()) },
-		script.Create:   func() error { return errOf(w.held.Up(t.Context(), new(engine.State), w.wanting(obj{"size": 2}))) },
-		script.Import:   func() error { return errOf(w.held.Import(t.Context(), boxToken, "other", "k1")) },
+		script.Create:   aside(up),
+		script.Import:   aside(func() error { return w.tryImport("k1") }),
 		script.ReadData: func() error { return errOf(w.tryInvoke("demo:index/getBox:getBox", obj{})) },
 	} {
 		refused := func(name string, hook script.Hook) {
 			w.each(string(op)+"/"+name, func(t *testing.T) {
 				provider.On(op, hook)
 				defer provider.On(op, nil)
-				w.state = created
+				w.State = created
 				err := command()
 				failed(t, err)
 				w.calm(err)
-				equal(t, list{w.state.ID, w.state.Outputs}, list{created.ID, created.Outputs})
+				equal(t, list{w.State.ID, w.State.Outputs}, list{created.ID, created.Outputs})
 			})
 		}
 		for name, wire := range replies {
@@ -88,10 +97,10 @@ func TestHostileReplies(t *testing.T) {
 	}
 
 	w.each("paths that lead nowhere", func(t *testing.T) {
-		w.state = created
+		w.State = created
 		for _, path := range []script.Path{{"absent"}, {0}, {"size", "x"}, {"rule", 7, "port"}, {"rule", -1}, {"rule", script.Key("k")}, {"body", 0, "x"}} {
 			provider.On(script.Plan, func(_ script.Call, r *script.Reply) { r.Warning, r.At = fmt.Sprint("odd ", path), path })
-			w.preview(engine.Update, obj{"size": 2})
+			w.preview(enginetest.Update, obj{"size": 2})
 			contains(t, w.warnings(), "odd")
 			provider.On(script.Plan, func(_ script.Call, r *script.Reply) { r.Replace = []script.Path{path} })
 			w.calm(errOf(w.tryPreview(obj{"size": 2})))
@@ -105,9 +114,9 @@ func TestHostileState(t *testing.T) {
 	provider.Resources["demo_box"].Block["values"] = script.InSet.Block(block{"port": num, "pair": script.TupleOf(str, num)})
 	provider.Resources["demo_box"].Block["body"] = script.Dynamic
 	provider.On(script.Create, func(_ script.Call, r *script.Reply) { r.Private, r.Identity = "lease=7", obj{"key": "k"} })
-	w, inputs := newWorld(t, provider).hold(), obj{"note": "n", "values": ports(1), "body": list{1}}
-	w.up(engine.Create, inputs)
-	created := w.state
+	w, inputs := newWorld(t, provider), obj{"note": "n", "values": ports(1), "body": list{1}}
+	w.up(enginetest.Create, inputs)
+	created := w.State
 
 	junk := list{
 		nil, true, -1.5, "", "{", "[]", "null", `{"schema_version":"x"}`, `{"schema_version":-1,"private_state":"!"}`, list{}, list{list{nil}},
@@ -118,14 +127,14 @@ func TestHostileState(t *testing.T) {
 		w.each(key, func(*testing.T) {
 			for _, value := range junk {
 				for _, command := range w.everyCommand(inputs) {
-					w.state = created
-					w.state.Inputs, w.state.Outputs = with(created.Inputs, obj{key: value}), with(created.Outputs, obj{key: value})
+					w.State = created
+					w.State.Inputs, w.State.Outputs = with(created.Inputs, obj{key: value}), with(created.Outputs, obj{key: value})
 					w.calm(command())
 				}
 			}
 		})
 	}
-	w.state = created
+	w.State = created
 	w.clean(inputs)
 }
 
@@ -134,7 +143,7 @@ func TestAwkwardResults(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, box(block{
 		"text": str.Computed(), "labels": script.MapOf(str).Computed(), "size": num.Computed(), "body": script.Dynamic.Computed(),
-	})).hold()
+	}))
 	deep := func(depth int) script.Typed {
 		body := script.Typed{Type: `"string"`, Value: "x"}
 		for range depth {
@@ -156,9 +165,9 @@ func TestAwkwardResults(t *testing.T) {
 			w.another(boxToken)
 			w.provider.On(script.Create, set(result))
 			w.calm(errOf(w.tryUp(obj{})))
-			equal(t, w.state.Exists(), true)
-			ok(t, errOf(propertyrpc.Unmarshal(prop.Encode(w.state.Outputs))))
-			w.refresh(engine.Same)
+			equal(t, w.State.Exists(), true)
+			ok(t, errOf(propertyrpc.Unmarshal(prop.Encode(w.State.Outputs))))
+			w.refresh(enginetest.Same)
 			w.destroy()
 			prior := w.last(script.Delete).Prior
 			if !strings.Contains(name, "UTF-8") { // That cannot be stored as it is.
@@ -171,6 +180,6 @@ func TestAwkwardResults(t *testing.T) {
 		w.another(boxToken)
 		w.provider.On(script.Create, func(_ script.Call, r *script.Reply) { r.State["text"], r.Error = strings.Repeat("x", 2<<20), "a\xffb" })
 		failed(t, errOf(w.tryUp(obj{})))
-		equal(t, w.state.Exists(), true)
+		equal(t, w.State.Exists(), true)
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -41,7 +41,7 @@ func TestImport(t *testing.T) {
 		ok(t, w.tryImport("k7"))
 		program := w.inputs()
 		equal(t, program, obj{"port": 0, "note": "n"})
-		w.up(engine.Same, program)
+		w.up(enginetest.Same, program)
 		equal(t, w.outputs(), with(program, obj{"mode": "", "zone": "a", "zoneId": "z1", "url": "u"}))
 		equal(t, w.warnings(), "")
 		failed(t, errOf(w.tryPreview(with(program, obj{"mode": ""}))), "mode")
@@ -49,7 +49,7 @@ func TestImport(t *testing.T) {
 	})
 
 	scenario(t, "import-2", func(t *testing.T) {
-		w := newWorld(t, box(block{"note": str, "url": str.Computed()})).hold()
+		w := newWorld(t, box(block{"note": str, "url": str.Computed()}))
 		w.provider.On(script.Import, func(c script.Call, r *script.Reply) {
 			r.State["id"], r.Private = strings.TrimPrefix(c.ID, "grp/"), "group=grp"
 			if c.ID == "twins" {
@@ -61,15 +61,15 @@ func TestImport(t *testing.T) {
 		equal(t, opsOf(w.calls, script.Import, script.Upgrade, script.Read)[:2], []script.Op{script.Import, script.Read})
 		equal(t, w.last(script.Read).Prior, obj{"id": "7"})
 		equal(t, w.last(script.Read).Private, "group=grp")
-		equal(t, list{w.state.ID, w.inputs(), w.outputs()}, list{"7", obj{"note": "n"}, obj{"note": "n", "url": "u"}})
+		equal(t, list{w.State.ID, w.inputs(), w.outputs()}, list{"7", obj{"note": "n"}, obj{"note": "n", "url": "u"}})
 		w.clean(obj{"note": "n"})
 		equal(t, w.last(script.Plan).Private, "group=grp")
 
 		failed(t, w.tryImport("twins"), "2 objects")
-		equal(t, w.state, engine.State{})
+		equal(t, w.State, enginetest.State{})
 		w.provider.On(script.Read, gone)
 		failed(t, w.tryImport("grp/8"), "grp/8")
-		equal(t, w.state, engine.State{})
+		equal(t, w.State, enginetest.State{})
 	})
 
 	scenario(t, "import-3", func(t *testing.T) {
@@ -82,17 +82,17 @@ func TestImport(t *testing.T) {
 				equal(t, w.last(op).Identity, want)
 			}
 		}
-		w.up(engine.Create, obj{})
-		w.refresh(engine.Same)
+		w.up(enginetest.Create, obj{})
+		w.refresh(enginetest.Same)
 		sentWith(identity, script.Read)
-		w.up(engine.Update, obj{"note": "a"})
+		w.up(enginetest.Update, obj{"note": "a"})
 		sentWith(identity, script.Plan, script.Update)
 		w.never(script.UpgradeIdentity)
-		created, upgraded := w.state, obj{"full_path": "r/k"}
+		created, upgraded := w.State, obj{"full_path": "r/k"}
 
 		w.use(identifiedBox(1, block{"full_path": str.Required()}), "2.0.0")
 		w.provider.On(script.UpgradeIdentity, func(_ script.Call, r *script.Reply) { *r = script.Reply{Identity: upgraded} })
-		w.up(engine.Update, obj{"note": "b"})
+		w.up(enginetest.Update, obj{"note": "b"})
 		equal(t, w.last(script.UpgradeIdentity).Version, 0)
 		equal(t, fromJSON(t, w.last(script.UpgradeIdentity).Stored), identity)
 		sentWith(upgraded, script.Plan, script.Update)
@@ -102,40 +102,44 @@ func TestImport(t *testing.T) {
 
 		w.provider.On(script.Import, set(obj{"id": "k7"}))
 		ok(t, w.tryImport(`{"full_path": "r/k"}`))
-		equal(t, list{w.last(script.Import).ID, w.state.ID}, list{"", "k7"})
+		equal(t, list{w.last(script.Import).ID, w.State.ID}, list{"", "k7"})
 		sentWith(upgraded, script.Import, script.Read)
-		w.refresh(engine.Same)
+		w.refresh(enginetest.Same)
 		sentWith(upgraded, script.Read)
 		failed(t, w.tryImport(`{"fullpath": "r/k"}`), "full_path")
 
 		plain := box(block{"note": str})
 		plain.NoIdentity = true
 		w.use(plain, "0.9.0")
-		w.state = created
-		w.up(engine.Update, obj{"note": "c"})
+		w.State = created
+		w.up(enginetest.Update, obj{"note": "c"})
 		sentWith(nil, script.Plan, script.Update)
 		ok(t, w.tryImport(`{"a":"b"}`))
 		equal(t, w.last(script.Import).ID, `{"a":"b"}`)
 	})
 
 	scenario(t, "the import option", func(t *testing.T) {
-		w := newWorld(t, box(block{"note": str, "size": num})).hold()
+		w := newWorld(t, box(block{"note": str, "size": num}))
 		w.provider.On(script.Read, set(obj{"note": "n", "size": 1}))
 		w.goal.Import = "k7"
-		w.up(engine.Import, obj{"note": "n", "size": 1})
+		w.up(enginetest.Import, obj{"note": "n", "size": 1})
 		w.applied()
-		w.state = engine.State{}
-		equal(t, w.up(engine.Update, obj{"note": "n", "size": 2}).Changes(), paths{"size": "UPDATE"})
+		w.State = enginetest.State{}
+		equal(t, w.up(enginetest.Update, obj{"note": "n", "size": 2}).Changes, paths{"size": "UPDATE"})
 		equal(t, w.last(script.Update).Prior, obj{"id": "k7", "note": "n", "size": 1})
 	})
 
 	scenario(t, "get", func(t *testing.T) {
-		w := newWorld(t, box(block{"note": str, "zone": str})).hold()
+		w := newWorld(t, box(block{"note": str, "zone": str}))
 		w.provider.On(script.Read, set(obj{"note": "n"}))
 		for _, known := range []obj{{}, {"zone": "a"}} {
-			state, err := w.held.Get(t.Context(), boxToken, "main", "k7", known)
-			ok(t, err)
-			equal(t, list{state.ID, visible(state.Outputs)}, list{"k7", with(known, obj{"note": "n"})})
+			var found enginetest.Object
+			s := enginetest.Stack{Plugin: w.plugin()}
+			ok(t, s.Up(t.Context(), func(c *enginetest.Context) (err error) {
+				found, err = c.Get(w.wanting(known), "k7")
+				return err
+			}, enginetest.Options{}).Err)
+			equal(t, list{lastState(t, &s).ID, visible(found.Outputs)}, list{"k7", with(known, obj{"note": "n"})})
 		}
 	})
 }
@@ -155,17 +159,17 @@ func TestID(t *testing.T) {
 			"sensitive": {block{"id": str.Computed().Sensitive()}, obj{}, obj{"id": planted}, ""},
 		} {
 			scenario(t, name, func(t *testing.T) {
-				w := newWorld(t, &script.Provider{Resources: map[string]script.Resource{"demo_box": {Block: row.fields}}}).hold()
+				w := newWorld(t, &script.Provider{Resources: map[string]script.Resource{"demo_box": {Block: row.fields}}})
 				w.provider.On(script.Create, set(row.native))
-				w.up(engine.Create, row.inputs)
+				w.up(enginetest.Create, row.inputs)
 				equal(t, w.last(script.Create).Config["id"], row.inputs["boxId"])
-				id := w.state.ID
+				id := w.State.ID
 				if row.id != "" {
 					equal(t, id, row.id)
 				}
 				w.discreet()
-				w.refresh(engine.Same)
-				equal(t, list{w.state.ID, w.last(script.Read).Prior}, list{id, row.native})
+				w.refresh(enginetest.Same)
+				equal(t, list{w.State.ID, w.last(script.Read).Prior}, list{id, row.native})
 				w.discreet()
 				w.clean(row.inputs)
 			})
@@ -173,19 +177,19 @@ func TestID(t *testing.T) {
 	})
 
 	scenario(t, "id-2", func(t *testing.T) {
-		w := newWorld(t, box(block{"size": num})).hold()
+		w := newWorld(t, box(block{"size": num}))
 		w.provider.On(script.Create, set(obj{"id": "r1"}))
-		w.up(engine.Create, obj{"size": 1})
+		w.up(enginetest.Create, obj{"size": 1})
 		w.provider.On(script.Plan, set(obj{"id": "r2"}))
-		w.up(engine.Update, obj{"size": 2})
+		w.up(enginetest.Update, obj{"size": 2})
 		w.provider.On(script.Plan, nil)
-		w.up(engine.Update, obj{"size": 3})
-		equal(t, list{w.state.ID, w.last(script.Update).Prior["id"]}, list{"r1", "r2"})
-		unrefreshed := w.state
+		w.up(enginetest.Update, obj{"size": 3})
+		equal(t, list{w.State.ID, w.last(script.Update).Prior["id"]}, list{"r1", "r2"})
+		unrefreshed := w.State
 
-		w.refresh(engine.Same)
-		equal(t, list{w.state.ID, w.last(script.Read).Prior["id"]}, list{"r2", "r2"})
-		for _, w.state = range []engine.State{w.state, unrefreshed} {
+		w.refresh(enginetest.Same)
+		equal(t, list{w.State.ID, w.last(script.Read).Prior["id"]}, list{"r2", "r2"})
+		for _, w.State = range []enginetest.State{w.State, unrefreshed} {
 			w.destroy()
 			equal(t, w.last(script.Delete).Prior["id"], "r2")
 		}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -19,10 +19,10 @@ func TestList(t *testing.T) {
 		boxes = append(boxes, script.Reply{Name: fmt.Sprint("Box ", i), Identity: obj{"box_key": fmt.Sprint("k", i), "shelf": i}})
 	}
 	provider.On(script.List, func(_ script.Call, r *script.Reply) { r.More = boxes })
-	w := newWorld(t, provider).hold()
-	find := func(token string, query obj, limit int64) (found []engine.Listed, err error) {
-		err = w.program(func(plugin *engine.Provider) error {
-			found, err = plugin.List(t.Context(), token, query, limit)
+	w := newWorld(t, provider)
+	find := func(token string, query obj, limit int64) (found []enginetest.Listed, err error) {
+		err = w.direct(func(plugin *enginetest.Client) error {
+			found, err = plugin.ListAll(t.Context(), token, query, limit)
 			return err
 		})
 		return found, err
@@ -49,7 +49,7 @@ func TestList(t *testing.T) {
 		equal(t, list{len(found), w.last(script.List).Limit}, list{2, int64(2)})
 	})
 	w.each("an unknown query", func(t *testing.T) {
-		equal(t, errors.Is(errOf(find(boxToken, obj{"namePrefix": unknown}, 0)), engine.ErrUnknownQuery), true)
+		equal(t, errors.Is(errOf(find(boxToken, obj{"namePrefix": unknown}, 0)), enginetest.ErrUnknownQuery), true)
 		w.never(script.List)
 	})
 	w.each("errors", func(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 	"github.com/trestle-dev/trestle/test/stack"
 )
@@ -308,8 +308,9 @@ func TestLiveState(t *testing.T) {
 	})
 }
 
-// The other cases are worth only as much as the stand-in is like the engine.
-func TestLiveEngineAgreesWithStandIn(t *testing.T) {
+// The other cases are worth only as much as the engine in process is like the CLI. The two differ in the host that
+// starts plugins, in the language plugin and in how the checkpoint is saved, and may differ in version.
+func TestLiveCLIAgreesWithEngineInProcess(t *testing.T) {
 	t.Parallel()
 	fields := block{"note": str, "size": num, "zone": str.ForceNew()}
 	provider := box(fields)
@@ -330,12 +331,12 @@ func TestLiveEngineAgreesWithStandIn(t *testing.T) {
 		equal(t, w.outputs(), visible(s.State().Named("main").Outputs))
 	}
 	for _, step := range []struct {
-		op     engine.Op
+		op     enginetest.Op
 		inputs obj
 	}{
-		{engine.Create, obj{"size": 1, "zone": "a"}},
-		{engine.Update, obj{"size": 2, "zone": "a", "note": "n"}},
-		{engine.Replace, obj{"size": 3, "zone": "b"}},
+		{enginetest.Create, obj{"size": 1, "zone": "a"}},
+		{enginetest.Update, obj{"size": 2, "zone": "a", "note": "n"}},
+		{enginetest.Replace, obj{"size": 3, "zone": "b"}},
 	} {
 		s.Program(mainBox(strings.Trim(jsonOf(step.inputs), "{}"), "ignoreChanges: [size]"))
 		provider.Calls()
@@ -344,7 +345,7 @@ func TestLiveEngineAgreesWithStandIn(t *testing.T) {
 		agree()
 	}
 	s.Refresh()
-	w.refresh(engine.Same)
+	w.refresh(enginetest.Same)
 	agree()
 	s.Destroy()
 	w.destroy()

@@ -6,7 +6,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -22,7 +22,7 @@ func TestLoss(t *testing.T) {
 		inputs := obj{"size": 3}
 		w.provider.On(script.Create, halfCreate)
 		failed(t, errOf(w.tryUp(inputs)), "out of space")
-		equal(t, w.state.ID, "k1")
+		equal(t, w.State.ID, "k1")
 		equal(t, w.outputs(), obj{})
 
 		// A refresh clears the engine's own note of the failure, so the taint must not depend on that.
@@ -30,54 +30,53 @@ func TestLoss(t *testing.T) {
 		equal(t, w.last(script.Read).Private, "lease=7")
 
 		w.provider.On(script.Create, nil)
-		w.up(engine.Replace, inputs)
+		w.up(enginetest.Replace, inputs)
 		w.never(script.Update)
 		equal(t, w.last(script.Delete).Prior, obj{"id": "k1"})
-		equal(t, w.state.ID, "k2")
+		equal(t, w.State.ID, "k2")
 		w.clean(inputs)
 
 		w.another(boxToken)
 		w.provider.On(script.Create, refuse("no quota"))
 		failed(t, errOf(w.tryUp(inputs)), "no quota")
-		equal(t, w.state, engine.State{})
+		equal(t, w.State, enginetest.State{})
 	})
 
 	scenario(t, "loss-2", func(t *testing.T) {
 		w := newWorld(t, box(block{"a": num, "b": num}))
-		w.up(engine.Create, obj{"a": 1, "b": 1})
-		before, next := w.state.Outputs, obj{"a": 2, "b": 2}
+		w.up(enginetest.Create, obj{"a": 1, "b": 1})
+		before, next := w.State.Outputs, obj{"a": 2, "b": 2}
 
 		w.provider.On(script.Update, refuse("locked"))
 		failed(t, errOf(w.tryUp(next)), "locked")
-		equal(t, w.state.Outputs, before)
+		equal(t, w.State.Outputs, before)
 
 		w.provider.On(script.Update, func(_ script.Call, r *script.Reply) { r.State["b"], r.Error = 1, "b is stuck" })
 		failed(t, errOf(w.tryUp(next)), "b is stuck")
 		equal(t, w.outputs(), obj{"a": 2, "b": 1})
 
 		w.provider.On(script.Update, nil)
-		equal(t, w.up(engine.Update, next).Changes(), paths{"b": "UPDATE"})
+		equal(t, w.up(enginetest.Update, next).Changes, paths{"b": "UPDATE"})
 		equal(t, w.last(script.Update).Prior, obj{"id": "k1", "a": 2, "b": 1})
 		w.applied(script.Update)
 	})
 
 	scenario(t, "loss-3", func(t *testing.T) {
 		w := newWorld(t, box(block{"size": num}))
-		w.up(engine.Create, obj{"size": 1})
-		created := w.state
-		eachCode := func(op script.Op, state engine.State, command func() error) {
+		w.up(enginetest.Create, obj{"size": 1})
+		created := w.State
+		eachCode := func(op script.Op, state enginetest.State, command func() error) {
 			for _, code := range []codes.Code{codes.Internal, codes.Unknown, codes.ResourceExhausted, codes.DeadlineExceeded, codes.NotFound} {
 				w.provider.On(op, func(_ script.Call, r *script.Reply) { r.Fail = status.Error(code, "the line went dead") })
-				w.state = state
+				w.State = state
 				failed(t, command(), "the line went dead")
-				equal(t, w.state, state)
+				equal(t, w.State, state)
 			}
 			w.provider.On(op, nil)
 		}
 		up := func() error { return errOf(w.tryUp(obj{"size": 2})) }
 		eachCode(script.Configure, created, up)
-		w.hold()
-		eachCode(script.Create, engine.State{}, up)
+		eachCode(script.Create, enginetest.State{}, up)
 		eachCode(script.Upgrade, created, up)
 		eachCode(script.Plan, created, up)
 		eachCode(script.Update, created, up)
@@ -86,16 +85,16 @@ func TestLoss(t *testing.T) {
 
 		w.provider.On(script.Read, refuse("forbidden"))
 		failed(t, errOf(w.tryRefresh()), "forbidden")
-		equal(t, w.state, created)
+		equal(t, w.State, created)
 		w.provider.On(script.Read, gone)
-		w.refresh(engine.Delete)
+		w.refresh(enginetest.Delete)
 	})
 
 	scenario(t, "loss-4", func(t *testing.T) {
 		w := newWorld(t, box(block{"title": str}))
 		w.provider.On(script.Create, keepPrivate("lease=7"))
-		w.up(engine.Create, obj{"title": "t"})
-		created, upgraded := w.state, obj{"id": "k1", "heading": "t"}
+		w.up(enginetest.Create, obj{"title": "t"})
+		created, upgraded := w.State, obj{"id": "k1", "heading": "t"}
 		release := func(plansDestroy bool) {
 			next := boxAtVersion(1, block{"heading": str})
 			next.PlansDestroy = plansDestroy
@@ -103,7 +102,7 @@ func TestLoss(t *testing.T) {
 				*r = script.Reply{State: obj{"id": "k1", "heading": fromJSON(t, c.Stored)["title"]}}
 			})
 			w.use(next, "2.0.0")
-			w.state = created
+			w.State = created
 		}
 
 		release(true)
@@ -130,7 +129,7 @@ func TestLoss(t *testing.T) {
 		w.provider = box(block{"size": num})
 		w.provider.PlansDestroy = true
 		w.attach(script.Attach5(t, w.provider.Server5()), "1.0.0")
-		w.up(engine.Create, obj{"size": 1})
+		w.up(enginetest.Create, obj{"size": 1})
 		w.destroy()
 		call := w.last(script.Delete)
 		equal(t, []obj{call.Config, call.Planned, call.Prior}, []obj{nil, nil, {"id": "k1", "size": 1}})
@@ -146,9 +145,9 @@ func TestLoss(t *testing.T) {
 			return w, errOf(w.tryUp(inputs))
 		}
 		tainted := func(w *world, outputs obj) {
-			equal(t, w.state.ID, "k1")
+			equal(t, w.State.ID, "k1")
 			equal(t, w.outputs(), outputs)
-			w.preview(engine.Replace, inputs)
+			w.preview(enginetest.Replace, inputs)
 		}
 
 		w, err := create(false, obj{"tier": "b"})
@@ -168,39 +167,39 @@ func TestLoss(t *testing.T) {
 
 	scenario(t, "loss-7", func(t *testing.T) {
 		w := newWorld(t, box(block{"name": str.Required(), "zone": str.ForceNew()}))
-		w.up(engine.Create, obj{"name": "alpha", "zone": "a"})
+		w.up(enginetest.Create, obj{"name": "alpha", "zone": "a"})
 		moved := obj{"name": "alpha", "zone": "b"}
 		w.provider.On(script.Create, refuse("zone is full"))
 		failed(t, errOf(w.tryUp(moved)), "zone is full")
 		w.applied(script.Delete, script.Create)
 
 		w.provider.On(script.Create, nil)
-		w.up(engine.Create, moved)
+		w.up(enginetest.Replace, moved)
 		w.applied(script.Create)
 		w.clean(moved)
 	})
 
 	scenario(t, "a failed delete keeps the resource", func(t *testing.T) {
-		w := newWorld(t, box(nil)).hold()
-		w.up(engine.Create, obj{})
-		created := w.state
+		w := newWorld(t, box(nil))
+		w.up(enginetest.Create, obj{})
+		created := w.State
 		w.provider.On(script.Delete, refuse("still in use"))
 		failed(t, w.tryDestroy(), "still in use")
 		w.provider.On(script.Delete, func(c script.Call, r *script.Reply) { r.State = c.Prior })
 		failed(t, w.tryDestroy())
-		equal(t, w.state, created)
+		equal(t, w.State, created)
 	})
 
 	scenario(t, "an apply that returns nothing is an error", func(t *testing.T) {
-		w := newWorld(t, box(block{"size": num})).hold()
+		w := newWorld(t, box(block{"size": num}))
 		w.provider.On(script.Create, gone)
 		failed(t, errOf(w.tryUp(obj{})))
 		w.provider.On(script.Create, nil)
-		w.up(engine.Create, obj{})
-		created := w.state.Outputs
+		w.up(enginetest.Create, obj{})
+		created := w.State.Outputs
 		w.provider.On(script.Update, gone)
 		failed(t, errOf(w.tryUp(obj{"size": 1})))
-		equal(t, w.state.Outputs, created)
+		equal(t, w.State.Outputs, created)
 	})
 
 	scenario(t, "a create that fails before it has an id is still recorded", func(t *testing.T) {

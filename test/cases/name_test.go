@@ -8,7 +8,7 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -35,51 +35,51 @@ func TestName(t *testing.T) {
 				r.Error, r.At = "Conflicting configuration arguments", script.Path{"name"}
 			}
 		})
-		w.up(engine.Create, obj{})
+		w.up(enginetest.Create, obj{})
 		name, _ := w.last(script.Create).Config["name"].(string)
 		if !regexp.MustCompile("^main-[0-9a-f]{7}$").MatchString(name) {
 			t.Errorf("the generated name is %q", name)
 		}
-		w.up(engine.Same, obj{})
-		w.refresh(engine.Same)
-		w.hold().up(engine.Same, obj{})
+		w.up(enginetest.Same, obj{})
+		w.refresh(enginetest.Same)
+		w.up(enginetest.Same, obj{})
 		equal(t, w.inputs(), obj{"name": name})
 
 		w.another("demo:index/crate:Crate")
-		w.up(engine.Create, obj{})
+		w.up(enginetest.Create, obj{})
 		equal(t, w.last(script.Create).Config, obj{})
 
 		w.another("demo:index/tin:Tin")
-		w.up(engine.Create, obj{"namePrefix": "p"})
+		w.up(enginetest.Create, obj{"namePrefix": "p"})
 		equal(t, w.last(script.Create).Config, obj{"name_prefix": "p"})
 		w.clean(obj{"namePrefix": "p"})
 
 		for _, mode := range []pulumirpc.CheckRequest_AutonamingOptions_Mode{pulumirpc.CheckRequest_AutonamingOptions_PROPOSE, pulumirpc.CheckRequest_AutonamingOptions_ENFORCE} {
 			w.another(boxToken)
-			w.goal.Autonaming = &pulumirpc.CheckRequest_AutonamingOptions{Mode: mode, ProposedName: "prod-main"}
-			w.up(engine.Create, obj{})
+			w.Options.Autonaming = enginetest.Naming{Mode: mode, ProposedName: "prod-main"}
+			w.up(enginetest.Create, obj{})
 			equal(t, w.outputs(), obj{"name": "prod-main"})
 		}
 		w.another(boxToken)
-		w.goal.Autonaming = &pulumirpc.CheckRequest_AutonamingOptions{Mode: pulumirpc.CheckRequest_AutonamingOptions_DISABLE}
+		w.Options.Autonaming = enginetest.Naming{Mode: pulumirpc.CheckRequest_AutonamingOptions_DISABLE}
 		refusedInCheck(t, errOf(w.tryUp(obj{})), "name")
 
 		w.provider.On(script.Read, set(obj{"name": "found"}))
 		for _, token := range []string{boxToken, "demo:index/tin:Tin"} {
 			w.another(token)
 			ok(t, w.tryImport("k7"))
-			w.up(engine.Same, obj{})
+			w.up(enginetest.Same, obj{})
 			equal(t, w.outputs(), obj{"name": "found"})
 		}
 	})
 
 	scenario(t, "an object that exists gets no new name", func(t *testing.T) {
-		w := newWorld(t, box(block{"name": str.OrComputed().ForceNew(), "size": num})).hold()
+		w := newWorld(t, box(block{"name": str.OrComputed().ForceNew(), "size": num}))
 		for _, name := range []string{"found", ""} {
 			w.provider.On(script.Read, set(obj{"name": name}))
 			ok(t, w.tryImport("k7"))
 			for _, stored := range []obj{{}, {"size": 1}} {
-				w.state.Inputs = stored
+				w.State.Inputs = stored
 				w.clean(obj{})
 			}
 		}
@@ -109,7 +109,7 @@ func TestName(t *testing.T) {
 	})
 
 	scenario(t, "name-3", func(t *testing.T) {
-		w := newWorld(t, awkwardNames()).hold()
+		w := newWorld(t, awkwardNames())
 		schema, _ := w.schema()
 		var reached []string
 		folded := map[string]bool{"demo:index/provider:provider": true}
@@ -122,7 +122,7 @@ func TestName(t *testing.T) {
 				}
 			}
 			w.another(token)
-			w.up(engine.Create, inputs)
+			w.up(enginetest.Create, inputs)
 			equal(t, w.outputs(), inputs)
 			call := w.last(script.Create)
 			equal(t, call.Config, obj{"urn": "demoUrn", "rule": list{"rule"}, "rules": "rules", "ipv4_6to4": "ipv46to4"})

@@ -3,7 +3,7 @@ package cases
 import (
 	"testing"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -75,24 +75,22 @@ func TestOldShapes(t *testing.T) {
 		before, after := shapeChanges()
 		oldProvider, tokens := shapeTable(before)
 		newProvider, _ := shapeTable(after)
-		old, w := newWorld(t, oldProvider).hold(), emptyWorld(t)
+		old, w := newWorld(t, oldProvider), emptyWorld(t)
 		w.use(newProvider, "2.0.0")
-		w.hold()
 		for name, now := range after {
 			old.another(tokens[name])
-			old.up(engine.Create, obj{"values": before[name].pulumi})
-			bare := old.state
-			bare.Outputs = with(old.outputs(), obj{"id": old.state.ID})
+			old.up(enginetest.Create, obj{"values": before[name].pulumi})
+			bare := old.State
+			bare.Outputs = with(old.outputs(), obj{"id": old.State.ID})
 
-			for kind, state := range map[string]engine.State{"as written": old.state, "with no bookkeeping": bare} {
+			for kind, state := range map[string]enginetest.State{"as written": old.State, "with no bookkeeping": bare} {
 				w.each(name+"/"+kind, func(t *testing.T) {
 					inputs, native := obj{"values": now.pulumi}, obj{"id": state.ID, "values": now.native}
-					state.Name = kind // In one plugin's life, a resource is refreshed before it is checked.
-					w.goal, w.state = engine.Goal{Type: state.Type, Name: state.Name}, state
-					w.refresh(engine.Same)
+					w.goal, w.State = enginetest.Resource{Type: state.Type, Name: state.Name}, state
+					w.refresh(enginetest.Same)
 					equal(t, w.last(script.Read).Prior, native)
 					equal(t, w.outputs(), inputs)
-					w.state = state
+					w.State = state
 					w.clean(inputs)
 					equal(t, w.last(script.Plan).Prior, native)
 					w.destroy()
@@ -104,8 +102,8 @@ func TestOldShapes(t *testing.T) {
 
 	scenario(t, "a block that is renamed with its shape, with no bookkeeping", func(t *testing.T) {
 		disk, item := script.InList.Block(block{"max_age": num}), obj{"maxAge": 1}
-		w := newWorld(t, box(block{"disk": disk.Max(1), "pool": script.InList.Block(block{"disk": disk})})).hold()
-		w.state = engine.State{Type: boxToken, Name: "main", ID: "k1", Outputs: obj{"id": "k1", "disks": list{item}, "pool": obj{"disk": item}}}
+		w := newWorld(t, box(block{"disk": disk.Max(1), "pool": script.InList.Block(block{"disk": disk})}))
+		w.State = enginetest.State{Type: boxToken, Name: "main", ID: "k1", Outputs: obj{"id": "k1", "disks": list{item}, "pool": obj{"disk": item}}}
 		w.clean(obj{"disk": item, "pools": list{obj{"disks": list{item}}}})
 		disks := list{obj{"max_age": 1}}
 		equal(t, w.last(script.Plan).Prior, obj{"id": "k1", "disk": disks, "pool": list{obj{"disk": disks}}})
@@ -114,17 +112,17 @@ func TestOldShapes(t *testing.T) {
 	scenario(t, "two items where the schema now allows one", func(t *testing.T) {
 		rules := script.InList.Block(block{"port": num})
 		w := newWorld(t, box(block{"rule": rules}))
-		w.up(engine.Create, obj{"rules": ports(1, 2)})
-		created := w.state
+		w.up(enginetest.Create, obj{"rules": ports(1, 2)})
+		created := w.State
 
 		w.use(box(block{"rule": rules.Max(1)}), "2.0.0")
-		w.up(engine.Update, obj{"rule": obj{"port": 1}})
+		w.up(enginetest.Update, obj{"rule": obj{"port": 1}})
 		equal(t, w.last(script.Update).Prior["rule"], any(ports(1, 2)))
 
 		// No single object can hold both, and to pick one would drop the other unseen.
 		w.use(box(block{"rule": script.Single.Block(block{"port": num})}), "3.0.0")
-		w.state = created
+		w.State = created
 		failed(t, errOf(w.tryRefresh()), "rule")
-		equal(t, w.state, created)
+		equal(t, w.State, created)
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/test/script"
 )
@@ -28,12 +28,12 @@ func TestReplace(t *testing.T) {
 
 	scenario(t, "replace-1", func(t *testing.T) {
 		for _, key := range []string{"name", "label"} {
-			w := newWorld(t, uniqueBox(key)).hold()
-			w.up(engine.Create, obj{key: "alpha", "zone": "a"})
-			w.up(engine.Replace, obj{key: "alpha", "zone": "b"})
+			w := newWorld(t, uniqueBox(key))
+			w.up(enginetest.Create, obj{key: "alpha", "zone": "a"})
+			w.up(enginetest.Replace, obj{key: "alpha", "zone": "b"})
 			w.applied(script.Delete, script.Create)
 
-			w.up(engine.Replace, obj{key: "beta", "zone": "c"})
+			w.up(enginetest.Replace, obj{key: "beta", "zone": "c"})
 			w.applied(script.Create, script.Delete)
 
 			w.goal.DeleteBeforeReplace = new(false)
@@ -42,25 +42,25 @@ func TestReplace(t *testing.T) {
 		}
 
 		w := newWorld(t, uniqueBox("name"))
-		w.up(engine.Create, obj{"zone": "a"})
+		w.up(enginetest.Create, obj{"zone": "a"})
 		first := w.outputs()["name"]
-		w.up(engine.Replace, obj{"zone": "b"})
+		w.up(enginetest.Replace, obj{"zone": "b"})
 		w.applied(script.Create, script.Delete)
 		equal(t, w.last(script.Delete).Prior["name"], first)
 
 		w.goal.DeleteBeforeReplace = new(true)
-		w.up(engine.Replace, obj{"zone": "c"})
+		w.up(enginetest.Replace, obj{"zone": "c"})
 		w.applied(script.Delete, script.Create)
 	})
 
 	scenario(t, "a fixed name inside a block is a key if the id holds it", func(t *testing.T) {
-		w := newWorld(t, box(block{"metadata": script.InList.Block(block{"name": str}).Max(1), "zone": str.ForceNew()})).hold()
+		w := newWorld(t, box(block{"metadata": script.InList.Block(block{"name": str}).Max(1), "zone": str.ForceNew()}))
 		w.provider.On(script.Create, set(obj{"id": "default/alpha"}))
-		w.up(engine.Create, obj{"metadata": obj{"name": "alpha"}, "zone": "a"})
-		w.up(engine.Replace, obj{"metadata": obj{"name": "alpha"}, "zone": "b"})
+		w.up(enginetest.Create, obj{"metadata": obj{"name": "alpha"}, "zone": "a"})
+		w.up(enginetest.Replace, obj{"metadata": obj{"name": "alpha"}, "zone": "b"})
 		w.applied(script.Delete, script.Create)
 		for _, zone := range []string{"c", "d"} {
-			w.up(engine.Replace, obj{"metadata": obj{"name": "beta"}, "zone": zone})
+			w.up(enginetest.Replace, obj{"metadata": obj{"name": "beta"}, "zone": zone})
 			w.applied(script.Create, script.Delete)
 		}
 	})
@@ -68,28 +68,28 @@ func TestReplace(t *testing.T) {
 	scenario(t, "replace-2", func(t *testing.T) {
 		w := newWorld(t, box(block{"note": str, "region": str.Computed()}))
 		w.provider.On(script.Plan, func(_ script.Call, r *script.Reply) { r.Replace = []script.Path{{"region"}} })
-		w.up(engine.Create, obj{"note": "a"})
+		w.up(enginetest.Create, obj{"note": "a"})
 		w.clean(obj{"note": "a"})
-		equal(t, w.up(engine.Update, obj{"note": "b"}).Changes(), paths{"note": "UPDATE"})
+		equal(t, w.up(enginetest.Update, obj{"note": "b"}).Changes, paths{"note": "UPDATE"})
 		w.applied(script.Update)
 	})
 
 	scenario(t, "replace-3", func(t *testing.T) {
 		w := newWorld(t, box(block{"note": str, "serial": str.Computed(), "url": str.Computed()}))
 		inputs := obj{"note": "a"}
-		w.up(engine.Create, inputs)
+		w.up(enginetest.Create, inputs)
 		w.provider.On(script.Plan, func(_ script.Call, r *script.Reply) {
 			r.State["serial"], r.Replace = script.Unknown{}, []script.Path{{"serial"}}
 		})
 
-		step := w.preview(engine.Replace, inputs)
-		equal(t, step.Changes(), paths{"serial": "UPDATE_REPLACE"})
+		step := w.preview(enginetest.Replace, inputs)
+		equal(t, step.Changes, paths{"serial": "UPDATE_REPLACE"})
 		equal(t, w.last(script.Plan).Prior, nil)
 		equal(t, step.State.ID, "")
 		equal(t, visible(step.State.Outputs), obj{"note": "a", "serial": prop.Unknown{}, "url": prop.Unknown{}})
 		equal(t, slices.Contains(step.Diff.GetStables(), "url"), false)
 
-		w.up(engine.Replace, inputs)
+		w.up(enginetest.Replace, inputs)
 		equal(t, w.last(script.Create).Prior, nil)
 		equal(t, w.outputs(), obj{"note": "a", "serial": "serial-2", "url": "url-2"})
 	})

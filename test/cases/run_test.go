@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -41,14 +41,16 @@ func TestRun(t *testing.T) {
 	t.Parallel()
 
 	scenario(t, "run-1", func(t *testing.T) {
-		w := newWorld(t, box(nil)).hold()
+		w := newWorld(t, box(nil))
 		started := createUntilStopped(t, w.provider)
+		ctx, pressCtrlC := context.WithCancel(t.Context())
+		w.ctx = ctx
 		go func() {
+			defer pressCtrlC()
 			await(t, started, "the create")
-			_ = w.held.Cancel(t.Context())
 		}()
 		failed(t, errOf(w.tryUp(obj{})), "interrupted")
-		equal(t, w.state.ID, "k2")
+		equal(t, w.State.ID, "k2")
 	})
 
 	scenario(t, "run-2", func(t *testing.T) {
@@ -57,7 +59,6 @@ func TestRun(t *testing.T) {
 		for name, value := range env {
 			w.env = append(w.env, name+"="+value)
 		}
-		w.hold()
 		result := make(chan error)
 		go func() { result <- errOf(w.tryUp(obj{})) }()
 		killPlugin()
@@ -72,13 +73,13 @@ func TestRun(t *testing.T) {
 	scenario(t, "run-4", func(t *testing.T) {
 		w := childWorld(t)
 		inputs := obj{"rules": list{obj{"port": 80}, obj{"port": 81}}}
-		w.up(engine.Create, inputs)
-		lacks(t, w.messages()+w.stderr, debugLine)
+		w.up(enginetest.Create, inputs)
+		lacks(t, w.messages()+w.output.Stderr, debugLine)
 		contains(t, w.warnings(), "this port is unusual", "rules[1].port")
 
 		w.env = []string{"TF_LOG=DEBUG"}
 		w.clean(inputs)
-		contains(t, w.shown(pulumirpc.LogSeverity_DEBUG)+w.stderr, debugLine)
+		contains(t, w.shown(pulumirpc.LogSeverity_DEBUG)+w.output.Stderr, debugLine)
 
 		w.env = []string{faultVariable + "=panic:update"}
 		err := errOf(w.tryUp(obj{}))
@@ -103,24 +104,24 @@ func sdkTimeouts(t *testing.T) {
 		}
 	}
 	resource.CreateContext, resource.UpdateContext, resource.DeleteContext = step(schema.TimeoutCreate), step(schema.TimeoutUpdate), step(schema.TimeoutDelete)
-	w := sdkWorld(t, resource).hold()
+	w := sdkWorld(t, resource)
 
 	w.goal.Timeouts.Create = 2 * time.Second
 	failed(t, errOf(w.tryUp(obj{"slow": true})), "deadline exceeded")
 	equal(t, <-seen, 2*time.Second)
-	equal(t, w.state.ID, "k1")
+	equal(t, w.State.ID, "k1")
 
 	w.another(boxToken)
-	w.up(engine.Create, obj{})
+	w.up(enginetest.Create, obj{})
 	equal(t, <-seen, time.Hour)
 	inputs := obj{"note": "n", "timeouts": obj{"update": "7m"}}
-	w.up(engine.Update, inputs)
+	w.up(enginetest.Update, inputs)
 	equal(t, <-seen, 7*time.Minute)
 	equal(t, w.outputs()["timeouts"], inputs["timeouts"])
 	w.clean(inputs)
 
-	w.goal.Timeouts = engine.Timeouts{Update: 8 * time.Minute, Delete: 9 * time.Minute}
-	w.up(engine.Update, obj{"note": "m"})
+	w.goal.Timeouts = enginetest.Timeouts{Update: 8 * time.Minute, Delete: 9 * time.Minute}
+	w.up(enginetest.Update, obj{"note": "m"})
 	equal(t, <-seen, 8*time.Minute)
 	w.clean(obj{"note": "m"})
 	w.destroy()
@@ -128,8 +129,8 @@ func sdkTimeouts(t *testing.T) {
 }
 
 func strictTimeouts(t *testing.T) {
-	w := newWorld(t, box(block{"note": str, "timeouts": script.Single.Block(block{"create": str, "read": str, "update": str, "delete": str})})).hold()
-	w.up(engine.Create, obj{})
+	w := newWorld(t, box(block{"note": str, "timeouts": script.Single.Block(block{"create": str, "read": str, "update": str, "delete": str})}))
+	w.up(enginetest.Create, obj{})
 	equal(t, w.last(script.Create).Config, obj{})
 	for _, call := range w.calls {
 		equal(t, call.HasDeadline, false)
@@ -137,28 +138,28 @@ func strictTimeouts(t *testing.T) {
 
 	w.another(boxToken)
 	w.goal.Timeouts.Create = 2 * time.Second
-	w.up(engine.Create, obj{})
+	w.up(enginetest.Create, obj{})
 	equal(t, w.last(script.Create).Config, obj{"timeouts": obj{"create": "2s"}})
 	w.clean(obj{})
-	w.refresh(engine.Same)
+	w.refresh(enginetest.Same)
 	equal(t, w.inputs(), obj{})
 
 	inputs := obj{"note": "n", "timeouts": obj{"update": "7m"}}
-	w.up(engine.Update, inputs)
+	w.up(enginetest.Update, inputs)
 	equal(t, w.last(script.Update).Config, inputs)
 	equal(t, w.outputs(), inputs)
 	w.clean(inputs)
 
 	w.another(boxToken)
 	inputs = obj{"timeouts": obj{"create": "5m"}}
-	w.up(engine.Create, inputs)
+	w.up(enginetest.Create, inputs)
 	equal(t, w.last(script.Create).Config, inputs)
 	equal(t, w.outputs(), inputs)
 	w.clean(inputs)
 
 	// The provider reads its limits for a read and a delete from the state that it is given.
-	w.state.Timeouts = engine.Timeouts{Read: 3 * time.Second, Delete: 4 * time.Second}
-	w.refresh(engine.Same)
+	w.State.Timeouts = enginetest.Timeouts{Read: 3 * time.Second, Delete: 4 * time.Second}
+	w.refresh(enginetest.Same)
 	equal(t, w.last(script.Read).Prior["timeouts"], any(obj{"create": "5m", "read": "3s"}))
 	w.clean(inputs)
 	w.destroy()
@@ -168,30 +169,31 @@ func strictTimeouts(t *testing.T) {
 func TestKilledProvider(t *testing.T) {
 	t.Parallel()
 	first := childWorld(t)
-	first.up(engine.Create, obj{"size": 1})
+	first.up(enginetest.Create, obj{"size": 1})
 	up := func(w *world) error { return errOf(w.tryUp(obj{"size": 2})) }
 
 	for _, command := range []struct {
 		name  string
-		state engine.State
+		state enginetest.State
 		run   func(*world) error
 		steps []script.Op
 	}{
-		{"create", engine.State{}, up, []script.Op{script.ValidateProvider, script.Configure, script.Validate, script.Plan, script.Create}},
-		{"update", first.state, up, []script.Op{script.Validate, script.Upgrade, script.Plan, script.Update}},
-		{"delete", first.state, (*world).tryDestroy, []script.Op{script.Configure, script.Upgrade, script.PlanDestroy, script.Delete}},
-		{"refresh", first.state, func(w *world) error { return errOf(w.tryRefresh()) }, []script.Op{script.Upgrade, script.Read}},
+		{"create", enginetest.State{}, up, []script.Op{script.ValidateProvider, script.Configure, script.Validate, script.Plan, script.Create}},
+		{"update", first.State, up, []script.Op{script.Validate, script.Upgrade, script.Plan, script.Update}},
+		{"delete", first.State, (*world).tryDestroy, []script.Op{script.Configure, script.Upgrade, script.PlanDestroy, script.Delete}},
+		{"refresh", first.State, func(w *world) error { return errOf(w.tryRefresh()) }, []script.Op{script.Upgrade, script.Read}},
 	} {
 		for _, step := range command.steps {
 			scenario(t, command.name+"/"+string(step), func(t *testing.T) {
 				w := emptyWorld(t)
-				w.args, w.env, w.state = first.args, []string{faultVariable + "=kill:" + string(step)}, command.state
+				w.Single, w.args, w.added = first.Single, first.args, first.args
+				w.env, w.State = []string{faultVariable + "=kill:" + string(step)}, command.state
 				err := command.run(w)
 				failed(t, err, "provider")
 				if !regexp.MustCompile("exited|crashed|killed").MatchString(err.Error()) {
 					t.Errorf("the error does not say that the provider died: %v", err)
 				}
-				equal(t, w.state, command.state)
+				equal(t, w.State, command.state)
 			})
 		}
 	}

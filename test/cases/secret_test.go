@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/test/script"
 )
@@ -32,7 +32,7 @@ func TestSecret(t *testing.T) {
 		w := newWorld(t, tokenSource())
 		result := w.invoke("demo:index/getToken:getToken", obj{"realm": secret("inner")})
 		equal(t, visible(result), obj{"token": secret(planted), "user": "admin", "realm": secret("inner")})
-		w.up(engine.Create, obj{"note": result["token"]})
+		w.up(enginetest.Create, obj{"note": result["token"]})
 		equal(t, w.last(script.Create).Config, obj{"note": planted})
 		equal(t, w.outputs(), obj{"note": secret(planted)})
 		w.discreet()
@@ -41,26 +41,26 @@ func TestSecret(t *testing.T) {
 	scenario(t, "secret-2", func(t *testing.T) {
 		w := newWorld(t, guardedBox())
 		login := func(user string) obj { return obj{"user": user, "password": planted + user} }
-		w.config = obj{"token": planted, "proxy": login("proxy")}
+		w.Config = obj{"token": planted, "proxy": login("proxy")}
 		sensitive := obj{"logins": list{login("b"), login("a")}, "realms": obj{"r": login("r")}}
 		inputs := with(sensitive, obj{"tags": list{"z", secret(planted), "a"}})
 
-		preview := w.preview(engine.Create, inputs)
+		preview := w.preview(enginetest.Create, inputs)
 		w.discreet(clearText(preview.State))
-		w.up(engine.Create, inputs)
+		w.up(enginetest.Create, inputs)
 		w.discreet()
-		contains(t, clearText(w.state), "user:a", "user:r")
+		contains(t, clearText(w.State), "user:a", "user:r")
 
 		w.provider.On(script.Read, func(c script.Call, r *script.Reply) {
 			reverseOnRead("logins")(c, r)
 			r.State["tags"] = list{"new", planted, "z", "a"}
 		})
-		w.refresh(engine.Update)
+		w.refresh(enginetest.Update)
 		w.discreet()
 		equal(t, w.last(script.Read).Private, "session="+planted)
 
 		rotated := with(inputs, obj{"logins": list{login("b"), obj{"user": "a", "password": planted + "2"}}})
-		preview = w.preview(engine.Update, rotated)
+		preview = w.preview(enginetest.Update, rotated)
 		w.discreet(clearText(preview.State), preview.Diff)
 		w.provider.On(script.Update, func(_ script.Call, r *script.Reply) { r.Error = "half done" })
 		err := errOf(w.tryUp(rotated))
@@ -70,12 +70,12 @@ func TestSecret(t *testing.T) {
 		w.provider.On(script.Read, set(sensitive))
 		ok(t, w.tryImport("k9"))
 		w.discreet()
-		equal(t, at(t, w.state.Inputs, "realms.r.password"), any(secret(planted+"r")))
+		equal(t, at(t, w.State.Inputs, "realms.r.password"), any(secret(planted+"r")))
 	})
 
 	scenario(t, "secret-2 changing only secretness", func(t *testing.T) {
 		w := newWorld(t, box(block{"note": str, "labels": script.MapOf(str)}))
-		w.up(engine.Create, obj{"note": planted, "labels": obj{"a": planted}})
+		w.up(enginetest.Create, obj{"note": planted, "labels": obj{"a": planted}})
 		hidden := obj{"note": secret(planted), "labels": obj{"a": secret(planted)}}
 		ok(t, errOf(w.tryUp(hidden)))
 		w.applied()
@@ -89,7 +89,7 @@ func TestSecret(t *testing.T) {
 	})
 
 	scenario(t, "secret-3", func(t *testing.T) {
-		w := newWorld(t, box(block{"note": str, "size": num, "pin": num.Sensitive(), "limit": script.InList.Block(block{"port": num}).Max(1)})).hold()
+		w := newWorld(t, box(block{"note": str, "size": num, "pin": num.Sensitive(), "limit": script.InList.Block(block{"port": num}).Max(1)}))
 		for _, row := range []struct {
 			inputs obj
 			want   []string
@@ -116,14 +116,13 @@ func TestSecret(t *testing.T) {
 				provider := box(block{"note": str, "size": num, "password": str.Sensitive(), "pass_wo": str.WriteOnly()})
 				provider.Config = block{"token": str.Sensitive()}
 				w := newWorld(t, provider)
-				w.config = row.config
-				w.hold()
+				w.Config = row.config
 				blurt := func(_ script.Call, r *script.Reply) {
 					r.Warning, r.Error = "weak: "+planted, fmt.Sprintf("refused %q", planted)
 				}
 				for _, op := range []script.Op{script.Validate, script.Plan, script.Create, script.Update} {
 					if op == script.Update {
-						w.up(engine.Replace, row.inputs)
+						w.up(enginetest.Replace, row.inputs)
 					}
 					provider.On(op, blurt)
 					err := errOf(w.tryUp(with(row.inputs, obj{"size": 1})))
@@ -138,9 +137,9 @@ func TestSecret(t *testing.T) {
 	scenario(t, "a secret is not an id", func(t *testing.T) {
 		w := newWorld(t, box(block{"login": str}))
 		w.provider.On(script.Create, set(obj{"id": "users/" + planted}))
-		w.up(engine.Create, obj{"login": secret(planted)})
+		w.up(enginetest.Create, obj{"login": secret(planted)})
 		w.discreet()
-		w.refresh(engine.Same)
+		w.refresh(enginetest.Same)
 		w.discreet()
 		w.destroy()
 		equal(t, w.last(script.Delete).Prior["id"], "users/"+planted)
@@ -149,12 +148,12 @@ func TestSecret(t *testing.T) {
 	scenario(t, "a secret's keys and computed changes stay hidden", func(t *testing.T) {
 		w := newWorld(t, box(block{"env": script.MapOf(str).Sensitive(), "labels": script.MapOf(str), "key": str.Computed().Sensitive(), "serial": num.Computed().Sensitive()}))
 		w.provider.On(script.Create, set(obj{"key": planted, "serial": tooBig}))
-		w.up(engine.Create, obj{"env": obj{planted: "1"}, "labels": secret(obj{planted: "1"})})
+		w.up(enginetest.Create, obj{"env": obj{planted: "1"}, "labels": secret(obj{planted: "1"})})
 		w.discreet()
-		lacks(t, fmt.Sprint(clearText(w.state), w.logs), string(tooBig))
+		lacks(t, fmt.Sprint(clearText(w.State), w.output.Diagnostics), string(tooBig))
 
 		w.provider.On(script.Plan, set(obj{"key": planted + "2"}))
-		step := w.preview(engine.Update, obj{"env": obj{planted: "2"}, "labels": secret(obj{planted: "2"})})
+		step := w.preview(enginetest.Update, obj{"env": obj{planted: "2"}, "labels": secret(obj{planted: "2"})})
 		w.discreet(step.Diff)
 		equal(t, prop.HasSecret(step.State.Outputs["key"]), true)
 	})
@@ -162,20 +161,20 @@ func TestSecret(t *testing.T) {
 
 func TestSecretsThatLast(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, box(block{"login": str.OrComputed(), "url": str.Computed(), "size": num})).hold()
+	w := newWorld(t, box(block{"login": str.OrComputed(), "url": str.Computed(), "size": num}))
 	w.provider.On(script.Create, set(obj{"id": "users/" + planted, "url": "boxes.test/" + planted}))
 	start := func() {
 		w.another(boxToken)
-		w.up(engine.Create, obj{"login": secret(planted)})
+		w.up(enginetest.Create, obj{"login": secret(planted)})
 	}
 	staysHidden := func(inputs obj) {
 		for size := range 2 {
 			inputs["size"] = size
-			w.discreet(clearText(w.preview(engine.Update, inputs).State))
-			w.up(engine.Update, inputs)
+			w.discreet(clearText(w.preview(enginetest.Update, inputs).State))
+			w.up(enginetest.Update, inputs)
 			w.discreet()
 		}
-		w.refresh(engine.Same)
+		w.refresh(enginetest.Same)
 		w.discreet()
 	}
 
@@ -186,16 +185,16 @@ func TestSecretsThatLast(t *testing.T) {
 
 	w.each("the program drops it, and the provider keeps it", func(*testing.T) {
 		start()
-		w.up(engine.Same, obj{})
+		w.up(enginetest.Same, obj{})
 		staysHidden(obj{})
 	})
 
 	w.each("the program makes it plain", func(t *testing.T) {
 		start()
-		w.up(engine.Update, obj{"login": planted})
+		w.up(enginetest.Update, obj{"login": planted})
 		equal(t, w.outputs(), obj{"login": planted, "url": "boxes.test/" + planted})
-		w.refresh(engine.Same)
-		equal(t, w.state.ID, "users/"+planted)
+		w.refresh(enginetest.Same)
+		equal(t, w.State.ID, "users/"+planted)
 	})
 }
 
@@ -208,23 +207,23 @@ func TestSecretsAndIDs(t *testing.T) {
 		provider.Config = block{"project": str}
 		provider.On(script.Create, set(obj{"id": id, "region": "europe-west", "settings": obj{"SELF": id}}))
 		w := newWorld(t, provider)
-		w.config = obj{"project": "crimson"}
-		w.up(engine.Create, obj{"env": secret(obj{"REGION": "europe-west", "KEY": planted}), "token": secret("crimson")})
-		equal(t, w.state.ID, id)
+		w.Config = obj{"project": "crimson"}
+		w.up(enginetest.Create, obj{"env": secret(obj{"REGION": "europe-west", "KEY": planted}), "token": secret("crimson")})
+		equal(t, w.State.ID, id)
 		w.discreet()
 	})
 
 	scenario(t, "a marked element is not an id", func(t *testing.T) {
 		w := newWorld(t, box(block{"users": script.ListOf(str)}))
 		w.provider.On(script.Create, set(obj{"id": "users/" + planted}))
-		w.up(engine.Create, obj{"users": list{secret(planted)}})
+		w.up(enginetest.Create, obj{"users": list{secret(planted)}})
 		w.discreet()
 	})
 
 	scenario(t, "nor is a short secret that is given as the id", func(t *testing.T) {
 		w := newWorld(t, box(block{"id": str.Required()}))
-		w.up(engine.Create, obj{"boxId": secret("1234")})
-		equal(t, w.state.ID, "missing ID")
+		w.up(enginetest.Create, obj{"boxId": secret("1234")})
+		equal(t, w.State.ID, "missing ID")
 	})
 
 	scenario(t, "nor is a sensitive value that an import goes by", func(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -21,13 +21,13 @@ func TestShape(t *testing.T) {
 			provider.On(op, set(two))
 		}
 		w := newWorld(t, provider)
-		w.up(engine.Create, obj{})
+		w.up(enginetest.Create, obj{})
 		equal(t, w.outputs(), obj{"status": obj{"code": 1}})
 		contains(t, w.warnings(), "status")
-		w.refresh(engine.Same)
+		w.refresh(enginetest.Same)
 		equal(t, w.last(script.Read).Prior["status"], two["status"])
 		w.clean(obj{})
-		w.up(engine.Update, obj{"note": "n"})
+		w.up(enginetest.Update, obj{"note": "n"})
 		equal(t, w.last(script.Update).Prior["status"], two["status"])
 
 		equal(t, visible(w.invoke("demo:index/getBox:getBox", obj{})), obj{"status": obj{"code": 1}})
@@ -41,7 +41,7 @@ func TestShape(t *testing.T) {
 			"groups": script.MapOf(script.ListOf(script.ObjectOf(block{"max_age": num}))),
 			"pair":   script.TupleOf(str, num),
 			"outer":  script.InList.Block(block{"inner": script.InList.Block(block{"max_age": num}).Max(1)}).Max(1),
-		})).hold()
+		}))
 		inputs := obj{
 			"rows": list{list{"a", "b"}, list{}, list{"c"}}, "groups": obj{"g_1": list{obj{"maxAge": 1}}},
 			"pair": obj{"t0": "a", "t1": 2}, "outer": obj{"inner": obj{"maxAge": 3}},
@@ -50,31 +50,31 @@ func TestShape(t *testing.T) {
 			"id": "k1", "rows": inputs["rows"], "groups": obj{"g_1": list{obj{"max_age": 1}}},
 			"pair": list{"a", 2}, "outer": list{obj{"inner": list{obj{"max_age": 3}}}},
 		}
-		w.up(engine.Create, inputs)
+		w.up(enginetest.Create, inputs)
 		equal(t, w.outputs(), inputs)
-		w.refresh(engine.Same)
+		w.refresh(enginetest.Same)
 		equal(t, w.last(script.Read).Prior, native)
 		equal(t, []obj{w.inputs(), w.outputs()}, []obj{inputs, inputs})
 		inputs = with(inputs, obj{"note": "n"})
-		equal(t, w.up(engine.Update, inputs).Changes(), paths{"note": "ADD"})
+		equal(t, w.up(enginetest.Update, inputs).Changes, paths{"note": "ADD"})
 		equal(t, w.last(script.Update).Planned, with(native, obj{"note": "n"}))
 		equal(t, w.outputs(), inputs)
 	})
 
 	scenario(t, "shape-3", func(t *testing.T) {
-		w := newWorld(t, box(block{"policies": script.MapOf(script.ObjectOf(block{"max_age": num}))})).hold()
+		w := newWorld(t, box(block{"policies": script.MapOf(script.ObjectOf(block{"max_age": num}))}))
 		policies, native := obj{}, obj{}
 		for _, key := range []string{"snake_key", "camelKey", "a.b", `q"r`, "*", "__x"} {
 			policies[key], native[key] = obj{"maxAge": 1}, obj{"max_age": 1}
 		}
 		inputs := obj{"policies": policies}
-		w.up(engine.Create, inputs)
+		w.up(enginetest.Create, inputs)
 		equal(t, w.last(script.Create).Config, obj{"policies": native})
-		w.refresh(engine.Same)
+		w.refresh(enginetest.Same)
 		equal(t, []obj{w.inputs(), w.outputs()}, []obj{inputs, inputs})
 		for key, path := range (paths{"a.b": `policies["a.b"].maxAge`, `q"r`: `policies["q\"r"].maxAge`, "__x": "policies.__x.maxAge"}) {
 			edited := obj{"policies": with(policies, obj{key: obj{"maxAge": 2}})}
-			equal(t, w.preview(engine.Update, edited).Changes(), paths{path: "UPDATE"})
+			equal(t, w.preview(enginetest.Update, edited).Changes, paths{path: "UPDATE"})
 		}
 	})
 
@@ -82,7 +82,7 @@ func TestShape(t *testing.T) {
 		item := block{"max_age": num.Required(), "uid": str.Computed()}
 		w := newWorld(t, box(block{
 			"note": str, "self_link": str.Computed(), "limit": script.InList.Block(item).Max(1), "rule": script.InList.Block(item).Max(2),
-		})).hold()
+		}))
 		good := obj{"maxAge": 1}
 		for path, inputs := range map[string]obj{
 			"ntoe":            {"ntoe": "a"},
@@ -118,15 +118,16 @@ func TestShape(t *testing.T) {
 				t.Errorf("%s is too long for a file name", file)
 			}
 		}
-		w.up(engine.Create, obj{"cond": value})
+		w.up(enginetest.Create, obj{"cond": value})
 		equal(t, w.outputs(), obj{"cond": value})
 	})
 }
 
 func refusedInCheck(t *testing.T, err error, parts ...string) {
 	t.Helper()
-	failed(t, err, parts...)
-	if !errors.As(err, new(engine.CheckError)) {
-		t.Errorf("not a failure of the check: %v", err)
+	refused, isRefusal := errors.AsType[enginetest.RefusedError](err)
+	if !isRefusal {
+		t.Fatalf("not a failure of the check: %v", err)
 	}
+	contains(t, refused.Refusals, parts...)
 }

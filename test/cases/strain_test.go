@@ -2,14 +2,15 @@ package cases
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/test/script"
 )
@@ -41,43 +42,60 @@ func TestManyInFlight(t *testing.T) {
 			}
 		})
 	}
-	plugin, ctx := newWorld(t, provider).hold().held, t.Context()
-
-	var group errgroup.Group
-	var ids sync.Map
-	for i := range width {
-		group.Go(func() error {
-			var state engine.State
-			name := types[i%len(types)]
-			goal := engine.Goal{Type: "demo:index/" + strings.ToLower(name) + ":" + name, Name: fmt.Sprint("r", i)}
-			for size := range 2 {
-				password := fmt.Sprint(planted, i, size)
-				goal.Inputs = obj{"size": size, "password": password, "passWo": password, "rules": ports(i, 100+size)}
-				if _, err := plugin.Preview(ctx, state, goal); err != nil {
-					return err
-				}
-				if _, err := plugin.Up(ctx, &state, goal); err != nil {
-					return err
-				}
-			}
-			if _, err := plugin.Refresh(ctx, &state); err != nil {
-				return err
-			}
-			result, err := plugin.Invoke(ctx, "demo:index/getBox:getBox", obj{"size": i})
-			if err != nil {
-				return err
-			}
-			_, duplicate := ids.LoadOrStore(state.ID, true)
-			equal(t, list{duplicate, result["size"], state.Outputs["password"]}, list{false, i, secret(goal.Inputs["password"])})
-			return plugin.Delete(ctx, &state)
+	w := newWorld(t, provider)
+	s, options := enginetest.Stack{Plugin: w.plugin()}, enginetest.Options{Parallel: width}
+	password := func(i, size int) string { return fmt.Sprint(planted, i, size) }
+	declare := func(c *enginetest.Context, i, size int) error {
+		name := types[i%len(types)]
+		_, err := c.Register(enginetest.Resource{
+			Type: "demo:index/" + strings.ToLower(name) + ":" + name,
+			Name: fmt.Sprint(i),
+			Inputs: obj{
+				"size": size, "password": password(i, size), "passWo": password(i, size), "rules": ports(i, 100+size),
+			},
 		})
+		if err != nil {
+			return err
+		}
+		result, err := c.Invoke("demo:index/getBox:getBox", obj{"size": i}, "")
+		equal(t, result["size"], any(i))
+		return err
 	}
-	ok(t, group.Wait())
+	succeeds := func(run enginetest.Result) {
+		t.Helper()
+		w.record(run.Output)
+		ok(t, run.Err)
+	}
+
+	for size := range 2 {
+		program := func(c *enginetest.Context) error {
+			var group errgroup.Group
+			for i := range width {
+				group.Go(func() error { return declare(c, i, size) })
+			}
+			return group.Wait()
+		}
+		succeeds(s.Preview(t.Context(), program, options))
+		succeeds(s.Up(t.Context(), program, options))
+	}
+	succeeds(s.Refresh(t.Context(), options))
+
+	states, err := s.Resources()
+	ok(t, err)
+	ids := map[string]bool{}
+	for _, state := range slices.DeleteFunc(states, enginetest.State.IsProvider) {
+		i, err := strconv.Atoi(state.Name)
+		ok(t, err)
+		equal(t, state.Outputs["password"], any(secret(password(i, 1))))
+		ids[state.ID] = true
+	}
+	equal(t, len(ids), width)
+	succeeds(s.Destroy(t.Context(), options))
 }
 
 func TestLimits(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, box(block{"note": str, "body": script.Dynamic, "tags": script.SetOf(str), "size": num})).hold()
+	w := newWorld(t, box(block{"note": str, "body": script.Dynamic, "tags": script.SetOf(str), "size": num}))
 	nested := func(depth int) (body any) {
 		body = "x"
 		for range depth {
@@ -94,11 +112,11 @@ func TestLimits(t *testing.T) {
 		// Past gRPC's usual limit of 4 MiB.
 		for _, inputs := range []obj{{"body": nested(50)}, {"note": strings.Repeat("x", 5<<20)}, {"tags": tags}} {
 			w.another(boxToken)
-			w.up(engine.Create, inputs)
+			w.up(enginetest.Create, inputs)
 			equal(t, prop.Equal(w.outputs(), inputs), true)
 		}
-		step := w.preview(engine.Update, obj{"tags": append(reversed(tags), "new")})
-		equal(t, step.Changes(), paths{"tags[5000]": "ADD"})
+		step := w.preview(enginetest.Update, obj{"tags": append(reversed(tags), "new")})
+		equal(t, step.Changes, paths{"tags[5000]": "ADD"})
 	})
 
 	w.each("past them", func(t *testing.T) {
@@ -107,8 +125,8 @@ func TestLimits(t *testing.T) {
 		refusedInCheck(t, errOf(w.tryUp(obj{"size": "1e999999999"})), "size")
 		w.never(script.Validate)
 
-		w.up(engine.Create, obj{})
-		w.state.Outputs = with(w.state.Outputs, obj{"body": nested(1000)})
+		w.up(enginetest.Create, obj{})
+		w.State.Outputs = with(w.State.Outputs, obj{"body": nested(1000)})
 		failed(t, errOf(w.tryRefresh()), "nested more than")
 	})
 

@@ -21,7 +21,7 @@ func table(fields map[string]script.Field) (*script.Provider, map[string]string)
 	return provider, tokens
 }
 
-// each runs a row of a table in the world's one plugin.
+// each runs a row of a table in the same world.
 func (w *world) each(name string, row func(*testing.T)) {
 	parent := w.t
 	defer func() { w.t = parent }()

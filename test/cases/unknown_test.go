@@ -5,7 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/test/script"
 )
@@ -80,11 +80,11 @@ func TestUnknown(t *testing.T) {
 			}
 		}
 		provider, tokens := table(fields)
-		w := newWorld(t, provider).hold()
+		w := newWorld(t, provider)
 		for name, row := range rows {
 			w.each(name, func(t *testing.T) {
 				inputs := obj{"values": row.input}
-				staysUnknown := func(step engine.Step) {
+				staysUnknown := func(step enginetest.Outcome) {
 					t.Helper()
 					for _, call := range w.all(script.Validate, script.Plan) {
 						equal(t, call.Config, obj{"values": row.reaches})
@@ -93,9 +93,9 @@ func TestUnknown(t *testing.T) {
 					equal(t, visible(step.State.Outputs), inputs)
 				}
 				w.another(tokens[name])
-				staysUnknown(w.preview(engine.Create, inputs))
-				w.up(engine.Create, obj{"values": row.known})
-				step := w.preview(engine.Update, inputs)
+				staysUnknown(w.preview(enginetest.Create, inputs))
+				w.up(enginetest.Create, obj{"values": row.known})
+				step := w.preview(enginetest.Update, inputs)
 				staysUnknown(step)
 				equal(t, step.Diff.GetDiffs(), []string{"values"})
 			})
@@ -105,9 +105,9 @@ func TestUnknown(t *testing.T) {
 	// Core cannot say that one block among others is unknown, so what matters is that none turns into an empty one.
 	scenario(t, "an unknown item in a collection of blocks", func(t *testing.T) {
 		item := block{"port": num.Required()}
-		w := newWorld(t, box(block{"lists": script.InList.Block(item), "sets": script.InSet.Block(item), "maps": script.InMap.Block(item)})).hold()
+		w := newWorld(t, box(block{"lists": script.InList.Block(item), "sets": script.InSet.Block(item), "maps": script.InMap.Block(item)}))
 		for name, input := range (obj{"lists": list{obj{"port": 1}, unknown}, "sets": list{unknown, unknown}, "maps": obj{"k": unknown}}) {
-			step := w.preview(engine.Create, obj{name: input})
+			step := w.preview(enginetest.Create, obj{name: input})
 			equal(t, step.State.Inputs[name], input)
 			equal(t, prop.HasUnknown(step.State.Outputs[name]), true)
 			lacks(t, jsonOf(prop.Transform(step.State.Outputs[name], func(v any) any {
@@ -123,7 +123,7 @@ func TestUnknown(t *testing.T) {
 	scenario(t, "unknown items in a set of nested attributes", func(t *testing.T) {
 		w := newWorld(t, box(block{"values": script.InSet.Attribute(block{"port": num})}))
 		inputs := obj{"values": list{unknown, unknown}}
-		step := w.preview(engine.Create, inputs)
+		step := w.preview(enginetest.Create, inputs)
 		equal(t, w.last(script.Plan).Config, obj{"values": list{tfUnknown, tfUnknown}})
 		equal(t, visible(step.State.Inputs), inputs)
 		equal(t, visible(step.State.Outputs), obj{"values": list{obj{"port": unknown}, obj{"port": unknown}}})
@@ -131,7 +131,7 @@ func TestUnknown(t *testing.T) {
 
 	scenario(t, "a secret unknown", func(t *testing.T) {
 		w := newWorld(t, box(block{"limit": script.InList.Block(block{"port": num}).Max(1)}))
-		step := w.preview(engine.Create, obj{"limit": secret(unknown)})
+		step := w.preview(enginetest.Create, obj{"limit": secret(unknown)})
 		equal(t, w.last(script.Plan).Config, obj{"limit": tfUnknown})
 		equal(t, prop.Plain(step.State.Outputs["limit"]), any(unknown))
 	})
@@ -144,26 +144,26 @@ func TestUnknown(t *testing.T) {
 		}
 		w := sdkWorld(t, sdkResource(map[string]*schema.Schema{
 			"lists": blocks(schema.TypeList, 0), "sets": blocks(schema.TypeSet, 0), "limit": blocks(schema.TypeList, 1),
-		})).hold()
+		}))
 		inputs := obj{"lists": unknown, "sets": unknown, "limit": unknown}
-		unknownIn := func(step engine.Step) {
+		unknownIn := func(step enginetest.Outcome) {
 			t.Helper()
 			for name := range inputs {
 				equal(t, step.State.Outputs[name], any(unknown))
 			}
 		}
-		unknownIn(w.preview(engine.Create, inputs))
-		w.up(engine.Create, obj{"lists": ports(1), "sets": ports(1), "limit": obj{"port": 1}})
-		step := w.preview(engine.Update, inputs)
+		unknownIn(w.preview(enginetest.Create, inputs))
+		w.up(enginetest.Create, obj{"lists": ports(1), "sets": ports(1), "limit": obj{"port": 1}})
+		step := w.preview(enginetest.Update, inputs)
 		unknownIn(step)
-		equal(t, step.Changes(), paths{"lists": "UPDATE", "sets": "UPDATE", "limit": "UPDATE"})
+		equal(t, step.Changes, paths{"lists": "UPDATE", "sets": "UPDATE", "limit": "UPDATE"})
 	})
 
 	scenario(t, "unknown-2", func(t *testing.T) {
 		w := newWorld(t, box(block{"parent": str.ForceNew()}))
-		w.up(engine.Create, obj{"parent": "p"})
-		equal(t, w.preview(engine.Replace, obj{"parent": unknown}).Changes(), paths{"parent": "UPDATE_REPLACE"})
-		w.up(engine.Same, obj{"parent": "p"})
+		w.up(enginetest.Create, obj{"parent": "p"})
+		equal(t, w.preview(enginetest.Replace, obj{"parent": unknown}).Changes, paths{"parent": "UPDATE_REPLACE"})
+		w.up(enginetest.Same, obj{"parent": "p"})
 		w.applied()
 	})
 
@@ -172,12 +172,12 @@ func TestUnknown(t *testing.T) {
 		provider.Config = block{"auth": script.InList.Block(block{"token": str.Required()}).Min(1).Max(1)}
 		w := newWorld(t, provider)
 		for _, auth := range (list{obj{"token": unknown}, unknown}) {
-			w.config = obj{"auth": auth}
-			w.preview(engine.Create, obj{})
+			w.Config = obj{"auth": auth}
+			w.preview(enginetest.Create, obj{})
 			w.never(script.Configure)
 		}
-		w.config = obj{"auth": obj{"token": "real"}}
-		w.up(engine.Create, obj{})
+		w.Config = obj{"auth": obj{"token": "real"}}
+		w.up(enginetest.Create, obj{})
 		equal(t, w.last(script.Configure).Config, obj{"auth": list{obj{"token": "real"}}})
 	})
 }

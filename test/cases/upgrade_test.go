@@ -3,7 +3,7 @@ package cases
 import (
 	"testing"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -12,7 +12,7 @@ func TestUpgrade(t *testing.T) {
 
 	scenario(t, "upgrade-1", func(t *testing.T) {
 		w := newWorld(t, box(block{"port": str, "old_tag": str}))
-		w.up(engine.Create, obj{"port": "80", "oldTag": "x"})
+		w.up(enginetest.Create, obj{"port": "80", "oldTag": "x"})
 		w.clean(obj{"port": "80", "oldTag": "x"})
 		equal(t, w.last(script.Upgrade).Version, 0)
 
@@ -29,18 +29,18 @@ func TestUpgrade(t *testing.T) {
 			equal(t, fromJSON(t, call.Stored), obj{"id": "k1", "port": "80", "old_tag": "x"})
 		}
 		inputs := obj{"port": 80, "tags": list{"x"}}
-		w.up(engine.Same, inputs)
+		w.up(enginetest.Same, inputs)
 		upgradedAsWritten()
-		old := w.state
+		old := w.State
 
-		w.refresh(engine.Same)
+		w.refresh(enginetest.Same)
 		upgradedAsWritten()
 		equal(t, w.outputs(), inputs)
 		w.clean(inputs)
 		equal(t, w.last(script.Upgrade).Version, 1)
 
-		w.state = old
-		equal(t, w.up(engine.Update, with(inputs, obj{"port": 81})).Changes(), paths{"port": "UPDATE"})
+		w.State = old
+		equal(t, w.up(enginetest.Update, with(inputs, obj{"port": 81})).Changes, paths{"port": "UPDATE"})
 		upgradedAsWritten()
 		equal(t, w.last(script.Update).Prior, with(inputs, obj{"id": "k1"}))
 	})
@@ -50,11 +50,11 @@ func TestUpgrade(t *testing.T) {
 		fields, inputs := []script.Field{disk.Max(1), disk}, []obj{{"disk": item}, {"disks": list{item}}}
 		for from, to := range []int{1, 0} {
 			w := newWorld(t, box(block{"disk": fields[from]}))
-			w.up(engine.Create, inputs[from])
+			w.up(enginetest.Create, inputs[from])
 			w.use(box(block{"disk": fields[to]}), "2.0.0")
 			w.clean(inputs[to])
 			equal(t, w.last(script.Plan).Prior, obj{"id": "k1", "disk": list{item}})
-			w.refresh(engine.Same)
+			w.refresh(enginetest.Same)
 			equal(t, w.outputs(), inputs[to])
 			w.clean(inputs[to])
 		}
@@ -62,13 +62,13 @@ func TestUpgrade(t *testing.T) {
 
 	scenario(t, "upgrade-3", func(t *testing.T) {
 		w := newWorld(t, boxAtVersion(2, nil))
-		w.up(engine.Create, obj{})
-		created := w.state
+		w.up(enginetest.Create, obj{})
+		created := w.State
 		w.use(boxAtVersion(1, nil), "0.9.0")
 		for _, command := range w.everyCommand(obj{}) {
 			failed(t, command(), "newer")
 			w.never(script.Upgrade, script.Read, script.Plan, script.Delete)
-			equal(t, w.state, created)
+			equal(t, w.State, created)
 		}
 	})
 
@@ -83,25 +83,25 @@ func TestUpgrade(t *testing.T) {
 				*r = script.Reply{State: obj{"id": "k1", "volume": fromJSON(t, c.Stored)["size"]}, Private: "moved"}
 			}
 		})
-		w.up(engine.Create, obj{"size": 4})
-		created, inputs := w.state, obj{"volume": 4}
+		w.up(enginetest.Create, obj{"size": 4})
+		created, inputs := w.State, obj{"volume": 4}
 
 		w.goal.Type = "demo:index/crate:Crate"
 		ok(t, errOf(w.tryUp(inputs)))
 		w.applied()
 		move := w.last(script.Move)
 		equal(t, list{move.From, move.Version, fromJSON(t, move.Stored), move.Private}, list{"demo_box", int64(3), obj{"id": "k1", "size": 4}, "lease=7"})
-		equal(t, w.state.ID, "k1")
+		equal(t, w.State.ID, "k1")
 		equal(t, w.outputs(), inputs) // Or the program would read the old type's outputs.
 		w.clean(inputs)
 		w.destroy()
 		deleted := w.last(script.Delete)
 		equal(t, list{deleted.Type, deleted.Prior, deleted.Private}, list{"demo_crate", obj{"id": "k1", "volume": 4}, "moved"})
 
-		w.state, w.goal.Type = created, "demo:index/tin:Tin"
+		w.State, w.goal.Type = created, "demo:index/tin:Tin"
 		failed(t, errOf(w.tryUp(inputs)), "Unable to Move")
 		w.applied()
-		equal(t, w.state, created)
+		equal(t, w.State, created)
 
 		w.use(&script.Provider{Resources: w.provider.Resources}, "1.0.0")
 		failed(t, errOf(w.tryUp(inputs)), "move")
@@ -111,28 +111,28 @@ func TestUpgrade(t *testing.T) {
 	scenario(t, "upgrade-5", func(t *testing.T) {
 		w := newWorld(t, box(block{"note": str, "size": num, "unset": str, "serial": num.Computed(), "labels": script.MapOf(str), "body": script.Dynamic}))
 		w.provider.On(script.Create, set(obj{"serial": tooBig}))
-		w.up(engine.Create, obj{"note": "a", "size": 1, "labels": obj{"a": "1"}, "body": list{"x"}})
+		w.up(enginetest.Create, obj{"note": "a", "size": 1, "labels": obj{"a": "1"}, "body": list{"x"}})
 		edits := obj{"note": "edited", "unset": "now set", "serial": 5, "labels": obj{"a": "1", "b": "2"}}
-		w.state.Outputs = with(with(w.state.Outputs, edits), obj{"body": "text"})
-		delete(w.state.Outputs, "size")
+		w.State.Outputs = with(with(w.State.Outputs, edits), obj{"body": "text"})
+		delete(w.State.Outputs, "size")
 		ok(t, errOf(w.tryRefresh()))
 		equal(t, w.last(script.Read).Prior, with(edits, obj{"id": "k1", "body": script.Typed{Type: `"string"`, Value: "text"}}))
 	})
 
 	scenario(t, "an upgrader's diagnostics are shown", func(t *testing.T) {
 		w := newWorld(t, box(nil))
-		w.up(engine.Create, obj{})
-		created := w.state
+		w.up(enginetest.Create, obj{})
+		created := w.State
 		w.use(boxAtVersion(1, nil), "2.0.0")
 		w.provider.On(script.Upgrade, refuse("cannot parse the old name"))
 		for _, command := range w.everyCommand(obj{}) {
 			failed(t, command(), "cannot parse the old name")
-			equal(t, w.state, created)
+			equal(t, w.State, created)
 		}
 		w.provider.On(script.Upgrade, gone)
 		for _, command := range w.everyCommand(obj{}) {
 			failed(t, command())
-			equal(t, w.state, created)
+			equal(t, w.State, created)
 		}
 		w.provider.On(script.Upgrade, func(_ script.Call, r *script.Reply) { r.Warning = "the old name was dropped" })
 		w.clean(obj{})
@@ -141,17 +141,17 @@ func TestUpgrade(t *testing.T) {
 
 	scenario(t, "another version's state is read before a change is reported", func(t *testing.T) {
 		w := newWorld(t, box(nil))
-		w.up(engine.Create, obj{})
+		w.up(enginetest.Create, obj{})
 		w.use(box(block{"region": str.Default("north").ForceNew()}), "2.0.0")
 		w.provider.On(script.Read, set(obj{"region": "north"}))
-		w.up(engine.Same, obj{})
+		w.up(enginetest.Same, obj{})
 		w.applied()
 	})
 
 	scenario(t, "an attribute that the schema has lost is dropped", func(t *testing.T) {
 		w := newWorld(t, box(block{"note": str, "legacy": str.Computed(), "rule": script.InList.Block(block{"port": num, "uid": str.Computed()})}))
 		inputs := obj{"note": "n", "rules": ports(1)}
-		w.up(engine.Create, inputs)
+		w.up(enginetest.Create, inputs)
 		w.use(box(block{"note": str, "rule": script.InList.Block(block{"port": num})}), "2.0.0")
 		w.clean(inputs)
 	})

@@ -1,20 +1,22 @@
 // Package cases holds the plugin to the behaviour that users rely on, one numbered case at a time: run one with
-// `go test ./test/cases -run TestLoss/loss-1`. Most drive the built plugin with the engine's stand-in against a scripted
-// provider. Those about the engine itself also run under the real CLI, with the build tag "live".
+// `go test ./test/cases -run TestLoss/loss-1`. Pulumi's engine runs in the test's process, and drives the built plugin
+// against a scripted provider. Some cases also run under the real CLI, with the build tag "live".
 package cases
 
 import (
-	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"os/exec"
+	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	_ "github.com/trestle-dev/trestle/internal/server" // So that Go does not reuse a result once the plugin has changed.
 	"github.com/trestle-dev/trestle/test/script"
 	"github.com/trestle-dev/trestle/test/stack"
@@ -33,24 +35,23 @@ const boxToken = "demo:index/box:Box"
 
 // world is a stack with one provider and one resource. As in Pulumi, each command gets a new plugin process.
 type world struct {
+	// Single has the resource's State, the provider's Config and the Options of each command.
+	enginetest.Single
+
 	t        *testing.T
 	provider *script.Provider
 	home     string
 	env      []string
 	args     []string // Of `pulumi package add`.
+	added    []string // The arguments that Plugin was made from.
 
-	config obj
-	goal   engine.Goal // All but the inputs, which each command brings.
-
-	stored engine.Config
-	state  engine.State
+	goal enginetest.Resource // All but the inputs, which each command brings.
+	// ctx is that of each command. To cancel it is to press Ctrl-C.
+	ctx context.Context
 
 	// What the last command did.
 	calls  []script.Call
-	logs   []engine.Log
-	stderr string
-
-	held *engine.Provider
+	output enginetest.Output
 }
 
 // scenario runs a case beside the others.
@@ -78,7 +79,9 @@ func boxAtVersion(version int64, fields block) *script.Provider {
 }
 
 func emptyWorld(t *testing.T) *world {
-	return &world{t: t, home: t.TempDir(), goal: engine.Goal{Type: boxToken, Name: "main"}, provider: &script.Provider{}}
+	w := &world{t: t, ctx: t.Context(), home: t.TempDir(), provider: &script.Provider{}}
+	w.another(boxToken)
+	return w
 }
 
 func newWorld(t *testing.T, provider *script.Provider) *world {
@@ -100,151 +103,144 @@ func (w *world) attach(reattach, version string) *world {
 
 // another starts on a second resource.
 func (w *world) another(token string) {
-	w.state, w.goal = engine.State{}, engine.Goal{Type: token, Name: "main"}
+	w.State, w.Options = enginetest.State{}, enginetest.Options{}
+	w.goal = enginetest.Resource{Type: token, Name: "main"}
 }
 
-// start runs the plugin until stop is called.
-func (w *world) start() (plugin *engine.Provider, stop func()) {
+// forceReplacement gives the following commands the flag --replace.
+func (w *world) forceReplacement() {
+	w.Options.Replace = []string{enginetest.URN(w.goal.Type, w.goal.Name)}
+}
+
+// plugin returns the built plugin with the provider's package added. Give it to an enginetest.Stack for
+// a case of several resources.
+func (w *world) plugin() enginetest.Plugin {
 	w.t.Helper()
-	var stderr bytes.Buffer
-	cmd := exec.Command(stack.Trestle.Binary(w.t))
-	cmd.Env, cmd.Dir, cmd.Stderr = append(stack.OfflineEnv(w.home), w.env...), w.home, &stderr
-	plugin, err := engine.Start(w.t.Context(), cmd)
-	ok(w.t, err)
-	return plugin, func() {
-		w.t.Helper()
-		ok(w.t, plugin.Close())
-		w.stderr = stderr.String()
-		if strings.Contains(w.stderr, "DATA RACE") || cmd.ProcessState.ExitCode() == 2 {
-			w.t.Errorf("the plugin crashed or raced:\n%s", w.stderr)
-		}
+	binary := stack.Trestle.Binary(w.t)
+	w.Plugin.Command = func() *exec.Cmd {
+		cmd := exec.Command(binary)
+		cmd.Env, cmd.Dir = append(stack.OfflineEnv(w.home), w.env...), w.home
+		return cmd
 	}
+	if !slices.Equal(w.added, w.args) {
+		added, err := w.Plugin.Add(w.t.Context(), w.args...)
+		ok(w.t, err)
+		w.Plugin, w.added = added, slices.Clone(w.args)
+	}
+	return w.Plugin
 }
 
-// hold has one plugin process serve the rest of the test, which saves time in a long table.
-func (w *world) hold() *world {
+// command runs one command, and records what came of it.
+func (w *world) command(run func() (enginetest.Outcome, error)) (enginetest.Outcome, error) {
 	w.t.Helper()
-	plugin, stop := w.start()
-	w.t.Cleanup(stop)
-	ok(w.t, plugin.Parameterize(w.t.Context(), w.args...))
-	ok(w.t, w.configure(plugin))
-	w.held = plugin
-	return w
-}
-
-// command prepares a plugin, hands it to run, and records what came of that.
-func (w *world) command(prepare, run func(*engine.Provider) error) error {
-	w.t.Helper()
+	w.plugin()
 	w.provider.Calls()
-	if w.held != nil {
-		seen := len(w.held.Logs())
-		defer func() { w.calls, w.logs = w.provider.Calls(), w.held.Logs()[seen:] }()
-		return run(w.held)
-	}
-	plugin, stop := w.start()
-	defer func() {
-		stop()
-		w.calls, w.logs = w.provider.Calls(), plugin.Logs()
-	}()
-	if err := plugin.Parameterize(w.t.Context(), w.args...); err != nil {
-		return err
-	}
-	if err := prepare(plugin); err != nil {
-		return err
-	}
-	return run(plugin)
+	outcome, err := run()
+	w.record(outcome.Output)
+	return outcome, err
 }
 
-// program runs a command that has the program at hand, and so its provider configuration.
-func (w *world) program(run func(*engine.Provider) error) error {
+// crash matches what Go's runtime prints as it ends the plugin. A provider's own crash is not at the start of a line.
+var crash = regexp.MustCompile(`DATA RACE|(?m)^(panic|fatal error): `)
+
+func (w *world) record(output enginetest.Output) {
 	w.t.Helper()
-	return w.command(w.configure, run)
-}
-
-func (w *world) configure(plugin *engine.Provider) error {
-	inputs := obj{"version": plugin.Version}
-	maps.Copy(inputs, w.config)
-	config, err := plugin.Configure(w.t.Context(), w.stored.Inputs, inputs)
-	if err == nil {
-		w.stored = config
+	w.calls, w.output = w.provider.Calls(), output
+	if crash.MatchString(output.Stderr) {
+		w.t.Errorf("the plugin crashed or raced:\n%s", output.Stderr)
 	}
-	return err
 }
 
-func (w *world) restore(plugin *engine.Provider) error {
-	return plugin.Restore(w.t.Context(), w.stored.Inputs)
+// direct hands a configured plugin to use, for the calls that no deployment makes.
+func (w *world) direct(use func(*enginetest.Client) error) error {
+	w.t.Helper()
+	client, err := w.plugin().Connect(w.ctx)
+	ok(w.t, err)
+	defer func() {
+		ok(w.t, client.Close())
+		w.record(client.Output())
+	}()
+	w.provider.Calls()
+	ok(w.t, client.ConfigureWith(w.ctx, w.Config))
+	return use(client)
 }
 
-func (w *world) wanting(inputs obj) engine.Goal {
+func (w *world) wanting(inputs obj) enginetest.Resource {
 	goal := w.goal
 	goal.Inputs = inputs
 	return goal
 }
 
-func (w *world) tryPreview(inputs obj) (step engine.Step, err error) {
+func (w *world) tryPreview(inputs obj) (enginetest.Outcome, error) {
 	w.t.Helper()
-	defer func(stored engine.Config) { w.stored = stored }(w.stored)
-	err = w.program(func(plugin *engine.Provider) error {
-		step, err = plugin.Preview(w.t.Context(), w.state, w.wanting(inputs))
-		return err
-	})
+	outcome, err := w.command(func() (enginetest.Outcome, error) { return w.Preview(w.ctx, w.wanting(inputs)) })
 	w.never(script.Create, script.Update, script.Delete, script.Action)
-	return step, err
+	return outcome, err
 }
 
-func (w *world) tryUp(inputs obj) (step engine.Step, err error) {
+func (w *world) tryUp(inputs obj) (enginetest.Outcome, error) {
 	w.t.Helper()
-	err = w.program(func(plugin *engine.Provider) error {
-		step, err = plugin.Up(w.t.Context(), &w.state, w.wanting(inputs))
-		return err
-	})
-	return step, err
+	return w.command(func() (enginetest.Outcome, error) { return w.Up(w.ctx, w.wanting(inputs)) })
 }
 
-func (w *world) tryRefresh() (step engine.Step, err error) {
+func (w *world) tryRefresh() (enginetest.Outcome, error) {
 	w.t.Helper()
-	err = w.command(w.restore, func(plugin *engine.Provider) error {
-		step, err = plugin.Refresh(w.t.Context(), &w.state)
-		return err
-	})
-	return step, err
+	return w.command(func() (enginetest.Outcome, error) { return w.Refresh(w.ctx) })
 }
 
 func (w *world) tryDestroy() error {
 	w.t.Helper()
-	return w.command(w.restore, func(plugin *engine.Provider) error { return plugin.Delete(w.t.Context(), &w.state) })
+	return errOf(w.command(func() (enginetest.Outcome, error) { return w.Destroy(w.ctx) }))
 }
 
+// tryImport is stricter than the CLI, which only warns of imported inputs that fail their check.
 func (w *world) tryImport(id string) error {
 	w.t.Helper()
-	return w.program(func(plugin *engine.Provider) (err error) {
-		w.state, err = plugin.Import(w.t.Context(), w.goal.Type, w.goal.Name, id)
-		return err
+	outcome, err := w.command(func() (enginetest.Outcome, error) {
+		return w.Import(w.ctx, w.goal.Type, w.goal.Name, id)
 	})
+	if refusals := outcome.Refusals(); err == nil && refusals != "" {
+		return errors.New(refusals)
+	}
+	return err
 }
 
 func (w *world) tryInvoke(token string, args obj) (result obj, err error) {
 	w.t.Helper()
-	err = w.program(func(plugin *engine.Provider) error {
-		result, err = plugin.Invoke(w.t.Context(), token, args)
-		return err
+	_, err = w.command(func() (outcome enginetest.Outcome, err error) {
+		result, outcome, err = w.Invoke(w.ctx, token, args)
+		return outcome, err
 	})
 	return result, err
 }
 
-func (w *world) preview(want engine.Op, inputs obj) engine.Step {
+// previewInvoke asks the plugin itself, because SDKs hold back a call whose arguments are unknown.
+func (w *world) previewInvoke(token string, args obj) obj {
+	w.t.Helper()
+	var reply *pulumirpc.InvokeResponse
+	ok(w.t, w.direct(func(client *enginetest.Client) (err error) {
+		reply, err = client.Invoke(w.ctx, &pulumirpc.InvokeRequest{Tok: token, Args: prop.Encode(args), Preview: true})
+		return err
+	}))
+	equal(w.t, w.output.Refusals(), "")
+	result, err := prop.Decode(reply.GetReturn())
+	ok(w.t, err)
+	return result
+}
+
+func (w *world) preview(want enginetest.Op, inputs obj) enginetest.Outcome {
 	w.t.Helper()
 	step, err := w.tryPreview(inputs)
 	return w.expect(want, step, err)
 }
 
-func (w *world) up(want engine.Op, inputs obj) engine.Step {
+func (w *world) up(want enginetest.Op, inputs obj) enginetest.Outcome {
 	w.t.Helper()
 	step, err := w.tryUp(inputs)
 	return w.expect(want, step, err)
 }
 
-func (w *world) refresh(want engine.Op) {
+func (w *world) refresh(want enginetest.Op) {
 	w.t.Helper()
 	step, err := w.tryRefresh()
 	w.expect(want, step, err)
@@ -253,7 +249,7 @@ func (w *world) refresh(want engine.Op) {
 // clean checks that a preview of these inputs shows no change.
 func (w *world) clean(inputs obj) {
 	w.t.Helper()
-	w.preview(engine.Same, inputs)
+	w.preview(enginetest.Same, inputs)
 }
 
 func (w *world) destroy() {
@@ -269,11 +265,11 @@ func (w *world) invoke(token string, args obj) obj {
 }
 
 // expect also holds every diff to the form that the engine needs in order to draw it.
-func (w *world) expect(want engine.Op, step engine.Step, err error) engine.Step {
+func (w *world) expect(want enginetest.Op, step enginetest.Outcome, err error) enginetest.Outcome {
 	w.t.Helper()
 	ok(w.t, err)
 	if step.Op != want {
-		w.t.Fatalf("the step is %q with changes %v, want %q", step.Op, step.Changes(), want)
+		w.t.Fatalf("the step is %q with changes %v, want %q", step.Op, step.Changes, want)
 	}
 	if step.Diff.GetChanges() != pulumirpc.DiffResponse_DIFF_SOME {
 		return step
@@ -282,7 +278,7 @@ func (w *world) expect(want engine.Op, step engine.Step, err error) engine.Step 
 		w.t.Error("the diff is not detailed")
 	}
 	var roots []string
-	for path := range step.Changes() {
+	for path := range step.Diff.GetDetailedDiff() {
 		roots = append(roots, parsePath(w.t, path)[0].(string))
 	}
 	equal(w.t, slices.Sorted(slices.Values(step.Diff.GetDiffs())), slices.Compact(slices.Sorted(slices.Values(roots))))
@@ -306,10 +302,11 @@ type property struct {
 
 func (w *world) schema() (schema packageSchema, text string) {
 	w.t.Helper()
-	ok(w.t, w.command(func(*engine.Provider) error { return nil }, func(plugin *engine.Provider) (err error) {
-		text, err = plugin.Schema(w.t.Context())
-		return err
-	}))
+	client, err := w.plugin().Connect(w.ctx)
+	ok(w.t, err)
+	defer func() { ok(w.t, client.Close()) }()
+	text, err = client.Schema(w.ctx)
+	ok(w.t, err)
 	ok(w.t, json.Unmarshal([]byte(text), &schema))
 	return schema, text
 }

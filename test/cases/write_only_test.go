@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/test/script"
 )
@@ -17,7 +17,7 @@ func passwordBox() *script.Provider {
 // storedNowhere is stricter than discreet: it looks inside secrets too.
 func (w *world) storedNowhere() {
 	w.t.Helper()
-	lacks(w.t, fmt.Sprint(w.state, w.logs, w.stderr), spellings()...)
+	lacks(w.t, fmt.Sprint(w.State, w.output.Diagnostics, w.output.Stderr), spellings()...)
 }
 
 func TestWriteOnly(t *testing.T) {
@@ -38,34 +38,34 @@ func TestWriteOnly(t *testing.T) {
 			equal(t, w.outputs(), obj{"passRev": revision, "users": list{obj{"login": "a"}}})
 			w.storedNowhere()
 		}
-		lacks(t, fmt.Sprint(w.preview(engine.Create, inputs(planted, 1)).State), planted)
-		w.up(engine.Create, inputs(planted, 1))
+		lacks(t, fmt.Sprint(w.preview(enginetest.Create, inputs(planted, 1)).State), planted)
+		w.up(enginetest.Create, inputs(planted, 1))
 		equal(t, w.last(script.Validate).WriteOnlyAllowed, true)
 		sent(script.Create, planted, 1)
 
-		created := w.state
-		w.up(engine.Same, inputs(planted+"2", 1))
-		equal(t, w.state, created)
-		w.refresh(engine.Same)
-		equal(t, w.state, created)
+		created := w.State
+		w.up(enginetest.Same, inputs(planted+"2", 1))
+		equal(t, w.State, created)
+		w.refresh(enginetest.Same)
+		equal(t, w.State, created)
 
-		equal(t, w.up(engine.Update, inputs(planted+"2", 2)).Changes(), paths{"passRev": "UPDATE"})
+		equal(t, w.up(enginetest.Update, inputs(planted+"2", 2)).Changes, paths{"passRev": "UPDATE"})
 		sent(script.Update, planted+"2", 2)
 
-		w.goal.Replace = true
-		w.up(engine.Replace, inputs(planted+"3", 2))
+		w.forceReplacement()
+		w.up(enginetest.Replace, inputs(planted+"3", 2))
 		sent(script.Create, planted+"3", 2)
 	})
 
 	scenario(t, "a write-only value can require a replacement", func(t *testing.T) {
 		w := newWorld(t, passwordBox())
-		w.up(engine.Create, obj{"passWo": "first"})
+		w.up(enginetest.Create, obj{"passWo": "first"})
 		w.provider.On(script.Plan, func(c script.Call, r *script.Reply) {
 			if c.Config["pass_wo"] != "first" {
 				r.Replace = []script.Path{{"pass_wo"}}
 			}
 		})
-		equal(t, w.up(engine.Replace, obj{"passWo": planted}).Diff.GetReplaces(), []string{"passWo"})
+		equal(t, w.up(enginetest.Replace, obj{"passWo": planted}).Diff.GetReplaces(), []string{"passWo"})
 		equal(t, w.last(script.Create).Config["pass_wo"], planted)
 		w.storedNowhere()
 	})
@@ -74,8 +74,8 @@ func TestWriteOnly(t *testing.T) {
 	scenario(t, "an ignored write-only value", func(t *testing.T) {
 		w := newWorld(t, passwordBox())
 		w.goal.IgnoreChanges = []string{"passWo"}
-		w.up(engine.Create, obj{"passWo": planted, "passRev": 1})
-		w.up(engine.Update, obj{"passWo": planted, "passRev": 2})
+		w.up(enginetest.Create, obj{"passWo": planted, "passRev": 1})
+		w.up(enginetest.Update, obj{"passWo": planted, "passRev": 2})
 		equal(t, w.last(script.Update).Config["pass_wo"], nil)
 		contains(t, w.warnings(), "passWo", "ignoreChanges")
 	})
@@ -83,22 +83,22 @@ func TestWriteOnly(t *testing.T) {
 	scenario(t, "an ignored write-only value that is required", func(t *testing.T) {
 		w := newWorld(t, box(block{"pass_wo": str.Required().WriteOnly(), "size": num}))
 		w.goal.IgnoreChanges = []string{"passWo"}
-		w.up(engine.Create, obj{"passWo": planted, "size": 1})
-		w.up(engine.Same, obj{"passWo": planted + "2", "size": 1})
+		w.up(enginetest.Create, obj{"passWo": planted, "size": 1})
+		w.up(enginetest.Same, obj{"passWo": planted + "2", "size": 1})
 		failed(t, errOf(w.tryUp(obj{"passWo": planted, "size": 2})), "not known")
 		contains(t, w.warnings(), "passWo", "ignoreChanges")
 		w.applied()
 
-		w.goal.Replace = true
-		w.up(engine.Replace, obj{"passWo": planted, "size": 1})
+		w.forceReplacement()
+		w.up(enginetest.Replace, obj{"passWo": planted, "size": 1})
 		equal(t, w.last(script.Create).Config["pass_wo"], planted)
 	})
 
 	scenario(t, "the placeholder's text is an ordinary value elsewhere", func(t *testing.T) {
-		w := newWorld(t, passwordBox()).hold()
-		w.up(engine.Create, obj{"passWo": planted})
+		w := newWorld(t, passwordBox())
+		w.up(enginetest.Create, obj{"passWo": planted})
 		users := list{obj{"login": prop.Plain(w.inputs()["passWo"])}}
-		w.up(engine.Update, obj{"users": users})
+		w.up(enginetest.Update, obj{"users": users})
 		equal(t, w.last(script.Update).Config, obj{"user": users})
 	})
 
@@ -108,7 +108,7 @@ func TestWriteOnly(t *testing.T) {
 		err := errOf(w.tryUp(obj{"passWo": planted}))
 		failed(t, err, "passWo")
 		lacks(t, err.Error(), planted)
-		equal(t, w.state.ID, "k1")
+		equal(t, w.State.ID, "k1")
 		w.storedNowhere()
 	})
 
@@ -131,13 +131,18 @@ func TestWriteOnly(t *testing.T) {
 				r.Error = failure
 			})
 			w := newWorld(t, provider)
-			err := w.program(func(plugin *engine.Provider) error {
-				result, err := plugin.Invoke(t.Context(), "demo:index/openToken:openToken", obj{"role": "admin"})
-				ok(t, err)
-				equal(t, result["token"], any(secret(planted)))
-				return errOf(plugin.Up(t.Context(), &w.state, w.wanting(obj{"passWo": result["token"]})))
-			})
-			equal(t, err != nil, failure != "")
+			s := enginetest.Stack{Plugin: w.plugin()}
+			run := s.Up(t.Context(), func(c *enginetest.Context) error {
+				opened, err := c.Invoke("demo:index/openToken:openToken", obj{"role": "admin"}, "")
+				if err != nil {
+					return err
+				}
+				equal(t, opened["token"], any(secret(planted)))
+				return errOf(c.Register(w.wanting(obj{"passWo": opened["token"]})))
+			}, enginetest.Options{})
+			w.record(run.Output)
+			w.State = lastState(t, &s)
+			equal(t, run.Err != nil, failure != "")
 			equal(t, opsOf(w.calls, script.Open, script.Renew, script.Close), []script.Op{script.Open, script.Renew, script.Renew, script.Close})
 			equal(t, w.last(script.Open).Config, obj{"role": "admin"})
 			equal(t, w.last(script.Create).Config["pass_wo"], planted)
