@@ -53,6 +53,7 @@ linters:
           files: ["**/internal/pulumi/**", "!$test"]
           deny: *module
           allow:
+            - github.com/trestle-dev/trestle/internal/disk
             - github.com/trestle-dev/trestle/internal/pulumi
         disk:
           list-mode: lax
@@ -148,6 +149,7 @@ linters:
             - {pkg: github.com/pulumi/pulumi/pkg, desc: code generators stay out of the plugin}
             - {pkg: github.com/trestle-dev/trestle/internal/pulumi/program, desc: code generators stay out of the plugin}
             - {pkg: github.com/trestle-dev/trestle/internal/pulumi/codegen, desc: code generators stay out of the plugin}
+            - {pkg: github.com/trestle-dev/trestle/internal/pulumi/schemafile, desc: code generators stay out of the plugin}
             - {pkg: github.com/hashicorp/terraform-plugin-sdk, desc: the plugin speaks only the wire protocol}
             - {pkg: github.com/hashicorp/terraform-plugin-framework, desc: the plugin speaks only the wire protocol}
             - {pkg: github.com/trestle-dev/trestle/cmd, desc: imports point downwards}

@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"github.com/spf13/cobra"
 
+	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
 	"github.com/trestle-dev/trestle/internal/tool/schemadiff"
 )
 
@@ -64,7 +65,7 @@ func compareFiles(paths ...string) (schemadiff.Report, error) {
 	var errs [2]error
 	var wg sync.WaitGroup
 	for i := range specs {
-		wg.Go(func() { specs[i], errs[i] = schemadiff.ReadFile(paths[i]) })
+		wg.Go(func() { specs[i], errs[i] = schemafile.Read(paths[i]) })
 	}
 	wg.Wait()
 	if err := errors.Join(errs[:]...); err != nil {

@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/tool/derive"
 	"github.com/trestle-dev/trestle/internal/tool/scaffold"
-	"github.com/trestle-dev/trestle/internal/tool/schemadiff"
 )
 
 type initFlags struct{ dir, module, name, like, metadata string }
@@ -90,7 +90,7 @@ func (f *initFlags) run(cmd *cobra.Command, words []string) error {
 }
 
 func (f *initFlags) derive(s *source.Source) (*derive.Result, error) {
-	published, err := schemadiff.ReadFile(f.like)
+	published, err := schemafile.Read(f.like)
 	if err != nil {
 		return nil, err
 	}

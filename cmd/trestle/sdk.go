@@ -13,8 +13,8 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"github.com/spf13/cobra"
 
+	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
 	"github.com/trestle-dev/trestle/internal/source"
-	"github.com/trestle-dev/trestle/internal/tool/schemadiff"
 	"github.com/trestle-dev/trestle/internal/tool/sdkgen"
 )
 
@@ -67,7 +67,7 @@ func loadSpec(cmd *cobra.Command, args source.Args, words []string) (*schema.Pac
 		if len(words) > 1 || !reflect.ValueOf(args).IsZero() {
 			return nil, errors.New("a schema is taken as it is: give the version, filters and docs to `trestle schema`")
 		}
-		return schemadiff.ReadFile(words[0])
+		return schemafile.Read(words[0])
 	}
 	s, err := openSource(cmd, args, words)
 	if err != nil {

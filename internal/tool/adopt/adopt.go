@@ -139,7 +139,7 @@ func (a *Adoption) take(ctx context.Context, in *instance) (err error) {
 	}
 	token := r.member.Token
 	r.name = mapping.Unused(strings.Join(in.words, "-"), func(name string) bool { return a.taken[token+name] })
-	r.identifier, a.taken[token+r.name] = a.identifier(token[strings.LastIndexByte(token, ':')+1:], r.name), true
+	r.identifier, a.taken[token+r.name] = a.identifier(spec.ParseToken(token).Name, r.name), true
 	r.provider.pkg.used[in.stored.Type] = true
 	a.declareResource(r)
 	a.offer(r)

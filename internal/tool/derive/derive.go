@@ -1,5 +1,5 @@
-// Package derive works out the mapping under which a provider is a package that is already published.
-// It writes a rule only where the default rules give something else, and says what it could not tell.
+// Package derive works out the mapping with which a provider reproduces a package that is already published.
+// It writes a rule only where Trestle's defaults would differ, and leaves a note where it cannot tell.
 package derive
 
 import (
@@ -16,19 +16,20 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/mapping/pkgschema"
+	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
 	"github.com/trestle-dev/trestle/internal/tool/schemadiff"
 )
 
 // Result is a derived mapping, and what is left for a person.
 type Result struct {
 	File *mapping.File
-	// Notes are what the published schema does not settle.
+	// Notes tell a person what to check or add, because the published schema does not show it.
 	Notes []string
 	// Breaks are the differences that remain and would break the package's users.
 	Breaks schemadiff.Report
 }
 
-// attempt derives a mapping under one choice of the settings that apply to the whole package.
+// attempt derives a mapping under one choice of the settings that apply to the whole package, such as modules.
 type attempt struct {
 	Result
 	published *schema.PackageSpec
@@ -50,6 +51,7 @@ func Like(published *schema.PackageSpec, metadata Metadata, catalog mapping.Cata
 	}
 	base.Exclude = unpublished(plain, members)
 
+	// Each setting is tried in turn, and is kept if it makes the mapping shorter.
 	var best *attempt
 	for _, setting := range []func(*mapping.File){
 		func(*mapping.File) {},
@@ -58,10 +60,12 @@ func Like(published *schema.PackageSpec, metadata Metadata, catalog mapping.Cata
 		func(f *mapping.File) { f.FullObjects = true },
 	} {
 		candidate := base
-		if setting(&candidate); best != nil && reflect.DeepEqual(candidate, base) {
+		setting(&candidate)
+		if best != nil && reflect.DeepEqual(candidate, base) {
 			continue
 		}
-		a := &attempt{Result: Result{File: new(candidate)}, published: published, metadata: metadata, catalog: catalog}
+		a := &attempt{published: published, metadata: metadata, catalog: catalog}
+		a.File = withEmptyTables(candidate)
 		if err := a.run(members); err != nil {
 			return nil, err
 		}
@@ -76,28 +80,41 @@ func Like(published *schema.PackageSpec, metadata Metadata, catalog mapping.Cata
 	return &best.Result, best.finish()
 }
 
-// run adds rules until none is needed. It takes rounds because one rule changes what the defaults
-// give for others, as flattening does a name. Each round only adds, so they come to an end.
-func (a *attempt) run(members []*member) error {
+// withEmptyTables returns a copy of a file to which rules can be added.
+func withEmptyTables(file mapping.File) *mapping.File {
+	file.Config = map[string]*mapping.FieldRule{}
+	file.ExtraConfig = map[string]*mapping.FieldRule{}
+	file.Types = map[string]map[string]any{}
+	for _, class := range mapping.Classes {
+		table, _ := file.Section(class)
+		*table = map[string]*mapping.Rule{}
+	}
+	return &file
+}
+
+// run adds rules until none is needed. It takes several rounds, because one rule changes the defaults for others:
+// flattening the list rules also renames it to rule. A round only ever adds rules, so the rounds come to an end.
+func (a *attempt) run(members []*publishedMember) error {
 	for a.changed = true; a.changed; {
-		a.changed, a.Notes = false, nil
+		a.changed = false
+		a.Notes = nil
 		p, err := mapping.New(a.File, a.catalog)
 		if err != nil {
 			return err
 		}
-		if err := a.config(p); err != nil {
+		if err := a.deriveConfig(p); err != nil {
 			return err
 		}
-		entries := map[identity]*mapping.Entry{}
+		entries := map[upstreamName]*mapping.Entry{}
 		for _, e := range p.Entries {
-			entries[identity{e.Class, e.TFName}] = e
+			entries[upstreamName{e.Class, e.TFName}] = e
 		}
 		for _, published := range members {
-			m, err := p.Member(entries[published.identity])
+			m, err := p.Member(entries[published.upstreamName])
 			if err != nil {
 				return err
 			}
-			a.member(m, published)
+			a.deriveMember(m, published)
 		}
 	}
 	return nil
@@ -109,7 +126,8 @@ func (a *attempt) size() int {
 	return strings.Count(string(text), "\n")
 }
 
-// finish adds what only a comparison of whole schemas shows, and holds the result to the checks that any mapping meets.
+// finish adds what only a comparison of whole schemas shows: language settings, and types that no property uses.
+// It then checks the mapping as if a person had written it, and turns each mistake into a note.
 func (a *attempt) finish() error {
 	ours, _, err := a.generate()
 	if err != nil {
@@ -130,8 +148,8 @@ func (a *attempt) finish() error {
 	if err != nil {
 		return err
 	}
-	_, unreadable := mapping.Parse("trestle.yaml", text, nil)
-	for _, mistakes := range []error{unreadable, p.Check()} {
+	_, parseErr := mapping.Parse("trestle.yaml", text, nil)
+	for _, mistakes := range []error{parseErr, p.Check()} {
 		if mistakes != nil {
 			a.Notes = append(a.Notes, strings.Split(mistakes.Error(), "\n")...)
 		}
@@ -157,33 +175,48 @@ func (a *attempt) note(place, format string, args ...any) {
 
 var majorInPath = regexp.MustCompile(`/v([0-9]+)/`)
 
+// header returns a mapping with the published package's name, version and other general facts.
 func header(p *schema.PackageSpec, metadata Metadata) mapping.File {
-	version := strings.TrimPrefix(p.Version, "v")
-	if version == "" || version == "0.0.0" { // A schema in a repository has none, but the major version is all that the lock needs.
-		major := strconv.Itoa(max(metadata.major, 1))
-		if found := majorInPath.FindStringSubmatch(settingsOf[struct{ ImportBasePath string }](p.Language["go"]).ImportBasePath); found != nil {
-			major = found[1]
-		}
-		version = major + ".0.0"
-	}
 	return mapping.File{
-		Name: p.Name, Version: version, DisplayName: p.DisplayName, Description: p.Description, Keywords: p.Keywords, Homepage: p.Homepage,
-		Repository: p.Repository, License: p.License, Publisher: p.Publisher, LogoURL: p.LogoURL, PluginDownloadURL: p.PluginDownloadURL,
+		Name:              p.Name,
+		Version:           versionOf(p, metadata),
+		DisplayName:       p.DisplayName,
+		Description:       p.Description,
+		Keywords:          p.Keywords,
+		Homepage:          p.Homepage,
+		Repository:        p.Repository,
+		License:           p.License,
+		Publisher:         p.Publisher,
+		LogoURL:           p.LogoURL,
+		PluginDownloadURL: p.PluginDownloadURL,
 	}
 }
 
-// languages returns the published settings that are not ours already, and turns off ours that were not published.
+// versionOf returns the package's version. A schema.json from a repository has none. The lock needs only the major
+// version, and that shows in the Go import path (/v4/) or in the metadata.
+func versionOf(p *schema.PackageSpec, metadata Metadata) string {
+	if version := strings.TrimPrefix(p.Version, "v"); version != "" && version != "0.0.0" {
+		return version
+	}
+	importPath := schemafile.Setting[string](p.Language, "go", "importBasePath")
+	if found := majorInPath.FindStringSubmatch(importPath); found != nil {
+		return found[1] + ".0.0"
+	}
+	return strconv.Itoa(max(metadata.major, 1)) + ".0.0"
+}
+
+// languages returns the language settings that the mapping must state: the published ones that differ from Trestle's
+// defaults, and a zero value to turn off each default that the package was published without.
 func languages(published, ours *schema.PackageSpec) map[string]map[string]any {
 	all := map[string]map[string]any{}
 	for language, defaults := range recast[map[string]map[string]any](ours.Language) {
-		settings := maps.Collect(maps.All(settingsOf[map[string]any](published.Language[language])))
+		settings := map[string]any{}
+		maps.Copy(settings, recast[map[string]any](published.Language[language]))
 		for key, value := range defaults {
-			if _, isTable := value.(map[string]any); settings[key] == nil && isTable {
-				settings[key] = map[string]any{}
-			} else if settings[key] == nil {
-				settings[key] = reflect.Zero(reflect.TypeOf(value)).Interface()
+			if settings[key] == nil {
+				settings[key] = zeroLike(value)
 			}
-			// The default import path follows the repository, but programs must keep theirs in a fork too.
+			// The default import path follows the repository. It is stated anyway, so that a fork does not change it.
 			if reflect.DeepEqual(settings[key], value) && key != "importBasePath" {
 				delete(settings, key)
 			}
@@ -195,26 +228,18 @@ func languages(published, ours *schema.PackageSpec) map[string]map[string]any {
 	return all
 }
 
-// settingsOf reads one language's settings, which most properties and types do not have.
-func settingsOf[T any](text schema.RawMessage) (settings T) {
-	if len(text) == 0 {
-		return settings
+// zeroLike returns false, "" or an empty table, whichever has the type of v.
+func zeroLike(v any) any {
+	if _, isTable := v.(map[string]any); isTable {
+		return map[string]any{}
 	}
-	return recast[T](text)
+	return reflect.Zero(reflect.TypeOf(v)).Interface()
 }
 
-// recast reads the JSON of v as a T. What does not fit is left zero.
+// recast encodes v as JSON and decodes that as a T. What does not fit a T is left zero.
 func recast[T any](v any) (t T) {
 	if text, err := json.Marshal(v); err == nil {
 		_ = json.Unmarshal(text, &t)
 	}
 	return t
-}
-
-// put sets a table's entry, making the table if need be.
-func put[T any](table *map[string]T, key string, value T) {
-	if *table == nil {
-		*table = map[string]T{}
-	}
-	(*table)[key] = value
 }

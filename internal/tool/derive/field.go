@@ -3,7 +3,6 @@ package derive
 import (
 	"cmp"
 	"maps"
-	"net/url"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,14 +13,16 @@ import (
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/mapping/pkgschema"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // object is a published member or nested type, as programs write it and as they read it.
-type object struct{ inputs, outputs side }
+type object struct{ inputs, outputs propertyList }
 
-type side struct {
+type propertyList struct {
 	token      string
 	properties map[string]schema.PropertySpec
 	required   []string
@@ -38,17 +39,18 @@ func (o object) has(name string) bool {
 	return isInput || isOutput
 }
 
-// nameOf returns the property that f was published as, or "". Renamed gives attributes by property, where they are known.
+// nameOf returns the property that f was published as, or "".
+// Renamed holds the attribute behind each property for which the metadata records one.
 func (o object) nameOf(f *mapping.Field, renamed map[string]string) string {
 	if o.has(f.Name) && cmp.Or(renamed[f.Name], f.Attr.Name) == f.Attr.Name {
 		return f.Name
 	}
-	spellings := []string{words(f.Attr.Name)}
+	candidates := []string{fold(f.Attr.Name)}
 	if f.Attr.Type.IsSequence() {
-		spellings = append(spellings, words(inflector.Pluralize(f.Attr.Name)))
+		candidates = append(candidates, fold(inflector.Pluralize(f.Attr.Name)))
 	}
 	for _, name := range o.names() {
-		if renamed[name] == f.Attr.Name || renamed[name] == "" && slices.Contains(spellings, words(name)) {
+		if renamed[name] == f.Attr.Name || renamed[name] == "" && slices.Contains(candidates, fold(name)) {
 			return name
 		}
 	}
@@ -59,36 +61,39 @@ func (o object) nameOf(f *mapping.Field, renamed map[string]string) string {
 type walk struct {
 	*attempt
 	class upstream.Class
-	place string
-	rules *map[string]*mapping.FieldRule
+	place string // the start of each note, such as "resources.shop_cart.fields."
+	rules map[string]*mapping.FieldRule
 }
 
-// object returns the published properties that cannot be any attribute. Path is empty, or ends in a dot.
-func (w walk) object(o *mapping.Object, published object, path, typeName string) (strangers []string) {
+// object derives the rules for the fields of o, and returns the published properties that cannot be any of them.
+// Path leads from the member to o. It is empty, or ends in a dot.
+func (w walk) object(o *mapping.Object, published object, path, typeName string) (unmatched []string) {
 	renamed := w.metadata.attributes[published.outputs.token]
-	strangers = published.names()
-	if path == "" && w.class == upstream.DataSource && o.ByAttr("id") == nil {
-		strangers = slices.DeleteFunc(strangers, func(name string) bool { return name == "id" })
+	unmatched = published.names()
+	if path == "" && w.class == upstream.DataSource && o.ByAttr("id") == nil { // Every data source is given an id.
+		unmatched = slices.DeleteFunc(unmatched, func(name string) bool { return name == "id" })
 	}
 	var unpublished []*mapping.Field
 	for _, f := range o.Fields {
 		name := published.nameOf(f, renamed)
 		if other := o.ByName(name); other != nil && other != f && published.nameOf(other, renamed) == name {
-			name = ""
+			name = "" // Another field has the better claim, as it has that name by default.
 		}
 		if name == "" && !f.IsID {
 			unpublished = append(unpublished, f)
 		} else if name != "" {
-			strangers = slices.DeleteFunc(strangers, func(other string) bool { return other == name })
+			unmatched = slices.DeleteFunc(unmatched, func(other string) bool { return other == name })
 			w.field(f, published, name, path, typeName)
 		}
 	}
 	for _, f := range unpublished {
+		place := w.place + path + f.Attr.Name
 		switch {
-		case len(strangers) > 0: // A wrong guess would send a program's value to another attribute.
-			w.note(w.place+path+f.Attr.Name, "is not published under that name. If it is %s, give it that name.", strings.Join(strangers, " or "))
+		case len(unmatched) > 0: // A wrong guess would send a program's value to another attribute.
+			choices := strings.Join(unmatched, " or ")
+			w.note(place, "is not published under that name. If it is %s, give it that name.", choices)
 		case f.Attr.Required:
-			w.note(w.place+path+f.Attr.Name, "is required upstream, but not published. Give it a default and omit it.")
+			w.note(place, "is required upstream, but not published. Give it a default and omit it.")
 		default:
 			w.edit(f, path, func(rule *mapping.FieldRule) { rule.Omit = true })
 		}
@@ -96,112 +101,156 @@ func (w walk) object(o *mapping.Object, published object, path, typeName string)
 	if unpublished != nil {
 		return nil
 	}
-	return strangers
+	return unmatched
 }
 
-// edit reports whether the change gave f a rule that it did not have.
+// edit applies a change to f's rule, and reports whether that made a difference.
 func (w walk) edit(f *mapping.Field, path string, change func(*mapping.FieldRule)) bool {
-	rule, table := *f.Rule, w.rules
-	if change(&rule); reflect.DeepEqual(rule, *f.Rule) {
+	rule := *f.Rule
+	change(&rule)
+	if reflect.DeepEqual(rule, *f.Rule) {
 		return false
 	}
-	if w.class == upstream.Config && w.File.ExtraConfig[path+f.Attr.Name] != nil {
-		table = &w.File.ExtraConfig
+	key := path + f.Attr.Name
+	if w.class == upstream.Config && w.File.ExtraConfig[key] != nil {
+		w.File.ExtraConfig[key] = &rule
+	} else {
+		w.rules[key] = &rule
 	}
-	put(table, path+f.Attr.Name, &rule)
 	w.changed = true
 	return true
 }
 
-func (w walk) field(f *mapping.Field, published object, name, path, parent string) {
-	in, isInput := published.inputs.properties[name]
-	out, isOutput := published.outputs.properties[name]
-	p, a, place := out, f.Attr, w.place+path+f.Attr.Name
-	if isInput {
-		p = in
-	}
-	innermost, depth := unwrap(p.TypeSpec)
-	required, alwaysSet := slices.Contains(published.inputs.required, name), slices.Contains(published.outputs.required, name)
-	settable := isInput && f.IsInput()
+// property is what the package publishes of one field.
+type property struct {
+	schema.PropertySpec // the input, or the output if there is no input
 
-	// What the later rules' defaults depend on comes first, and they wait for the next round.
-	if w.edit(f, path, func(rule *mapping.FieldRule) {
-		if flat := depth < depthOf(a.Type); a.Type.IsSequence() && flat != f.Flatten {
-			rule.Flatten = &flat
-		}
-		rule.OutputOnly = path == "" && !isInput && a.Optional && w.class != upstream.Config
-		if env := orZero(p.DefaultInfo).Environment; settable && (p.Default != nil || len(env) > 0) {
-			rule.Default = &mapping.Default{Env: env, Value: p.Default}
-		}
-		if w.class == upstream.Resource && settable && path == "" && rule.Default == nil {
-			rule.AutoName = cmp.Or(rule.AutoName, autoName(f, required, alwaysSet))
-		}
-	}) || w.edit(f, path, func(rule *mapping.FieldRule) {
+	input, output       schema.PropertySpec
+	isInput, isOutput   bool
+	required, alwaysSet bool
+}
+
+func (o object) property(name string) property {
+	p := property{
+		required:  slices.Contains(o.inputs.required, name),
+		alwaysSet: slices.Contains(o.outputs.required, name),
+	}
+	p.input, p.isInput = o.inputs.properties[name]
+	p.output, p.isOutput = o.outputs.properties[name]
+	p.PropertySpec = p.output
+	if p.isInput {
+		p.PropertySpec = p.input
+	}
+	return p
+}
+
+// field derives the rule by which f becomes the property with this name. Parent is the name of the type that has it.
+func (w walk) field(f *mapping.Field, published object, name, path, parent string) {
+	p := published.property(name)
+	settable := p.isInput && f.IsInput()
+	place := w.place + path + f.Attr.Name
+
+	// The defaults for each step depend on the steps before it, so after a change the rest waits for the next round.
+	changed := w.edit(f, path, func(rule *mapping.FieldRule) { w.deriveInput(f, rule, p, path == "") })
+	if changed {
+		return
+	}
+	changed = w.edit(f, path, func(rule *mapping.FieldRule) {
 		if f.Name != name || f.IsID {
 			rule.Name = name
 		}
-	}) {
+	})
+	if changed {
 		return
 	}
 
-	inner := object{outputs: w.side(out.TypeSpec, "requiredOutputs")}
+	inner := object{outputs: w.nestedProperties(p.output.TypeSpec, "requiredOutputs")}
 	if settable {
-		inner.inputs = w.side(in.TypeSpec, "requiredInputs")
+		inner.inputs = w.nestedProperties(p.input.TypeSpec, "requiredInputs")
 	}
-	typeName := typeNameIn(cmp.Or(inner.outputs.token, inner.inputs.token))
+	typeName := spec.ParseToken(cmp.Or(inner.outputs.token, inner.inputs.token)).Name
+	isNested := f.Object() != nil && typeName != ""
 	w.edit(f, path, func(rule *mapping.FieldRule) {
-		if f.Object() == nil || typeName == "" {
-			w.scalar(f, rule, innermost, place)
+		if !isNested {
+			w.deriveScalar(f, rule, p, place)
 		} else if w.class != upstream.Config && typeName != pkgschema.TypeName(f, parent) {
 			rule.TypeName = typeName
 		}
-		if p.Secret && !f.Secret {
-			rule.Secret = new(true)
-		}
-		if settable && required != f.Required {
-			rule.Required = &required
-		}
-		if isOutput && alwaysSet != f.AlwaysSet && !a.WriteOnly {
-			rule.AlwaysSet = &alwaysSet
-		}
-		if a.Deprecation == "" {
-			rule.Deprecated = p.DeprecationMessage
-		}
-		rule.CSharpName = cmp.Or(csharpName(out), csharpName(in))
+		deriveFlags(f, rule, p)
 	})
 	switch {
-	case a.Required && settable && !required && !f.IsFilled():
-		w.note(place, "is required upstream, but optional in the package. Give it the default that the package computes.")
-	case f.AutoName != nil && a.Name != "name":
-		w.note(place, "taken to be auto-named, because the package always sets it. Make sure that it has no other default.")
+	case f.Attr.Required && settable && !p.required && !f.IsFilled():
+		w.note(place, "is required upstream, but optional in the package. "+
+			"Give it the default that the package computes.")
+	case f.AutoName != nil && f.Attr.Name != "name":
+		w.note(place, "taken to be auto-named, because the package always sets it. "+
+			"Make sure that it has no other default.")
 	}
-	if f.Object() != nil && typeName != "" {
-		w.object(f.Object(), inner, path+a.Name+".", typeName)
+	if isNested {
+		w.object(f.Object(), inner, path+f.Attr.Name+".", typeName)
 	}
 }
 
-func csharpName(p schema.PropertySpec) string {
-	return settingsOf[struct{ Name string }](p.Language["csharp"]).Name
+// deriveInput settles how a program gives the field: as a list or as one item, not at all, or with a default.
+func (w walk) deriveInput(f *mapping.Field, rule *mapping.FieldRule, p property, isTopLevel bool) {
+	a := f.Attr
+	_, publishedDepth := unwrap(p.TypeSpec)
+	if flat := publishedDepth < depthOf(a.Type); a.Type.IsSequence() && flat != f.Flatten {
+		rule.Flatten = &flat
+	}
+	rule.OutputOnly = isTopLevel && !p.isInput && a.Optional && w.class != upstream.Config
+	if !p.isInput || !f.IsInput() {
+		return
+	}
+	if env := schemafile.DefaultEnv(p.PropertySpec); p.Default != nil || len(env) > 0 {
+		rule.Default = &mapping.Default{Env: env, Value: p.Default}
+	}
+	if w.class == upstream.Resource && isTopLevel && rule.Default == nil {
+		rule.AutoName = cmp.Or(rule.AutoName, autoName(f, p))
+	}
 }
 
-// autoName returns the rule for a name that the package generates and the defaults do not, or the reverse.
-// It shows in a name that is optional to give and always set, when upstream it is not both.
-func autoName(f *mapping.Field, required, alwaysSet bool) *mapping.AutoName {
-	a, generated := f.Attr, !required && alwaysSet
-	if a.Type != tf.String || a.Computed || a.WriteOnly || !strings.HasSuffix(a.Name, "name") || generated == (f.AutoName != nil) {
+// autoName returns the rule for a name that the package generates and the defaults do not, or the reverse, or nil.
+// A package generates a name if programs may leave it out and yet always get one, though upstream computes none.
+func autoName(f *mapping.Field, p property) *mapping.AutoName {
+	a := f.Attr
+	mayBeName := a.Type == tf.String && !a.Computed && !a.WriteOnly && strings.HasSuffix(a.Name, "name")
+	isGenerated := !p.required && p.alwaysSet
+	if !mayBeName || isGenerated == (f.AutoName != nil) {
 		return nil
 	}
-	return &mapping.AutoName{Off: !generated}
+	return &mapping.AutoName{Off: !isGenerated}
 }
 
-func (w walk) scalar(f *mapping.Field, rule *mapping.FieldRule, t schema.TypeSpec, place string) {
-	if len(t.OneOf) > 0 && f.IsInput() {
+func deriveFlags(f *mapping.Field, rule *mapping.FieldRule, p property) {
+	if p.Secret && !f.Secret {
+		rule.Secret = new(true)
+	}
+	if p.isInput && f.IsInput() && p.required != f.Required {
+		rule.Required = new(p.required)
+	}
+	if p.isOutput && p.alwaysSet != f.AlwaysSet && !f.Attr.WriteOnly {
+		rule.AlwaysSet = new(p.alwaysSet)
+	}
+	if f.Attr.Deprecation == "" {
+		rule.Deprecated = p.DeprecationMessage
+	}
+	rule.CSharpName = cmp.Or(
+		schemafile.Setting[string](p.output.Language, "csharp", "name"),
+		schemafile.Setting[string](p.input.Language, "csharp", "name"),
+	)
+}
+
+// deriveScalar settles the type of a field that holds no nested object.
+func (w walk) deriveScalar(f *mapping.Field, rule *mapping.FieldRule, p property, place string) {
+	innermost, _ := unwrap(p.TypeSpec)
+	if len(innermost.OneOf) > 0 && f.IsInput() {
 		rule.AltTypes = nil
-		for _, alternative := range t.OneOf[1:] {
+		for _, alternative := range innermost.OneOf[1:] {
 			rule.AltTypes = append(rule.AltTypes, w.typeOf(alternative))
 		}
 	}
-	switch t = append(t.OneOf, t)[0]; t.Ref {
+	switch t := firstVariant(innermost); t.Ref {
 	case "pulumi.json#/Asset":
 		rule.Asset = &mapping.Asset{}
 	case "pulumi.json#/Archive":
@@ -212,24 +261,34 @@ func (w walk) scalar(f *mapping.Field, rule *mapping.FieldRule, t schema.TypeSpe
 		}
 		return
 	}
-	w.note(place, "taken to reach the provider as the path of a file, and an archive as a zip. Say otherwise under asset.")
+	w.note(place, "taken to reach the provider as the path of a file, and an archive as a zip. "+
+		"Say otherwise under asset.")
 }
 
-// side returns the nested type inside t. Node.js alone has both lists of required properties, under key.
-func (w walk) side(t schema.TypeSpec, key string) side {
-	t, _ = unwrap(t)
-	token := tokenOf(append(t.OneOf, t)[0].Ref)
-	spec := w.published.Types[token]
-	required, listed := settingsOf[map[string][]string](spec.Language["nodejs"])[key]
-	if !listed {
-		required = spec.Required
+// firstVariant returns the first type of a union, or t itself if it is no union.
+func firstVariant(t schema.TypeSpec) schema.TypeSpec {
+	if len(t.OneOf) > 0 {
+		return t.OneOf[0]
 	}
-	return side{token, spec.Properties, required}
+	return t
+}
+
+// nestedProperties returns the properties of the nested type inside t. A type has one list of required properties for
+// inputs and outputs alike. Where the two differ, its Node.js settings have the other list under requiredKey.
+func (w walk) nestedProperties(t schema.TypeSpec, requiredKey string) propertyList {
+	innermost, _ := unwrap(t)
+	token := schemafile.TypeToken(firstVariant(innermost).Ref)
+	nested := w.published.Types[token]
+	required := schemafile.Setting[[]string](nested.Language, "nodejs", requiredKey)
+	if required == nil {
+		required = nested.Required
+	}
+	return propertyList{token, nested.Properties, required}
 }
 
 // typeOf returns a type as a mapping names it, and declares it if it is the package's own.
 func (a *attempt) typeOf(t schema.TypeSpec) string {
-	switch token := tokenOf(t.Ref); {
+	switch token := schemafile.TypeToken(t.Ref); {
 	case token != "":
 		a.copyType(token)
 		return token
@@ -245,20 +304,12 @@ func (a *attempt) copyType(token string) {
 	if !exists || a.File.Types[token] != nil {
 		return
 	}
-	spec := recast[map[string]any](published)
-	put(&a.File.Types, token, spec)
-	for node := range prop.Nodes(spec) {
-		a.copyType(tokenOf(prop.As[string](prop.As[prop.Map](node)["$ref"])))
+	declaration := recast[map[string]any](published)
+	a.File.Types[token] = declaration
+	for node := range prop.Nodes(declaration) {
+		ref := prop.As[string](prop.As[prop.Map](node)["$ref"])
+		a.copyType(schemafile.TypeToken(ref))
 	}
-}
-
-// tokenOf returns the package's own type that a reference leads to, or "".
-func tokenOf(ref string) string {
-	escaped, own := strings.CutPrefix(ref, "#/types/")
-	if token, err := url.PathUnescape(escaped); own && err == nil {
-		return token
-	}
-	return ""
 }
 
 // unwrap returns the type inside any lists and maps, and how many of those there are.

@@ -5,20 +5,23 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
-
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
-func (a *attempt) member(m *mapping.Member, published *member) {
+// deriveMember adds the rules by which m becomes the published member.
+func (a *attempt) deriveMember(m *mapping.Member, published *publishedMember) {
 	table, section := a.File.Section(m.Class)
-	place, rule := section+"."+m.TFName, *m.Rule
+	place := section + "." + m.TFName
+	rule := *m.Rule
 	if m.Token != published.token {
 		rule.Token = published.token
 	}
-	rule.Aliases, rule.LegacyTokens = nilIfEmpty(published.aliases), published.legacy
+	rule.Aliases = nilIfEmpty(published.aliases)
+	rule.LegacyTokens = published.legacyTokens
 	if m.Schema.Deprecation == "" {
 		rule.Deprecated = published.deprecation
 	}
@@ -29,46 +32,61 @@ func (a *attempt) member(m *mapping.Member, published *member) {
 		}
 	}
 	if !reflect.DeepEqual(rule, *m.Rule) {
-		a.changed = true
+		a.changed = true // The fields wait for the next round, since this rule may change their defaults.
 	} else if m.Class != upstream.Function {
-		w := walk{attempt: a, class: m.Class, place: place + ".fields.", rules: &rule.Fields}
-		w.object(m.Object, published.object, "", typeNameIn(published.token))
+		w := walk{attempt: a, class: m.Class, place: place + ".fields.", rules: map[string]*mapping.FieldRule{}}
+		maps.Copy(w.rules, rule.Fields)
+		w.object(m.Object, published.object, "", spec.ParseToken(published.token).Name)
+		if len(w.rules) > 0 {
+			rule.Fields = w.rules
+		}
 	}
 	if !reflect.ValueOf(rule).IsZero() {
-		put(table, m.TFName, &rule)
+		(*table)[m.TFName] = &rule
 	}
 }
 
 func nilIfEmpty(list []string) []string { return append([]string(nil), list...) }
 
 // isSDKv2 reports whether the package served a resource as one of SDKv2, which decides the layout of its state.
-// Only then does a schema say what forces a replacement, or lack the id that SDKv2 adds to the inputs.
-func (a *attempt) isSDKv2(m *mapping.Member, published *member) bool {
+// Without metadata, two signs show it: the schema says which inputs force a replacement, or it hides the optional id
+// that SDKv2 adds to every resource.
+func (a *attempt) isSDKv2(m *mapping.Member, published *publishedMember) bool {
 	if server, muxed := a.metadata.servers[published.token]; muxed {
 		return server == 0
 	}
 	id := m.Object.ByAttr("id")
-	return id != nil && id.Attr.Optional && id.Attr.Computed && published.nameOf(id, a.metadata.attributes[published.token]) == "" ||
-		slices.ContainsFunc(slices.Collect(maps.Values(published.inputs.properties)), func(p schema.PropertySpec) bool { return p.WillReplaceOnChanges })
+	hasOptionalID := id != nil && id.Attr.Optional && id.Attr.Computed
+	if hasOptionalID && published.nameOf(id, a.metadata.attributes[published.token]) == "" {
+		return true
+	}
+	for _, input := range published.inputs.properties {
+		if input.WillReplaceOnChanges {
+			return true
+		}
+	}
+	return false
 }
 
-func (a *attempt) config(p *mapping.Package) error {
+// deriveConfig adds the rules for the provider's config, and declares the published keys that upstream lacks.
+func (a *attempt) deriveConfig(p *mapping.Package) error {
 	m, err := p.Provider()
 	if err != nil {
 		return err
 	}
-	provider, config := orZero(a.published.Provider), a.published.Config
+	provider, config := schemafile.Provider(a.published), a.published.Config
 	published := object{
-		inputs:  side{m.Token, provider.InputProperties, provider.RequiredInputs},
-		outputs: side{m.Token, config.Variables, config.Required},
+		inputs:  propertyList{m.Token, provider.InputProperties, provider.RequiredInputs},
+		outputs: propertyList{m.Token, config.Variables, config.Required},
 	}
-	w := walk{attempt: a, class: upstream.Config, place: "config.", rules: &a.File.Config}
+	w := walk{attempt: a, class: upstream.Config, place: "config.", rules: a.File.Config}
 	for _, name := range w.object(m.Object, published, "", "") {
-		variable, rule := config.Variables[name], &mapping.FieldRule{}
+		variable := config.Variables[name]
+		rule := &mapping.FieldRule{}
 		if variable.Type != "string" {
 			rule.Type = a.typeOf(variable.TypeSpec)
 		}
-		put(&a.File.ExtraConfig, mapping.Snake(name), rule)
+		a.File.ExtraConfig[mapping.Snake(name)] = rule
 		a.changed = a.changed || m.Object.ByAttr(mapping.Snake(name)) == nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.File.ExtraConfig)) {

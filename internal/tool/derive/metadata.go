@@ -10,10 +10,13 @@ import (
 
 // Metadata is what a bridge-metadata.json adds to a published schema. The zero Metadata adds nothing.
 type Metadata struct {
-	major      int
-	names      map[string]string            // of members in Terraform, by token
-	attributes map[string]map[string]string // by the token of a member or type, and then by property
-	servers    map[string]int               // of a muxed provider's resources, by token; the first is SDKv2
+	major int
+	// names holds each member's Terraform name, by its token.
+	names map[string]string
+	// attributes holds the attribute behind each renamed property, by the token of its member or type.
+	attributes map[string]map[string]string
+	// servers says, by token, which server of a muxed provider has a resource. Server 0 is the SDKv2 one.
+	servers map[string]int
 }
 
 // ReadMetadata reads a bridge-metadata.json of pulumi-terraform-bridge.
@@ -34,10 +37,15 @@ func ReadMetadata(path string) (Metadata, error) {
 	if err := json.Unmarshal(text, &file); err != nil {
 		return Metadata{}, fmt.Errorf("%s: is not a bridge-metadata.json: %w", path, err)
 	}
-	m := Metadata{names: map[string]string{}, attributes: file.Renames.RenamedProperties, servers: file.Mux.Resources}
+	m := Metadata{
+		names:      map[string]string{},
+		attributes: file.Renames.RenamedProperties,
+		servers:    file.Mux.Resources,
+	}
 	for _, members := range file.History {
 		for name, history := range members {
-			m.major, m.names[history.Current] = max(m.major, history.MajorVersion), name
+			m.major = max(m.major, history.MajorVersion)
+			m.names[history.Current] = name
 			for _, past := range history.Past {
 				if m.names[past.Name] == "" {
 					m.names[past.Name] = name

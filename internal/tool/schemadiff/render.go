@@ -17,12 +17,13 @@ func (r Report) summary() string {
 
 // Text renders the report for a terminal or a log.
 func (r Report) Text() string {
-	return r.render(layout{member: "%s\n", breaking: "  BREAKING  %s\n", compatible: "  ok        %s\n"}, printable)
+	text := layout{heading: "%s\n", breaking: "  BREAKING  %s\n", compatible: "  ok        %s\n"}
+	return r.render(text, printable)
 }
 
 // Markdown renders the report for a pull request or release notes.
 func (r Report) Markdown() string {
-	return r.render(layout{member: "### %s\n\n", breaking: "- **Breaking:** %s\n", compatible: "- %s\n"},
+	return r.render(layout{heading: "### %s\n\n", breaking: "- **Breaking:** %s\n", compatible: "- %s\n"},
 		func(s string) string { return markdownEscaper.Replace(printable(s)) })
 }
 
@@ -35,13 +36,14 @@ func (r Report) JSON() string {
 	return string(data) + "\n"
 }
 
-type layout struct{ member, breaking, compatible string }
+// layout holds the format of each kind of line.
+type layout struct{ heading, breaking, compatible string }
 
 func (r Report) render(l layout, escape func(string) string) string {
 	var out strings.Builder
 	for i, c := range r {
-		if i == 0 || !sameMember(c, r[i-1]) {
-			fmt.Fprintf(&out, l.member, escape(strings.TrimSpace(c.Kind+" "+c.Token)))
+		if i == 0 || !sameHeading(c, r[i-1]) {
+			fmt.Fprintf(&out, l.heading, escape(strings.TrimSpace(c.Kind+" "+c.Token)))
 		}
 		line, format := c.Message, l.compatible
 		if c.Path != "" {
@@ -51,19 +53,19 @@ func (r Report) render(l layout, escape func(string) string) string {
 			format = l.breaking
 		}
 		fmt.Fprintf(&out, format, escape(line))
-		if i == len(r)-1 || !sameMember(c, r[i+1]) {
+		if i == len(r)-1 || !sameHeading(c, r[i+1]) {
 			out.WriteString("\n")
 		}
 	}
 	return out.String() + r.summary() + "\n"
 }
 
-func sameMember(a, b Change) bool { return a.Kind == b.Kind && a.Token == b.Token }
+func sameHeading(a, b Change) bool { return a.Kind == b.Kind && a.Token == b.Token }
 
 var markdownEscaper = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, "&", `\&`, "~", `\~`, "$", `\$`)
 
-// printable keeps a name from starting a line of its own or driving the terminal.
+// printable replaces control characters, with which a name in a schema could fake a line of the report.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {

@@ -1,22 +1,23 @@
-// Package schemadiff compares two Pulumi package schemas as the users of their SDKs feel the difference:
-// a change is breaking if a program that worked may stop compiling or deploy something else.
+// Package schemadiff compares two Pulumi package schemas and lists what changes for the users of their SDKs.
+// A change is breaking if a program that worked may stop compiling, or may deploy something else.
 package schemadiff
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+
+	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
 )
 
 // Change is one difference between two schemas.
 type Change struct {
 	// Kind is package, config, provider, resource, function or type.
 	Kind string `json:"kind"`
-	// Token names the resource, function or type as the older schema does, if it has it.
+	// Token names the resource, function or type as the older schema does, unless it is new.
 	Token string `json:"token,omitempty"`
 	// Path leads to the property that changed, as in inputs.rules[*].port.
 	Path     string `json:"path,omitempty"`
@@ -24,7 +25,7 @@ type Change struct {
 	Breaking bool   `json:"breaking"`
 }
 
-// Report lists changes, those to one member of the package next to each other.
+// Report lists changes. Those to one resource, function or type are next to each other.
 type Report []Change
 
 // Breaking returns the changes that break users.
@@ -40,10 +41,10 @@ func Compare(before, after *schema.PackageSpec) Report {
 	c.enter("config", "")
 	c.object(configObject(before), configObject(after), input)
 	c.enter("provider", "")
-	c.provider(orZero(before.Provider), orZero(after.Provider))
+	c.provider(schemafile.Provider(before), schemafile.Provider(after))
 	c.resources()
-	members(c, "function", before.Functions, after.Functions, c.function)
-	members(c, "type", looseTypes(before, after), looseTypes(after, before), c.looseType)
+	compareAll(c, "function", before.Functions, after.Functions, c.function)
+	compareAll(c, "type", unreferencedTypes(before, after), unreferencedTypes(after, before), c.unreferencedType)
 	return c.report
 }
 
@@ -51,7 +52,7 @@ type comparison struct {
 	before, after *schema.PackageSpec
 	report        Report
 
-	kind, token string   // the member being compared
+	kind, token string   // of what is being compared
 	path        []string // the steps from it to the property being compared
 	within      typePair // the named types that hold that property, if any
 	withinDepth int      // how many steps of path lead to those types
@@ -62,7 +63,7 @@ type comparison struct {
 
 type typePair struct{ before, after string }
 
-// finding identifies a change to a named type, however the type was reached.
+// finding identifies a change to a named type, so that it is reported once though many properties use the type.
 type finding struct {
 	typePair
 	path, message string
@@ -104,38 +105,31 @@ var importSettings = [][2]string{
 
 func (c *comparison) header() {
 	c.enter("package", "")
-	same := func(path string, before, after string) {
+	requireSame := func(path string, before, after string) {
 		if before != after {
 			c.at(path, func() { c.breaks("changed from %q to %q", before, after) })
 		}
 	}
-	same("name", c.before.Name, c.after.Name)
-	same("namespace", c.before.Namespace, c.after.Namespace)
+	requireSame("name", c.before.Name, c.after.Name)
+	requireSame("namespace", c.before.Namespace, c.after.Namespace)
 	for _, s := range importSettings {
 		language, key := s[0], s[1]
-		same("language."+language+"."+key,
-			setting[string](c.before.Language, language, key), setting[string](c.after.Language, language, key))
+		before := schemafile.Setting[string](c.before.Language, language, key)
+		after := schemafile.Setting[string](c.after.Language, language, key)
+		requireSame("language."+language+"."+key, before, after)
 	}
 }
 
-// setting returns one of a language's settings, or the zero value if it is absent or of another type.
-func setting[T any](languages map[string]schema.RawMessage, language, key string) (value T) {
-	var settings map[string]json.RawMessage
-	if json.Unmarshal(languages[language], &settings) == nil {
-		_ = json.Unmarshal(settings[key], &value)
-	}
-	return value
-}
-
-// members compares the members of one kind that both schemas have, and reports the others.
-func members[T any](c *comparison, kind string, before, after map[string]T, compare func(before, after T)) {
+// compareAll compares the resources, functions or types that both schemas have, and reports the others.
+func compareAll[T any](c *comparison, kind string, before, after map[string]T, compare func(before, after T)) {
 	for _, token := range keys(before, after) {
 		c.enter(kind, token)
-		pair(c, token, before, after, compare)
+		compareEntry(c, token, before, after, compare)
 	}
 }
 
-func pair[T any](c *comparison, key string, before, after map[string]T, compare func(before, after T)) {
+// compareEntry compares the entries that two tables have for a key, or reports that it was added or removed.
+func compareEntry[T any](c *comparison, key string, before, after map[string]T, compare func(before, after T)) {
 	b, was := before[key]
 	a, is := after[key]
 	switch {
@@ -149,22 +143,24 @@ func pair[T any](c *comparison, key string, before, after map[string]T, compare 
 }
 
 func (c *comparison) resources() {
-	// A resource that goes on under another token is compared with its successor, which is then not an addition.
+	// If Basket is gone and Cart has it as an alias, Basket is compared with Cart, and Cart is not reported as added.
 	after := maps.Clone(c.after.Resources)
 	successors := map[string]string{}
 	for _, token := range keys(c.after.Resources) {
 		for _, alias := range c.after.Resources[token].Aliases {
-			_, was := c.before.Resources[alias.Type]
-			if _, is := c.after.Resources[alias.Type]; !was || is {
+			_, existed := c.before.Resources[alias.Type]
+			_, stillExists := c.after.Resources[alias.Type]
+			if !existed || stillExists {
 				continue
 			}
-			successors[alias.Type], after[alias.Type] = token, c.after.Resources[token]
+			successors[alias.Type] = token
+			after[alias.Type] = c.after.Resources[token]
 			if _, old := c.before.Resources[token]; !old {
 				delete(after, token)
 			}
 		}
 	}
-	members(c, "resource", c.before.Resources, after, func(before, after schema.ResourceSpec) {
+	compareAll(c, "resource", c.before.Resources, after, func(before, after schema.ResourceSpec) {
 		if successor, ok := successors[c.token]; ok {
 			c.breaks("renamed to %s; its alias keeps stacks, but programs must change", successor)
 		}
@@ -182,11 +178,14 @@ func (c *comparison) resource(before, after schema.ResourceSpec) {
 	c.at(".inputs", func() { c.object(inputObject(before), inputObject(after), input) })
 	c.at(".outputs", func() { c.object(before.ObjectTypeSpec, after.ObjectTypeSpec, output) })
 	for _, name := range keys(before.Methods, after.Methods) {
-		c.at(".methods."+name, func() { pair(c, name, before.Methods, after.Methods, func(_, _ string) {}) })
+		c.at(".methods."+name, func() {
+			compareEntry(c, name, before.Methods, after.Methods, func(_, _ string) {})
+		})
 	}
 }
 
-// provider compares a provider resource, whose properties follow the config that has just been compared.
+// provider compares the provider resources. Their properties mirror the config, so it drops each change that has
+// been reported for the config already.
 func (c *comparison) provider(before, after schema.ResourceSpec) {
 	inConfig := map[Change]bool{}
 	for _, change := range c.report {
@@ -204,16 +203,19 @@ func (c *comparison) provider(before, after schema.ResourceSpec) {
 func (c *comparison) function(before, after schema.FunctionSpec) {
 	c.deprecation(before.DeprecationMessage, after.DeprecationMessage)
 	was, is := before.MultiArgumentInputs, after.MultiArgumentInputs
-	if (len(was) == 0) != (len(is) == 0) || len(is) < len(was) || !slices.Equal(was, is[:len(was)]) {
+	isSameStyle := (len(was) == 0) == (len(is) == 0) // Both take one object, or both take positional arguments.
+	keepsPositions := len(is) >= len(was) && slices.Equal(was, is[:len(was)])
+	if !isSameStyle || !keepsPositions {
 		c.breaks("arguments changed from %s to %s", signature(was), signature(is))
 	}
-	c.at(".inputs", func() { c.object(orZero(before.Inputs), orZero(after.Inputs), input) })
+	c.at(".inputs", func() { c.object(schemafile.Arguments(before), schemafile.Arguments(after), input) })
 	c.at(".outputs", func() {
-		b, a := orZero(before.ReturnType), orZero(after.ReturnType)
-		if b.TypeSpec == nil && a.TypeSpec == nil {
-			c.object(orZero(b.ObjectTypeSpec), orZero(a.ObjectTypeSpec), output)
+		resultBefore, wasPlain := schemafile.PlainResult(before)
+		resultAfter, isPlain := schemafile.PlainResult(after)
+		if wasPlain || isPlain {
+			c.value(resultBefore, resultAfter, output)
 		} else {
-			c.value(orZero(b.TypeSpec), orZero(a.TypeSpec), output)
+			c.object(schemafile.Outputs(before), schemafile.Outputs(after), output)
 		}
 	})
 }
@@ -235,10 +237,10 @@ func inputObject(r schema.ResourceSpec) schema.ObjectTypeSpec {
 	return schema.ObjectTypeSpec{Properties: r.InputProperties, Required: r.RequiredInputs}
 }
 
-// configObject describes what a stack must configure. The config's own list of required variables is no guide to
-// that, as it also holds those that have a default.
+// configObject describes what a stack must configure. It takes the required keys from the provider resource, because
+// the config's own list also holds the keys that have a default.
 func configObject(p *schema.PackageSpec) schema.ObjectTypeSpec {
-	return schema.ObjectTypeSpec{Properties: p.Config.Variables, Required: orZero(p.Provider).RequiredInputs}
+	return schema.ObjectTypeSpec{Properties: p.Config.Variables, Required: schemafile.Provider(p).RequiredInputs}
 }
 
 // keys returns the keys of all the maps, sorted, each once.
@@ -249,11 +251,4 @@ func keys[T any](all ...map[string]T) []string {
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
-}
-
-func orZero[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
 }

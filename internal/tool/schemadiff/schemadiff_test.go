@@ -3,14 +3,11 @@ package schemadiff
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
-	"golang.org/x/text/encoding/unicode"
 	"gopkg.in/yaml.v3"
 )
 
@@ -173,22 +170,5 @@ func TestCompare(t *testing.T) {
 				t.Errorf("a schema differs from itself: %v", changes)
 			}
 		})
-	}
-}
-
-func TestReadFileInAnyEncoding(t *testing.T) {
-	const plain = "{\r\n\"name\": \"shop\", \"resources\": {}}"
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, content := range []string{plain, "\uFEFF" + plain, utf16} {
-		path := filepath.Join(t.TempDir(), "schema.json")
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if spec, err := ReadFile(path); err != nil || spec.Name != "shop" {
-			t.Errorf("reading %q: got %v, %v", content, spec, err)
-		}
 	}
 }

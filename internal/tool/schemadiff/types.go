@@ -3,15 +3,17 @@ package schemadiff
 import (
 	"cmp"
 	"encoding/json"
-	"net/url"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+
+	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
 )
 
-// direction says whether programs write a value or read it. What may be left out of the one must stay in the other.
+// direction says whether programs write a value or read it. The same change can break one and not the other:
+// a property that becomes optional is harmless in an input, but breaks the programs that read it as an output.
 type direction bool
 
 const (
@@ -24,8 +26,6 @@ type typeUse struct {
 	direction
 }
 
-const typeRef = "#/types/"
-
 func (c *comparison) object(before, after schema.ObjectTypeSpec, d direction) {
 	was, is := required(before, d), required(after, d)
 	for _, name := range keys(before.Properties, after.Properties) {
@@ -34,20 +34,27 @@ func (c *comparison) object(before, after schema.ObjectTypeSpec, d direction) {
 				c.breaks("added as required")
 				return
 			}
-			pair(c, name, before.Properties, after.Properties, func(before, after schema.PropertySpec) {
-				switch gained, lost := is[name]&^was[name] != 0, was[name]&^is[name] != 0; {
-				case d == input && gained:
-					c.breaks("now required")
-				case d == input && lost:
-					c.notes("now optional")
-				case lost:
-					c.breaks("no longer always set")
-				case gained:
-					c.notes("now always set")
-				}
+			compareEntry(c, name, before.Properties, after.Properties, func(before, after schema.PropertySpec) {
+				c.requirement(was[name], is[name], d)
 				c.property(before, after, d)
 			})
 		})
+	}
+}
+
+// requirement compares the SDKs in which a property was required with those in which it is now.
+func (c *comparison) requirement(before, after sdks, d direction) {
+	gained := after&^before != 0
+	lost := before&^after != 0
+	switch {
+	case d == input && gained:
+		c.breaks("now required")
+	case d == input && lost:
+		c.notes("now optional")
+	case lost:
+		c.breaks("no longer always set")
+	case gained:
+		c.notes("now always set")
 	}
 }
 
@@ -65,7 +72,7 @@ func required(o schema.ObjectTypeSpec, d direction) map[string]sdks {
 	if d == input {
 		key = "requiredInputs"
 	}
-	inNode := setting[[]string](o.Language, "nodejs", key)
+	inNode := schemafile.Setting[[]string](o.Language, "nodejs", key)
 	if inNode == nil {
 		inNode = o.Required
 	}
@@ -94,7 +101,7 @@ func (c *comparison) property(before, after schema.PropertySpec, d direction) {
 	c.value(before.TypeSpec, after.TypeSpec, d)
 }
 
-// defaults never prints a default, as it may be a secret's.
+// defaults compares the defaults of two inputs. It never prints one, as it may be secret.
 func (c *comparison) defaults(before, after schema.PropertySpec) {
 	switch {
 	case reflect.DeepEqual(before.Default, after.Default):
@@ -105,40 +112,49 @@ func (c *comparison) defaults(before, after schema.PropertySpec) {
 	default:
 		c.breaks("default changed")
 	}
-	for _, name := range orZero(before.DefaultInfo).Environment {
-		if !slices.Contains(orZero(after.DefaultInfo).Environment, name) {
+	for _, name := range schemafile.DefaultEnv(before) {
+		if !slices.Contains(schemafile.DefaultEnv(after), name) {
 			c.breaks("no longer read from $%s", name)
 		}
 	}
 }
 
-// value compares two types. Each is a union of one or more forms, and each old form must live on.
+// value compares two types. Each is a union of one or more variants, and each old variant must still be there.
 func (c *comparison) value(before, after schema.TypeSpec, d direction) {
-	was, is := forms(before), forms(after)
+	was, is := variants(before), variants(after)
 	matches := make([]int, len(was))
 	for i, b := range was {
-		matches[i] = slices.IndexFunc(is, func(a schema.TypeSpec) bool { return spell(a) == spell(b) })
-		if matches[i] < 0 {
-			matches[i] = slices.IndexFunc(is, func(a schema.TypeSpec) bool { return shape(c.after, a) == shape(c.before, b) })
-		}
+		matches[i] = c.counterpart(b, is)
 	}
+	// A new variant is harmless in an input, but programs that read an output are not ready for it.
 	if lost := slices.Contains(matches, -1); lost || len(is) > len(was) {
-		c.record(lost || d == output, "type changed from %s to %s", spell(before), spell(after))
+		c.record(lost || d == output, "type changed from %s to %s", formatType(before), formatType(after))
 	}
 	for i, b := range was {
 		if matches[i] >= 0 {
-			c.form(b, is[matches[i]], d)
+			c.variant(b, is[matches[i]], d)
 		}
 	}
 }
 
-// form compares the insides of two forms of the same shape.
-func (c *comparison) form(before, after schema.TypeSpec, d direction) {
+// counterpart returns the index of the new variant that stands for an old one, or -1.
+func (c *comparison) counterpart(old schema.TypeSpec, candidates []schema.TypeSpec) int {
+	same := slices.IndexFunc(candidates, func(t schema.TypeSpec) bool { return formatType(t) == formatType(old) })
+	if same >= 0 {
+		return same
+	}
+	return slices.IndexFunc(candidates, func(t schema.TypeSpec) bool {
+		return category(c.after, t) == category(c.before, old)
+	})
+}
+
+// variant compares the insides of two variants of the same category.
+func (c *comparison) variant(before, after schema.TypeSpec, d direction) {
 	if b, a := element(before), element(after); b != nil && a != nil {
 		c.at("[*]", func() { c.value(*b, *a, d) })
 		return
 	}
-	use := typeUse{typePair{typeToken(before), typeToken(after)}, d}
+	use := typeUse{typePair{schemafile.TypeToken(before.Ref), schemafile.TypeToken(after.Ref)}, d}
 	if use.before == "" || c.compared[use] {
 		return
 	}
@@ -179,7 +195,7 @@ func enumNames(t schema.ComplexTypeSpec) map[string]string {
 	return names
 }
 
-func forms(t schema.TypeSpec) []schema.TypeSpec {
+func variants(t schema.TypeSpec) []schema.TypeSpec {
 	if len(t.OneOf) > 0 {
 		return t.OneOf
 	}
@@ -197,41 +213,29 @@ func element(t schema.TypeSpec) *schema.TypeSpec {
 	return t.Items
 }
 
-// typeToken returns the token of the package's own type that t refers to, if it does.
-func typeToken(t schema.TypeSpec) string {
-	token, ok := strings.CutPrefix(t.Ref, typeRef)
-	if !ok {
-		return ""
-	}
-	if unescaped, err := url.PathUnescape(token); err == nil {
-		return unescaped
-	}
-	return token
-}
-
-// shape is equal for two forms if it makes sense to compare their insides.
-func shape(p *schema.PackageSpec, t schema.TypeSpec) string {
-	if named, ok := p.Types[typeToken(t)]; ok {
+// category is equal for two variants whose insides can be compared, such as two lists or two named objects.
+func category(p *schema.PackageSpec, t schema.TypeSpec) string {
+	if named, ok := p.Types[schemafile.TypeToken(t.Ref)]; ok {
 		return "named " + named.Type
 	}
 	return cmp.Or(t.Ref, t.Type)
 }
 
-// spell writes a type for a person.
-func spell(t schema.TypeSpec) string {
+// formatType writes a type for a person, as in "list of string".
+func formatType(t schema.TypeSpec) string {
 	switch {
 	case len(t.OneOf) > 0:
 		var names []string
-		for _, form := range t.OneOf {
-			names = append(names, spell(form))
+		for _, variant := range t.OneOf {
+			names = append(names, formatType(variant))
 		}
 		return strings.Join(names, " or ")
 	case t.Ref != "":
-		return cmp.Or(typeToken(t), strings.TrimPrefix(t.Ref, "pulumi.json#/"))
+		return cmp.Or(schemafile.TypeToken(t.Ref), strings.TrimPrefix(t.Ref, "pulumi.json#/"))
 	case t.Type == "object":
-		return "map of " + spell(*element(t))
+		return "map of " + formatType(*element(t))
 	case t.Items != nil:
-		return "list of " + spell(*t.Items)
+		return "list of " + formatType(*t.Items)
 	}
 	return cmp.Or(t.Type, "object")
 }

@@ -1,4 +1,6 @@
-package schemadiff
+// Package schemafile reads anybody's package schema into Pulumi's own types. A schema may leave out almost any part,
+// and the functions that get a part return the zero value for one that is absent.
+package schemafile
 
 import (
 	"encoding/json"
@@ -13,8 +15,8 @@ import (
 // maxSchemaSize is that of the largest message in which a plugin can give its schema to Pulumi.
 const maxSchemaSize = 400 << 20
 
-// ReadFile reads a package schema from a JSON file.
-func ReadFile(path string) (*schema.PackageSpec, error) {
+// Read reads a package schema from a JSON file.
+func Read(path string) (*schema.PackageSpec, error) {
 	text, err := disk.ReadText(path, maxSchemaSize)
 	if err != nil {
 		return nil, err
