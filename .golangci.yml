@@ -154,6 +154,7 @@ linters:
             - {pkg: github.com/hashicorp/terraform-plugin-framework, desc: the plugin speaks only the wire protocol}
             - {pkg: github.com/trestle-dev/trestle/cmd, desc: imports point downwards}
             - {pkg: github.com/trestle-dev/trestle/test, desc: test support stays out of the product}
+            - {pkg: github.com/trestle-dev/trestle/internal/enginetest, desc: test support stays out of the product}
         everything:
           list-mode: lax
           files: [$all]

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -43,53 +43,46 @@ func TestNewerProtocolLinkedIn(t *testing.T) {
 		"protocol 6":               func(p *script.Provider) trestle.Provider { return shop(trestle.Protocol6(p.Server)) },
 		"protocol 5 behind an SDK": func(p *script.Provider) trestle.Provider { return shop(shops["sdkv2"], trestle.Protocol5(p.Server5)) },
 	} {
-		scripted, calls := modernShop(), map[script.Op]script.Call{}
-		last := func(op script.Op) script.Call {
-			for _, call := range scripted.Calls() {
-				calls[call.Op] = call
-			}
-			return calls[op]
-		}
 		t.Run(name, func(t *testing.T) {
 			const safe = "shop:index/safe:Safe"
-			plugin, ctx := configured(t, link(scripted), nil), t.Context()
-			up := func(state *engine.State, token string, inputs props) {
-				t.Helper()
-				_, err := plugin.Up(ctx, state, engine.Goal{Type: token, Name: "mine", Inputs: inputs})
-				noError(t, err)
-			}
+			scripted, ctx := modernShop(), t.Context()
+			stack := newStack(link(scripted), nil)
+			last := func(op script.Op) script.Call { return lastCall(scripted.Calls(), op) }
 
-			result, err := plugin.Invoke(ctx, "shop:index/shout:shout", props{"word": "hi"})
+			result, _, err := stack.Invoke(ctx, "shop:index/shout:shout", props{"word": "hi"})
 			noError(t, err)
 			wantEqual(t, "the function's result", result, props{"result": "hi!"})
 
-			opened, err := plugin.Invoke(ctx, "shop:index/openCode:openCode", props{})
+			opened, _, err := stack.Invoke(ctx, "shop:index/openCode:openCode", props{})
 			noError(t, err)
 			wantEqual(t, "the ephemeral result", opened, props{"code": trestle.Secret{Value: "hunter2"}})
+			wantEqual(t, "what the run closed at its end", last(script.Close).Type, "shop_code")
 
-			var state engine.State
-			up(&state, safe, props{"codeWo": opened["code"]})
+			up(t, stack, enginetest.Resource{Type: safe, Name: "mine", Inputs: props{"codeWo": opened["code"]}})
 			wantEqual(t, "the write-only value sent", last(script.Create).Config, props{"code_wo": "hunter2"})
-			wantEqual(t, "whether it is stored", strings.Contains(fmt.Sprint(state), "hunter2"), false)
+			wantEqual(t, "whether it is stored", strings.Contains(fmt.Sprint(stack.State), "hunter2"), false)
 
-			_, err = plugin.Refresh(ctx, &state)
+			_, err = stack.Refresh(ctx)
 			noError(t, err)
 			wantEqual(t, "the identity sent", last(script.Read).Identity, props{"key": "k"})
 
-			listed, err := plugin.List(ctx, safe, props{}, 0)
+			client := connect(t, link(scripted))
+			noError(t, client.ConfigureWith(ctx, nil))
+			listed, err := client.ListAll(ctx, safe, props{}, 0)
 			noError(t, err)
-			wantEqual(t, "the list", listed, []engine.Listed{{ID: `{"key":"k"}`, Name: "Safe"}})
-			imported, err := plugin.Import(ctx, safe, "found", `{"key":"k"}`)
+			wantEqual(t, "the list", listed, []enginetest.Listed{{ID: `{"key":"k"}`, Name: "Safe"}})
+			other := newStack(link(scripted), nil)
+			_, err = other.Import(ctx, safe, "found", `{"key":"k"}`)
 			noError(t, err)
-			wantEqual(t, "the imported id", imported.ID, "k")
+			wantEqual(t, "the imported id", other.State.ID, "k")
 
-			up(&state, "shop:index/vault:Vault", props{})
-			noError(t, plugin.Delete(ctx, &state))
+			up(t, stack, enginetest.Resource{Type: "shop:index/vault:Vault", Name: "mine"})
+			_, err = stack.Destroy(ctx)
+			noError(t, err)
 			wantEqual(t, "the moved state", last(script.Delete).Prior, props{"id": "shop_safe"})
 
-			up(&engine.State{}, "shop:index/ringAction:RingAction", props{})
-			wantEqual(t, "whether the action's progress shows", strings.Contains(fmt.Sprint(plugin.Logs()), "ringing"), true)
+			rung := up(t, stack, enginetest.Resource{Type: "shop:index/ringAction:RingAction", Name: "mine"})
+			wantEqual(t, "whether the action's progress shows", strings.Contains(fmt.Sprint(rung.Diagnostics), "ringing"), true)
 		})
-		wantEqual(t, "what "+name+" closed at its end", last(script.Close).Type, "shop_code")
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/engine"
 	"github.com/trestle-dev/trestle/test/script"
 	"github.com/trestle-dev/trestle/trestletest"
 )
@@ -60,9 +59,8 @@ func TestConfigHooks(t *testing.T) {
 		config["url"] = fmt.Sprint(config["region"], "/", config["profile"])
 		return config, nil
 	}
-	configured(t, p, props{"profile": "Mine"})
-	calls := scripted.Calls()
-	wantEqual(t, "the config", calls[len(calls)-1].Config, script.Object{"region": "north", "url": "north/mine"})
+	noError(t, configure(t, p, props{"profile": "Mine"}))
+	wantEqual(t, "the config", lastCall(scripted.Calls(), script.Configure).Config, script.Object{"region": "north", "url": "north/mine"})
 }
 
 func TestHookThatNamesNothing(t *testing.T) {
@@ -70,7 +68,7 @@ func TestHookThatNamesNothing(t *testing.T) {
 	p := shop(shops["sdkv2"])
 	p.Config = map[string]trestle.Field{"max_retry": field}
 	p.Resources = map[string]trestle.Resource{"shop_card": {}, "shop_cart": {Fields: map[string]trestle.Field{"rule.limits": field}}}
-	_, err := serve(t, p).Schema(t.Context())
+	_, err := connect(t, p).Schema(t.Context())
 	wantError(t, err, "max_retry", "max_retries", "shop_card", "limits")
 }
 
@@ -82,7 +80,7 @@ func TestHookThatFails(t *testing.T) {
 	} {
 		p := shop(shops["sdkv2"])
 		p.Resources = map[string]trestle.Resource{"shop_cart": {BeforeCheck: hook}}
-		_, err := configured(t, p, nil).Preview(t.Context(), engine.State{}, goal(nil))
+		_, err := newStack(p, nil).Preview(t.Context(), goal(nil))
 		wantError(t, err, want)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	sdk "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/sdkv2"
 )
@@ -120,18 +120,12 @@ resources:
 // screen returns what the plugin writes to its standard error while it makes a cart with a secret label.
 func screen(t *testing.T, env ...string) string {
 	t.Helper()
-	var stderr strings.Builder
-	cmd := pluginCommand(t, "name: shop")
-	cmd.Env, cmd.Stderr = append(cmd.Env, env...), &stderr
-	plugin, err := engine.Start(t.Context(), cmd)
-	noError(t, err)
-	plugin.Name = "shop"
-	if _, err = plugin.Configure(t.Context(), nil, nil); err == nil {
-		_, err = plugin.Up(t.Context(), &engine.State{}, goal(props{"label": trestle.Secret{Value: "hunter2"}}))
-	}
-	noError(t, plugin.Close())
-	noError(t, err)
-	return stderr.String()
+	stack := enginetest.Single{Plugin: enginetest.Plugin{Name: "shop", Command: func() *exec.Cmd {
+		cmd := pluginCommand(t, "name: shop")
+		cmd.Env = append(cmd.Env, env...)
+		return cmd
+	}}}
+	return up(t, &stack, goal(props{"label": trestle.Secret{Value: "hunter2"}})).Stderr
 }
 
 func TestLogsShowOnlyWhenAskedFor(t *testing.T) {

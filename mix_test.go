@@ -2,6 +2,7 @@ package trestle_test
 
 import (
 	"context"
+	"errors"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -9,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/sdkv2"
 	"github.com/trestle-dev/trestle/test/script"
@@ -56,33 +57,41 @@ func newQuarrel() *quarrel {
 
 func TestPartsThatDisagreeShareOneConfig(t *testing.T) {
 	q := newQuarrel()
-	plugin := configured(t, q.Provider, props{
+	stack := newStack(q.Provider, props{
 		"insecure": "true", "zones": []any{"a"}, "onlyOld": 1.0, "onlyNew": 2.0, "retry": props{"count": 3.0, "delay": 4.0},
 	})
+	for _, token := range []string{cart, "shop:index/till:Till", "shop:index/ringAction:RingAction"} {
+		stack.State = enginetest.State{}
+		up(t, stack, enginetest.Resource{Type: token, Name: "mine"})
+	}
 	wantEqual(t, "SDKv2's config", q.sdkConfig, props{"insecure": "true", "only_old": 1, "count": 3})
-	calls := q.scripted.Calls()
-	wantEqual(t, "the other part's config", calls[len(calls)-1].Config, script.Object{
+	wantEqual(t, "the other part's config", lastCall(q.scripted.Calls(), script.Configure).Config, script.Object{
 		"insecure": true, "zones": []any{"a"}, "only_new": 2.0, "retry": []any{script.Object{"delay": 4.0}},
 	})
-	for _, token := range []string{cart, "shop:index/till:Till", "shop:index/ringAction:RingAction"} {
-		_, err := plugin.Up(t.Context(), &engine.State{}, engine.Goal{Type: token, Name: "mine"})
-		noError(t, err)
-	}
 	schema := parse(t, trestletest.Schema(t, q.Provider))
 	wantEqual(t, "whether the token is secret", prop.Path{"config", "variables", "token", "secret"}.Get(schema), true)
 }
 
+// refusals returns what the plugin said in its check, or nil if it refused nothing.
+func refusals(err error) error {
+	if refused, isRefusal := errors.AsType[enginetest.RefusedError](err); isRefusal {
+		return errors.New(refused.Refusals)
+	}
+	return nil
+}
+
 func TestDisagreementNamesTheAttributeAndBothParts(t *testing.T) {
-	_, err := serve(t, newQuarrel().Provider).Configure(t.Context(), nil, props{"insecure": "maybe"})
-	wantError(t, err, "insecure: ", "part 1 (SDKv2) takes string, but part 2 (protocol 6) takes bool")
+	err := configure(t, newQuarrel().Provider, props{"insecure": "maybe"})
+	wantError(t, refusals(err), "insecure: ", "part 1 (SDKv2) takes string, but part 2 (protocol 6) takes bool")
 
-	wantError(t, serve(t, newQuarrel().Provider).Restore(t.Context(), props{"insecure": "maybe"}), "insecure: ", "takes bool")
+	err = connect(t, newQuarrel().Provider).ConfigureWith(t.Context(), props{"insecure": "maybe"})
+	wantError(t, err, "insecure: ", "takes bool")
 
-	_, err = serve(t, newQuarrel().Provider).Configure(t.Context(), nil, props{"region": "south"})
-	wantError(t, err, "region: ", "part 1 (SDKv2) refuses what its part 2 (protocol 6) accepts")
+	err = configure(t, newQuarrel().Provider, props{"region": "south"})
+	wantError(t, refusals(err), "region: ", "part 1 (SDKv2) refuses what its part 2 (protocol 6) accepts")
 }
 
 func TestResourceInTwoParts(t *testing.T) {
-	_, err := serve(t, shop(shops["sdkv2"], shops["framework"])).Schema(t.Context())
+	_, err := connect(t, shop(shops["sdkv2"], shops["framework"])).Schema(t.Context())
 	wantError(t, err, "multiple implementations", "shop_cart")
 }

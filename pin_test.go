@@ -19,7 +19,7 @@ func TestCompiledProviderRunsOnlyWhatItsLockPins(t *testing.T) {
 	noError(t, os.WriteFile("cli.tfrc", []byte(`provider_installation { filesystem_mirror { path = "mirror" } }`), 0o600))
 
 	for version, want := range map[string]string{"2.1.0": "matches none of the checksums pinned", "2.2.0": "run `trestle lock`"} {
-		_, err := serve(t, trestle.Provider{
+		_, err := connect(t, trestle.Provider{
 			Mapping: []byte("name: shop\nupstream: {source: example.com/acme/shop, version: " + version + "}"),
 			Lock: []byte(`{"format": 1, "major": 0, "members": {},
 				"upstream": {"source": "example.com/acme/shop", "version": "2.1.0", "hashes": ["h1:released"]}}`),

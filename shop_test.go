@@ -2,7 +2,6 @@ package trestle_test
 
 import (
 	"context"
-	"net"
 	"strings"
 	"testing"
 
@@ -21,13 +20,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	sdk "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/trestle-dev/trestle"
 	"github.com/trestle-dev/trestle/framework"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/sdkv2"
+	"github.com/trestle-dev/trestle/test/script"
 )
 
 type props = trestle.Properties
@@ -137,33 +135,46 @@ func (frameworkCart) Update(ctx context.Context, req resource.UpdateRequest, res
 func (frameworkCart) Read(context.Context, resource.ReadRequest, *resource.ReadResponse)       {}
 func (frameworkCart) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
 
-// serve runs a provider until the test ends.
-func serve(t *testing.T, p trestle.Provider) *engine.Provider {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	noError(t, err)
-	served := make(chan error, 1)
-	go func() { served <- trestle.Serve(t.Context(), p, listener) }()
-	t.Cleanup(func() { noError(t, <-served) })
-	conn, err := grpc.NewClient(listener.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials()))
-	noError(t, err)
-	t.Cleanup(func() { _ = conn.Close() })
-	plugin, err := engine.Attach(t.Context(), conn)
-	noError(t, err)
-	t.Cleanup(func() { _ = plugin.Close() })
-	plugin.Name = "shop"
-	return plugin
+// newStack returns an empty stack whose package "shop" is the provider.
+func newStack(p trestle.Provider, config props) *enginetest.Single {
+	return &enginetest.Single{Plugin: enginetest.Compiled("shop", p), Config: config}
 }
 
-func configured(t *testing.T, p trestle.Provider, config props) *engine.Provider {
+// connect serves a provider until the test ends, for the calls that no deployment makes.
+func connect(t *testing.T, p trestle.Provider) *enginetest.Client {
 	t.Helper()
-	plugin := serve(t, p)
-	_, err := plugin.Configure(t.Context(), nil, config)
+	client, err := enginetest.Compiled("shop", p).Connect(t.Context())
 	noError(t, err)
-	return plugin
+	t.Cleanup(func() { noError(t, client.Close()) })
+	return client
 }
 
-func goal(inputs props) engine.Goal { return engine.Goal{Type: cart, Name: "mine", Inputs: inputs} }
+// configure runs a program that declares only the provider.
+func configure(t *testing.T, p trestle.Provider, config props) error {
+	_, err := newStack(p, config).Configure(t.Context())
+	return err
+}
+
+func up(t *testing.T, stack *enginetest.Single, goal enginetest.Resource) enginetest.Outcome {
+	t.Helper()
+	outcome, err := stack.Up(t.Context(), goal)
+	noError(t, err)
+	return outcome
+}
+
+// lastCall returns the last of a scripted provider's calls of one kind.
+func lastCall(calls []script.Call, op script.Op) (last script.Call) {
+	for _, call := range calls {
+		if call.Op == op {
+			last = call
+		}
+	}
+	return last
+}
+
+func goal(inputs props) enginetest.Resource {
+	return enginetest.Resource{Type: cart, Name: "mine", Inputs: inputs}
+}
 
 func noError(t *testing.T, err error) {
 	t.Helper()

@@ -16,7 +16,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/sdkv2"
 	"github.com/trestle-dev/trestle/test/script"
@@ -47,31 +47,31 @@ func TestSchemaHasWhatTheWireLacks(t *testing.T) {
 }
 
 func TestResourceMovesBetweenSDKs(t *testing.T) {
-	var state engine.State
-	up := func(plugin *engine.Provider, label string, want engine.Op) {
+	var stack enginetest.Single
+	// relabel returns what the user is told.
+	relabel := func(sdk, label string, want enginetest.Op) []enginetest.Diagnostic {
 		t.Helper()
-		step, err := plugin.Up(t.Context(), &state, goal(props{"label": label, "owner": "me", "rule": props{"limit": 2.0}}))
-		noError(t, err)
-		wantEqual(t, "the step to "+label, step.Op, want)
+		stack.Plugin = enginetest.Compiled("shop", shop(shops[sdk]))
+		outcome := up(t, &stack, goal(props{"label": label, "owner": "me", "rule": props{"limit": 2.0}}))
+		wantEqual(t, "the step to "+label, outcome.Op, want)
+		return outcome.Diagnostics
 	}
-	before, after := configured(t, shop(shops["sdkv2"]), nil), configured(t, shop(shops["framework"]), nil)
-	up(before, "a", engine.Create)
-	name := state.ID
+	relabel("sdkv2", "a", enginetest.Create)
+	name := stack.State.ID
 	if !regexp.MustCompile(`^mine-[0-9a-f]{7}$`).MatchString(name) {
 		t.Errorf("%q is no generated name", name)
 	}
 
-	up(after, "a", engine.Same)
-	up(after, "b", engine.Update)
-	wantEqual(t, "what was said of SDKv2's private state", len(after.Logs()), 0)
-	up(after, "c", engine.Update)
-	if logs := after.Logs(); len(logs) != 1 || !strings.Contains(logs[0].Message, "Updated before") {
-		t.Errorf("Framework did not get its private state back: %v", logs)
+	said := slices.Concat(relabel("framework", "a", enginetest.Same), relabel("framework", "b", enginetest.Update))
+	wantEqual(t, "what was said of SDKv2's private state", len(said), 0)
+	said = relabel("framework", "c", enginetest.Update)
+	if len(said) != 1 || !strings.Contains(said[0].Message, "Updated before") {
+		t.Errorf("Framework did not get its private state back: %v", said)
 	}
 
-	up(before, "c", engine.Same) // The upgrade is rolled back.
-	up(before, "d", engine.Update)
-	wantEqual(t, "the id and name", []any{state.ID, state.Outputs["name"]}, []any{name, name})
+	relabel("sdkv2", "c", enginetest.Same) // The upgrade is rolled back.
+	relabel("sdkv2", "d", enginetest.Update)
+	wantEqual(t, "the id and name", []any{stack.State.ID, stack.State.Outputs["name"]}, []any{name, name})
 }
 
 func TestAnyServerOrBinary(t *testing.T) {
@@ -106,30 +106,30 @@ func TestProviderThatCannotBeServed(t *testing.T) {
 }
 
 func TestPanicsAreErrors(t *testing.T) {
-	_, err := serve(t, shop(sdkv2.Provider(func() *sdk.Provider { panic("no shop") }))).Configure(t.Context(), nil, nil)
+	err := configure(t, shop(sdkv2.Provider(func() *sdk.Provider { panic("no shop") })), nil)
 	wantError(t, err, "the provider did not start", "no shop", "trestle_test.go")
 
-	plugin := configured(t, shop(sdkv2.Provider(func() *sdk.Provider {
+	stack := newStack(shop(sdkv2.Provider(func() *sdk.Provider {
 		p := sdkShop()
 		p.ResourcesMap["shop_cart"].UpdateContext = func(_ context.Context, d *sdk.ResourceData, _ any) diag.Diagnostics {
 			panic("cannot be " + d.Get("label").(string))
 		}
 		return p
 	})), nil)
-	var state engine.State
-	_, err = plugin.Up(t.Context(), &state, goal(nil))
-	noError(t, err)
-	_, err = plugin.Up(t.Context(), &state, goal(props{"label": trestle.Secret{Value: "hunter2"}}))
+	up(t, stack, goal(nil))
+	_, err = stack.Up(t.Context(), goal(props{"label": trestle.Secret{Value: "hunter2"}}))
 	wantError(t, err, "panicked", "cannot be [secret]", "trestle_test.go")
-	wantEqual(t, "whether the cart is still in the state", state.Exists(), true)
-	noError(t, plugin.Delete(t.Context(), &state))
+	wantEqual(t, "whether the cart is still in the state", stack.State.Exists(), true)
+	_, err = stack.Destroy(t.Context())
+	noError(t, err)
 }
 
 func TestTerraformConfig(t *testing.T) {
 	eachShop(t, func(t *testing.T, p trestle.Provider) {
 		p.Mapping = []byte("name: shop\nextraConfig: {profile: {type: string}}\n")
-		plugin := configured(t, p, props{"maxRetries": "4", "profile": "mine"})
-		reply, err := plugin.Client.Call(t.Context(), &pulumirpc.CallRequest{Tok: "pulumi:providers:shop/terraformConfig"})
+		client := connect(t, p)
+		noError(t, client.ConfigureWith(t.Context(), props{"maxRetries": "4", "profile": "mine"}))
+		reply, err := client.Call(t.Context(), &pulumirpc.CallRequest{Tok: "pulumi:providers:shop/terraformConfig"})
 		noError(t, err)
 		result, err := prop.Decode(reply.GetReturn())
 		noError(t, err)
@@ -143,7 +143,12 @@ func TestEachSDKIsLinkedOnlyByItsOwnPackage(t *testing.T) {
 		frameworkModule = "github.com/hashicorp/terraform-plugin-framework/"
 		codegenModule   = "github.com/pulumi/pulumi/pkg/"
 	)
-	for pkg, want := range map[string][]string{".": {}, "./trestletest": {}, "./sdkv2": {sdkModule}, "./framework": {frameworkModule}} {
+	for pkg, want := range map[string][]string{
+		".":             {},
+		"./sdkv2":       {sdkModule},
+		"./framework":   {frameworkModule},
+		"./trestletest": {codegenModule}, // The engine is in that module.
+	} {
 		deps, err := exec.Command("go", "list", "-deps", pkg).Output()
 		noError(t, err)
 		got := slices.DeleteFunc([]string{sdkModule, frameworkModule, codegenModule}, func(module string) bool {

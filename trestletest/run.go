@@ -10,34 +10,26 @@ import (
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/convert"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
 const resourceName = "test"
 
-// run is a case under way, with its checkpoint.
+// run is a case under way, with its stack.
 type run struct {
 	Case
-	config prop.Map
-	state  engine.State
+	stack enginetest.Single
 }
 
-// operation is one run of the CLI.
-func (r *run) operation(ctx context.Context, do func(*engine.Provider) error) error {
-	return serve(ctx, r.Provider, func(p *engine.Provider) error {
-		p.Name, _, _ = strings.Cut(r.Type, ":")
-		inputs, err := prop.FromGo(r.Config)
-		if err != nil {
-			return err
-		}
-		config, err := p.Configure(ctx, r.config, prop.As[prop.Map](inputs))
-		if err != nil {
-			return fmt.Errorf("config: %w", err)
-		}
-		r.config = config.Inputs
-		return do(p)
-	})
+func newRun(c Case) (*run, error) {
+	config, err := prop.FromGo(c.Config)
+	if err != nil {
+		return nil, err
+	}
+	packageName, _, _ := strings.Cut(c.Type, ":")
+	stack := enginetest.Single{Plugin: enginetest.Compiled(packageName, c.Provider), Config: prop.As[prop.Map](config)}
+	return &run{Case: c, stack: stack}, nil
 }
 
 func (r *run) step(ctx context.Context, s Step) error {
@@ -45,14 +37,15 @@ func (r *run) step(ctx context.Context, s Step) error {
 	if err != nil {
 		return err
 	}
-	goal := engine.Goal{Type: r.Type, Name: resourceName, Inputs: prop.As[prop.Map](inputs)}
-	var done engine.Step
-	err = r.operation(ctx, func(p *engine.Provider) (err error) {
-		if _, err = p.Preview(ctx, r.state, goal); err == nil {
-			done, err = p.Up(ctx, &r.state, goal)
-		}
-		return err
-	})
+	goal := enginetest.Resource{Type: r.Type, Name: resourceName, Inputs: prop.As[prop.Map](inputs)}
+	done, err := r.stack.Preview(ctx, goal)
+	if err == nil {
+		done, err = r.stack.Up(ctx, goal)
+	}
+	if refused, isRefusal := errors.AsType[enginetest.RefusedError](err); isRefusal {
+		// The engine prints the refused value beside each reason, and a test's log is no place for a sensitive one.
+		err = errors.New(refused.Refusals)
+	}
 	switch {
 	case s.Error != "" && err == nil:
 		return fmt.Errorf("it succeeded, but should fail with %q", s.Error)
@@ -61,23 +54,21 @@ func (r *run) step(ctx context.Context, s Step) error {
 	case err != nil:
 		return err
 	case s.Op != "" && s.Op != string(done.Op):
-		return fmt.Errorf("the operation is %s %v, want %s", done.Op, done.Changes(), s.Op)
+		return fmt.Errorf("the operation is %s %v, want %s", done.Op, done.Changes, s.Op)
 	}
-	if err := s.check(outputs(r.state)); err != nil {
+	if err := s.check(outputs(r.stack.State)); err != nil {
 		return err
 	}
-	return r.operation(ctx, func(p *engine.Provider) error {
-		if err := wantNoChange(ctx, p, r.state, goal, "up"); err != nil {
-			return err
-		}
-		if _, err := p.Refresh(ctx, &r.state); err != nil {
-			return fmt.Errorf("refresh: %w", err)
-		}
-		if err := wantNoChange(ctx, p, r.state, goal, "refresh"); err != nil || !s.Import {
-			return err
-		}
-		return r.reimport(ctx, p, s.ImportIgnore)
-	})
+	if err := wantNoChange(ctx, r.stack, goal, "up"); err != nil {
+		return err
+	}
+	if _, err := r.stack.Refresh(ctx); err != nil {
+		return fmt.Errorf("refresh: %w", err)
+	}
+	if err := wantNoChange(ctx, r.stack, goal, "refresh"); err != nil || !s.Import {
+		return err
+	}
+	return r.reimport(ctx, s.ImportIgnore)
 }
 
 func (s Step) check(got prop.Map) error {
@@ -91,12 +82,17 @@ func (s Step) check(got prop.Map) error {
 	return err
 }
 
-func (r *run) reimport(ctx context.Context, p *engine.Provider, ignore []string) error {
-	imported, err := p.Import(ctx, r.Type, resourceName, r.state.ID)
+// reimport imports the resource into a copy of the stack.
+func (r *run) reimport(ctx context.Context, ignore []string) error {
+	other := r.stack
+	imported, err := other.Import(ctx, r.Type, resourceName, r.stack.State.ID)
 	if err != nil {
 		return fmt.Errorf("import: %w", err)
 	}
-	got, want := outputs(imported), outputs(r.state)
+	if refusals := imported.Refusals(); refusals != "" {
+		return fmt.Errorf("import: %s", refusals)
+	}
+	got, want := outputs(other.State), outputs(r.stack.State)
 	for name := range got {
 		if want[name] == nil {
 			want[name] = nil // What only the import has is a difference too.
@@ -108,41 +104,41 @@ func (r *run) reimport(ctx context.Context, p *engine.Provider, ignore []string)
 	if err := compare("imported output", got, want); err != nil {
 		return err
 	}
-	return wantNoChange(ctx, p, imported, engine.Goal{Type: r.Type, Name: resourceName, Inputs: imported.Inputs}, "import")
+	goal := enginetest.Resource{Type: r.Type, Name: resourceName, Inputs: other.State.Inputs}
+	return wantNoChange(ctx, other, goal, "import")
 }
 
 func (r *run) destroy(ctx context.Context) error {
-	if !r.state.Exists() {
+	if !r.stack.State.Exists() {
 		return nil
 	}
-	return r.operation(ctx, func(p *engine.Provider) error {
-		last := r.state
-		if err := p.Delete(ctx, &r.state); err != nil {
-			return err
-		}
-		if r.StateOnly {
-			return nil
-		}
-		_, err := p.Refresh(ctx, &last)
-		if err == nil && last.Exists() {
-			err = fmt.Errorf("a read still finds %q; if the resource lives in its state alone, set StateOnly", last.ID)
-		}
+	before := r.stack
+	if _, err := r.stack.Destroy(ctx); err != nil || r.StateOnly {
 		return err
-	})
+	}
+	// A refresh of the stack as it was must now find the resource gone.
+	if _, err := before.Refresh(ctx); err != nil {
+		return err
+	}
+	if before.State.Exists() {
+		return fmt.Errorf("a read still finds %q; if the resource lives in its state alone, set StateOnly", before.State.ID)
+	}
+	return nil
 }
 
-func wantNoChange(ctx context.Context, p *engine.Provider, state engine.State, goal engine.Goal, after string) error {
-	switch step, err := p.Preview(ctx, state, goal); {
+func wantNoChange(ctx context.Context, stack enginetest.Single, goal enginetest.Resource, after string) error {
+	step, err := stack.Preview(ctx, goal)
+	switch {
 	case err != nil:
 		return fmt.Errorf("the preview after %s: %w", after, err)
-	case step.Op != engine.Same:
-		return fmt.Errorf("the preview after %s is not clean: %s %v", after, step.Op, step.Changes())
+	case step.Op != enginetest.Same:
+		return fmt.Errorf("the preview after %s is not clean: %s %v", after, step.Op, step.Changes)
 	}
 	return nil
 }
 
 // outputs returns what a program sees of a resource.
-func outputs(state engine.State) prop.Map {
+func outputs(state enginetest.State) prop.Map {
 	visible := prop.Map{}
 	maps.Copy(visible, convert.Visible(state.Outputs))
 	visible["id"] = state.ID

@@ -1,20 +1,12 @@
 // Package trestletest runs acceptance tests against a bridged provider from go test. It needs no Pulumi CLI:
-// it makes the calls that Pulumi's engine would make, to a provider that starts afresh after each step.
+// Pulumi's own engine runs in the test's process, and starts the provider afresh for each command.
 package trestletest
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"math"
-	"net"
 	"testing"
 
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
-
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 )
 
 // Case is the life of one resource.
@@ -51,7 +43,11 @@ type Step struct {
 func Run(t testing.TB, c Case) {
 	t.Helper()
 	Schema(t, c.Provider)
-	r := &run{Case: c}
+	r, err := newRun(c)
+	if err != nil {
+		t.Errorf("config: %v", err)
+		return
+	}
 	defer func() {
 		t.Helper()
 		if err := r.destroy(t.Context()); err != nil {
@@ -69,40 +65,9 @@ func Run(t testing.TB, c Case) {
 // Schema returns the package schema as JSON. It fails the test if the mapping or a hook does not fit the provider.
 func Schema(t testing.TB, provider trestle.Provider) (schema string) {
 	t.Helper()
-	err := serve(t.Context(), provider, func(p *engine.Provider) (err error) {
-		schema, err = p.Schema(t.Context())
-		return err
-	})
+	schema, err := enginetest.Compiled("", provider).Schema(t.Context())
 	if err != nil {
 		t.Fatalf("schema: %v", err)
 	}
 	return schema
-}
-
-// serve runs the provider for as long as use takes.
-func serve(ctx context.Context, provider trestle.Provider, use func(*engine.Provider) error) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	ctx, stop := context.WithCancel(ctx)
-	served := make(chan error, 1)
-	go func() { served <- trestle.Serve(ctx, provider, listener) }()
-	err = attach(ctx, listener.Addr().String(), use)
-	stop()
-	return cmp.Or(<-served, err) // A provider that did not start is why nothing reached it.
-}
-
-func attach(ctx context.Context, address string, use func(*engine.Provider) error) error {
-	conn, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	p, err := engine.Attach(ctx, conn)
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(p), p.Close())
 }

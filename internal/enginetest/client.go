@@ -129,6 +129,16 @@ func (c *Client) Close() error {
 	return c.instance.stop()
 }
 
+// Schema starts the plugin for long enough to return its package schema, as JSON.
+func (p Plugin) Schema(ctx context.Context) (string, error) {
+	client, err := p.Connect(ctx)
+	if err != nil {
+		return "", err
+	}
+	schema, err := client.Schema(ctx)
+	return schema, errors.Join(err, client.Close())
+}
+
 // Add is `pulumi package add`. It returns the plugin with the Package, and the name and version, that an SDK would hold.
 func (p Plugin) Add(ctx context.Context, args ...string) (_ Plugin, err error) {
 	p.Package = nil

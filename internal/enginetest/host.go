@@ -12,6 +12,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/env"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 )
 
 // host starts and ends the plugins of one run. The engine's own host is no use here: it finds plugins
@@ -75,7 +77,7 @@ func (i *instance) handshake(client plugin.Provider, engineAddress string) error
 		AcceptsOutputsInInvoke:      true,
 		AcceptsOutputsInCall:        true,
 	})
-	if err != nil {
+	if err != nil && status.Code(err) != codes.Unimplemented { // Older plugins agree on features in Configure.
 		return errors.Join(i.stop(), err) // A server that could not start says why when it is stopped.
 	}
 	return nil

@@ -41,6 +41,15 @@ type Plugin struct {
 	OnMessage func(Diagnostic)
 }
 
+// Binary returns the plugin that is the program at path, run with exactly these environment variables.
+func Binary(path string, env []string) Plugin {
+	return Plugin{Command: func() *exec.Cmd {
+		cmd := exec.Command(path)
+		cmd.Env = env
+		return cmd
+	}}
+}
+
 // Package is the parameterization that a generated SDK holds.
 type Package struct {
 	Name, Version string

@@ -1,7 +1,7 @@
 // Package enginetest runs Pulumi's own engine in this process, against a plugin over gRPC. A run takes
 // milliseconds where the CLI takes a second, and the package decides nothing that the engine would decide.
 //
-//	stack := enginetest.Stack{Plugin: enginetest.Plugin{Name: "shop", Serve: serve}}
+//	stack := enginetest.Stack{Plugin: enginetest.Compiled("shop", provider)}
 //	result := stack.Up(ctx, func(c *enginetest.Context) error {
 //		_, err := c.Register(enginetest.Resource{Type: "shop:index/cart:Cart", Name: "main"})
 //		return err

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"net"
 	"runtime"
 	"strings"
 	"testing"
@@ -30,8 +29,7 @@ func newStack() (*enginetest.Stack, *script.Provider) {
 		Mapping:  []byte("name: demo"),
 		Upstream: []trestle.Upstream{trestle.Protocol6(provider.Server)},
 	}
-	serve := func(ctx context.Context, listener net.Listener) error { return trestle.Serve(ctx, bridged, listener) }
-	return &enginetest.Stack{Plugin: enginetest.Plugin{Name: "demo", Version: "1.0.0", Serve: serve}}, provider
+	return &enginetest.Stack{Plugin: enginetest.Compiled("demo", bridged)}, provider
 }
 
 // pair declares the box "outer", and the box "inner" whose zone is the id of the first.

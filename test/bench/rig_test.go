@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/trestle-dev/trestle/internal/convert"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/source"
@@ -76,22 +76,22 @@ func realRig(b *testing.B, name, endpoint string) *rig {
 
 // A plugin is a running contender.
 type plugin struct {
-	*engine.Provider
+	*client
 	pid int
 }
 
-func (r *rig) exec(program string) plugin {
+func (r *rig) exec(program string, pkg *enginetest.Package) plugin {
 	cmd := exec.Command(program)
 	cmd.Env = append(stack.OfflineEnv(r.home), "PULUMI_HOME="+r.home)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	return plugin{must(engine.Start(r.b.Context(), cmd)), cmd.Process.Pid}
+	binary := enginetest.Plugin{Command: func() *exec.Cmd { return cmd }, Package: pkg}
+	connected := must(binary.Connect(r.b.Context()))
+	return plugin{&client{Client: connected}, cmd.Process.Pid}
 }
 
 func (r *rig) start(contender string, includes ...string) plugin {
-	p := r.exec(plugins[contender].Binary(r.b))
 	value := must(json.Marshal(source.Parameter{Local: &source.Local{Path: r.path}, Includes: includes}))
-	check(p.ParameterizeValue(r.b.Context(), r.name, "0.0.0", value))
-	return p
+	return r.exec(plugins[contender].Binary(r.b), &enginetest.Package{Name: r.name, Version: "0.0.0", Parameter: value})
 }
 
 // configured starts a plugin for a stack that has stored, if anything, for its config.
@@ -101,7 +101,7 @@ func (r *rig) configured(contender string, stored prop.Map) (plugin, prop.Map) {
 	for key, value := range r.config {
 		inputs[key] = value
 	}
-	return p, must(p.Configure(r.b.Context(), stored, inputs)).Inputs
+	return p, p.configure(r.b.Context(), r.name, stored, inputs)
 }
 
 // close also ends the plugin's process group, as the engine does: the incumbent leaves its provider behind when it is killed.
@@ -144,7 +144,7 @@ func (f bare) member(m *mapping.Member, inputs prop.Map) (*lifecycle.Member, tf.
 	return must(f.Core.Member(m.Class, m.TFName)), must(new(convert.Converter).Config(m.Object, inputs))
 }
 
-func (f bare) resource(goal engine.Goal) (*lifecycle.Member, tf.Value) {
+func (f bare) resource(goal enginetest.Resource) (*lifecycle.Member, tf.Value) {
 	return f.member(must(f.Package.Lookup(goal.Type, upstream.Resource)), goal.Inputs)
 }
 

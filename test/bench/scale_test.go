@@ -13,12 +13,12 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
-func thing(inputs prop.Map) engine.Goal {
-	return engine.Goal{Type: "echo:index/thing:Thing", Name: "it", Inputs: inputs}
+func thing(inputs prop.Map) enginetest.Resource {
+	return enginetest.Resource{Type: "echo:index/thing:Thing", Name: "it", Inputs: inputs}
 }
 
 func ruleSet(n int, edit string) prop.Map {
@@ -57,11 +57,11 @@ func BenchmarkLargeSet(b *testing.B) {
 	for _, contender := range contenders {
 		p, _ := r.configured(contender, nil)
 		before := ruleSet(10_000, "before")
-		state := engine.State{Type: thing(nil).Type, Name: "it", ID: "it", Inputs: before, Outputs: before}
+		state := enginetest.State{Type: thing(nil).Type, Name: "it", ID: "it", Inputs: before, Outputs: before}
 		for range *rounds {
 			ctx, cancel := context.WithTimeout(b.Context(), patience)
 			var err error
-			took := timed(func() { _, err = p.Plan(ctx, state, thing(ruleSet(10_000, "after"))) })
+			took := timed(func() { _, err = p.plan(ctx, state, thing(ruleSet(10_000, "after"))) })
 			cancel()
 			if t.time(work, contender, took); status.Code(err) == codes.DeadlineExceeded {
 				t.row(work, "").atLeast[contender] = true
@@ -97,12 +97,10 @@ func BenchmarkGrowth(b *testing.B) {
 				p, _ := r.configured(trestle, nil)
 				before := p.cpu()
 				for j := range resources {
-					var state engine.State
-					for _, edit := range []string{"before", "after"} {
-						goal := thing(inputs(n, edit))
-						goal.Name = fmt.Sprint("it", j)
-						must(p.Up(b.Context(), &state, goal))
-					}
+					original, edited := thing(inputs(n, "before")), thing(inputs(n, "after"))
+					original.Name = fmt.Sprint("it", j)
+					edited.Name = original.Name
+					p.update(b.Context(), p.create(b.Context(), original), edited)
 				}
 				t.time("Own CPU, from "+c.work, sizes[i], p.cpu()-before)
 				t.size("Peak memory, from "+c.work, sizes[i], p.peakMemory())

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/test/stack"
@@ -15,7 +15,7 @@ import (
 
 const nowhere = "http://127.0.0.1:9"
 
-var firstResources = map[string]engine.Goal{
+var firstResources = map[string]enginetest.Resource{
 	"aws":    {Type: "aws:index/vpc:Vpc", Name: "first", Inputs: prop.Map{"cidrBlock": "10.0.0.0/16"}},
 	"google": {Type: "google:index/storageBucket:StorageBucket", Name: "first", Inputs: prop.Map{"name": "first", "location": "EU"}},
 	"random": {Type: "random:index/password:Password", Name: "first", Inputs: prop.Map{"length": 16.0}},
@@ -39,7 +39,7 @@ func BenchmarkStart(b *testing.B) {
 					var p plugin
 					t.time(work, contender, timed(func() {
 						p, _ = r.configured(contender, stored[contender])
-						must(p.Preview(b.Context(), engine.State{}, goal))
+						p.previewCreate(b.Context(), goal)
 					}))
 					t.size("Plugin's peak memory: "+name, contender, p.peakMemory())
 					p.close()
@@ -104,13 +104,12 @@ func BenchmarkLinkedStart(b *testing.B) {
 			var p plugin
 			t.time(work, contender, timed(func() {
 				if contender == linked {
-					p = r.exec(compiled)
-					p.Name = r.name
-					must(p.Configure(b.Context(), nil, r.config))
+					p = r.exec(compiled, nil)
+					p.configure(b.Context(), r.name, nil, r.config)
 				} else {
 					p, _ = r.configured(contender, nil)
 				}
-				must(p.Preview(b.Context(), engine.State{}, engine.Goal{Type: "notes:index/note:Note", Name: "first", Inputs: prop.Map{"text": "Hello"}}))
+				p.previewCreate(b.Context(), enginetest.Resource{Type: "notes:index/note:Note", Name: "first", Inputs: prop.Map{"text": "Hello"}})
 			}))
 			p.close()
 		}

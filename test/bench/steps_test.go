@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"github.com/trestle-dev/trestle/internal/convert"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 	"github.com/trestle-dev/trestle/test/stack"
 )
 
-func securityGroup(name string, editedPort float64) engine.Goal {
+func securityGroup(name string, editedPort float64) enginetest.Resource {
 	rules := make([]any, 50)
 	for i := range rules {
 		port := float64(1000 + i)
@@ -23,11 +23,11 @@ func securityGroup(name string, editedPort float64) engine.Goal {
 		}
 		rules[i] = prop.Map{"protocol": "tcp", "fromPort": port, "toPort": port, "cidrBlocks": []any{fmt.Sprintf("10.0.%d.0/24", i)}}
 	}
-	return engine.Goal{Type: "aws:index/securityGroup:SecurityGroup", Name: name, Inputs: prop.Map{"name": name, "ingresses": rules}}
+	return enginetest.Resource{Type: "aws:index/securityGroup:SecurityGroup", Name: name, Inputs: prop.Map{"name": name, "ingresses": rules}}
 }
 
-func webACL(name string) engine.Goal {
-	return engine.Goal{Type: "aws:index/wafv2WebAcl:Wafv2WebAcl", Name: name, Inputs: prop.Map{
+func webACL(name string) enginetest.Resource {
+	return enginetest.Resource{Type: "aws:index/wafv2WebAcl:Wafv2WebAcl", Name: name, Inputs: prop.Map{
 		"name": name, "scope": "REGIONAL", "defaultAction": prop.Map{"allow": prop.Map{}},
 		"visibilityConfig": prop.Map{"cloudwatchMetricsEnabled": false, "metricName": "bench", "sampledRequestsEnabled": false},
 	}}
@@ -37,27 +37,26 @@ func webACL(name string) engine.Goal {
 func BenchmarkPlan(b *testing.B) {
 	t := newTable(b, incumbent, trestle, floor)
 	aws, random := realRig(b, "aws", stack.StartMoto(b).URL), realRig(b, "random", "")
-	password := func(string) engine.Goal { return firstResources["random"] }
+	password := func(string) enginetest.Resource { return firstResources["random"] }
 	for _, c := range []struct {
 		work          string
 		rig           *rig
-		before, after func(name string) engine.Goal
+		before, after func(name string) enginetest.Resource
 		repeats       int
 	}{
 		{"unchanged `random_password`", random, password, password, 200},
 		{
 			"security group, 1 of 50 rules edited", aws,
-			func(name string) engine.Goal { return securityGroup(name, 1025) },
-			func(name string) engine.Goal { return securityGroup(name, 2025) }, 10,
+			func(name string) enginetest.Resource { return securityGroup(name, 1025) },
+			func(name string) enginetest.Resource { return securityGroup(name, 2025) }, 10,
 		},
 		{"almost empty `wafv2_web_acl`", aws, webACL, webACL, 3},
 	} {
 		b.Run(c.work, func(b *testing.B) {
-			running, states := map[string]plugin{}, map[string]*engine.State{}
+			running, states := map[string]plugin{}, map[string]enginetest.State{}
 			for _, contender := range contenders {
 				running[contender], _ = c.rig.configured(contender, nil)
-				states[contender] = &engine.State{}
-				must(running[contender].Up(b.Context(), states[contender], c.before(contender)))
+				states[contender] = running[contender].create(b.Context(), c.before(contender))
 			}
 			f := c.rig.bare()
 			f.configure(c.rig.config, false)
@@ -77,7 +76,7 @@ func BenchmarkPlan(b *testing.B) {
 				for _, contender := range contenders {
 					p, goal := running[contender], c.after(contender)
 					before := p.cpu()
-					t.time("Check + Diff: "+c.work, contender, each(func() { must(p.Plan(b.Context(), *states[contender], goal)) }))
+					t.time("Check + Diff: "+c.work, contender, each(func() { must(p.plan(b.Context(), states[contender], goal)) }))
 					t.time("Plugin's own CPU: "+c.work, contender, (p.cpu()-before)/time.Duration(c.repeats))
 				}
 				t.time("Check + Diff: "+c.work, floor, each(func() {
@@ -97,8 +96,8 @@ func BenchmarkPlan(b *testing.B) {
 func BenchmarkSteps(b *testing.B) {
 	t := newTable(b, incumbent, trestle)
 	const repeats = 50
-	offset := func(days float64) engine.Goal {
-		return engine.Goal{Type: "time:index/offset:Offset", Name: "it", Inputs: prop.Map{"baseRfc3339": "2020-02-12T06:36:13Z", "offsetDays": days}}
+	offset := func(days float64) enginetest.Resource {
+		return enginetest.Resource{Type: "time:index/offset:Offset", Name: "it", Inputs: prop.Map{"baseRfc3339": "2020-02-12T06:36:13Z", "offsetDays": days}}
 	}
 	parts := make([]any, 200)
 	for i := range parts {
@@ -108,25 +107,27 @@ func BenchmarkSteps(b *testing.B) {
 	for range *rounds {
 		for _, contender := range contenders {
 			p, _ := times.configured(contender, nil)
-			states := make([]engine.State, repeats)
-			each := func(work string, step func(*engine.State)) {
+			states := make([]enginetest.State, repeats)
+			each := func(work string, step func(*enginetest.State)) {
 				t.time(work, contender, timed(func() {
 					for i := range states {
 						step(&states[i])
 					}
 				})/repeats)
 			}
-			each("Create `time_offset`", func(s *engine.State) { must(p.Up(b.Context(), s, offset(1))) })
-			each("Update it", func(s *engine.State) { must(p.Up(b.Context(), s, offset(2))) })
-			each("Refresh it", func(s *engine.State) { must(p.Refresh(b.Context(), s)) })
-			each("Import it", func(s *engine.State) { must(p.Import(b.Context(), s.Type, s.Name, "2020-02-12T06:36:13Z,0,0,2,0,0,0")) })
-			each("Delete it", func(s *engine.State) { check(p.Delete(b.Context(), s)) })
+			each("Create `time_offset`", func(s *enginetest.State) { *s = p.create(b.Context(), offset(1)) })
+			each("Update it", func(s *enginetest.State) { *s = p.update(b.Context(), *s, offset(2)) })
+			each("Refresh it", func(s *enginetest.State) { *s = p.refresh(b.Context(), *s) })
+			each("Import it", func(s *enginetest.State) {
+				p.importByID(b.Context(), s.Type, s.Name, "2020-02-12T06:36:13Z,0,0,2,0,0,0")
+			})
+			each("Delete it", func(s *enginetest.State) { p.delete(b.Context(), *s) })
 			p.close()
 
 			p, _ = cloudinit.configured(contender, nil)
 			for _, n := range []int{1, len(parts)} {
-				each(fmt.Sprintf("Invoke `cloudinit_config`, %d parts", n), func(*engine.State) {
-					must(p.Invoke(b.Context(), "cloudinit:index/getConfig:getConfig", prop.Map{"gzip": false, "base64Encode": false, "parts": parts[:n]}))
+				each(fmt.Sprintf("Invoke `cloudinit_config`, %d parts", n), func(*enginetest.State) {
+					p.invoke(b.Context(), "cloudinit:index/getConfig:getConfig", prop.Map{"gzip": false, "base64Encode": false, "parts": parts[:n]})
 				})
 			}
 			p.close()

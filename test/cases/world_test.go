@@ -302,10 +302,7 @@ type property struct {
 
 func (w *world) schema() (schema packageSchema, text string) {
 	w.t.Helper()
-	client, err := w.plugin().Connect(w.ctx)
-	ok(w.t, err)
-	defer func() { ok(w.t, client.Close()) }()
-	text, err = client.Schema(w.ctx)
+	text, err := w.plugin().Schema(w.ctx)
 	ok(w.t, err)
 	ok(w.t, json.Unmarshal([]byte(text), &schema))
 	return schema, text

@@ -1,42 +1,35 @@
 package cross
 
 import (
-	"net"
-	"os/exec"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
 	"github.com/trestle-dev/trestle/test/stack"
 )
 
 // A Mode is a way to put Trestle in front of a provider.
 type Mode struct {
-	Name  string
-	start func(*testing.T, *recordingProvider) *engine.Provider
+	Name   string
+	plugin func(*testing.T, *recordingProvider) enginetest.Plugin
 }
 
 // Modes lists the ways that cases run under Trestle.
-var Modes = []Mode{{"plugin", startPlugin}, {"linked-in provider", startLinked}}
+var Modes = []Mode{{"plugin", addPackage}, {"linked-in provider", linkIn}}
 
-func startPlugin(t *testing.T, provider *recordingProvider) *engine.Provider {
+func addPackage(t *testing.T, provider *recordingProvider) enginetest.Plugin {
 	t.Helper()
-	cmd := exec.Command(stack.Binary(t, "pulumi-resource-trestle"))
-	cmd.Env, cmd.Stderr = provider.attach(t), t.Output()
-	plugin, err := engine.Start(t.Context(), cmd)
+	binary := enginetest.Binary(stack.Binary(t, "pulumi-resource-trestle"), provider.attach(t))
+	plugin, err := binary.Add(t.Context(), script.Source)
 	check(t, err)
-	t.Cleanup(func() { check(t, plugin.Close()) })
-	check(t, plugin.Parameterize(t.Context(), script.Source))
 	return plugin
 }
 
-// startLinked leaves the muxing to Trestle.
-func startLinked(t *testing.T, provider *recordingProvider) *engine.Provider {
+// linkIn leaves the muxing to Trestle.
+func linkIn(t *testing.T, provider *recordingProvider) enginetest.Plugin {
 	t.Helper()
 	linked := trestle.Provider{Mapping: []byte("name: demo")}
 	for _, part := range provider.parts {
@@ -47,18 +40,5 @@ func startLinked(t *testing.T, provider *recordingProvider) *engine.Provider {
 		}
 		linked.Upstream = append(linked.Upstream, upstream)
 	}
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	check(t, err)
-	served := make(chan error, 1)
-	go func() { served <- trestle.Serve(t.Context(), linked, listener) }()
-	t.Cleanup(func() { check(t, <-served) })
-
-	conn, err := grpc.NewClient(listener.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials()))
-	check(t, err)
-	t.Cleanup(func() { check(t, conn.Close()) })
-	plugin, err := engine.Attach(t.Context(), conn)
-	check(t, err)
-	t.Cleanup(func() { _ = plugin.Close() })
-	plugin.Name = "demo"
-	return plugin
+	return enginetest.Compiled("demo", linked)
 }

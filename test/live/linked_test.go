@@ -17,7 +17,7 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/stack"
 )
 
@@ -143,18 +143,16 @@ var deprecation = regexp.MustCompile(`"deprecated":"([^"\\]|\\.)*"`)
 // converterMapping returns a plugin's answers to what a converter may ask.
 func converterMapping(t *testing.T, plugin stack.Plugin, args []string) map[string]any {
 	t.Helper()
-	cmd := exec.Command(plugin.Binary(t))
-	cmd.Env = stack.OfflineEnv(t.TempDir())
-	p, err := engine.Start(t.Context(), cmd)
+	p, err := enginetest.Binary(plugin.Binary(t), stack.OfflineEnv(t.TempDir())).Connect(t.Context())
 	noError(t, err)
 	defer p.Close()
-	noError(t, p.Parameterize(t.Context(), args...))
+	noError(t, p.ParameterizeArgs(t.Context(), args...))
 
 	answers := map[string]any{}
 	for _, key := range []string{"terraform", "tf", "other"} {
-		list, err := p.Client.GetMappings(t.Context(), &pulumirpc.GetMappingsRequest{Key: key})
+		list, err := p.GetMappings(t.Context(), &pulumirpc.GetMappingsRequest{Key: key})
 		noError(t, err)
-		reply, err := p.Client.GetMapping(t.Context(), &pulumirpc.GetMappingRequest{Key: key})
+		reply, err := p.GetMapping(t.Context(), &pulumirpc.GetMappingRequest{Key: key})
 		noError(t, err)
 		var data any
 		if text := string(reply.GetData()); text != "" {

@@ -9,7 +9,7 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
@@ -18,45 +18,45 @@ const deleteFirst = "delete, then create"
 func TestChanges(t *testing.T) {
 	for name, c := range map[string]struct {
 		mapping, newMapping, token, newToken, before, after string
-		op                                                  engine.Op
+		op                                                  enginetest.Op
 		sent                                                string
 	}{
-		"update":             {before: `title: a`, after: `title: b`, op: engine.Update},
-		"force-new":          {mapping: cartFields(`title: {forceNew: true}`), before: `title: a`, after: `title: b`, op: engine.Replace},
-		"force-new nested":   {mapping: cartFields(`rule.port: {forceNew: true}`), before: `rules: [{port: 1}]`, after: `rules: [{port: 2}]`, op: engine.Replace},
-		"force-new, sibling": {mapping: cartFields(`rule.port: {forceNew: true}`), before: `rules: [{port: 1}]`, after: `rules: [{port: 1, label: a}]`, op: engine.Update},
+		"update":             {before: `title: a`, after: `title: b`, op: enginetest.Update},
+		"force-new":          {mapping: cartFields(`title: {forceNew: true}`), before: `title: a`, after: `title: b`, op: enginetest.Replace},
+		"force-new nested":   {mapping: cartFields(`rule.port: {forceNew: true}`), before: `rules: [{port: 1}]`, after: `rules: [{port: 2}]`, op: enginetest.Replace},
+		"force-new, sibling": {mapping: cartFields(`rule.port: {forceNew: true}`), before: `rules: [{port: 1}]`, after: `rules: [{port: 1, label: a}]`, op: enginetest.Update},
 
 		"delete first":               {mapping: `resources: {shop_cart: {replace: deleteFirst}}`, before: `zone: a`, after: `zone: b`, op: deleteFirst},
-		"create first":               {mapping: `resources: {shop_order_line: {replace: createFirst}}`, token: line, before: `name: x, zone: a`, after: `name: x, zone: b`, op: engine.Replace},
-		"generated name":             {token: line, before: `zone: a`, after: `zone: b`, op: engine.Replace},
+		"create first":               {mapping: `resources: {shop_order_line: {replace: createFirst}}`, token: line, before: `name: x, zone: a`, after: `name: x, zone: b`, op: enginetest.Replace},
+		"generated name":             {token: line, before: `zone: a`, after: `zone: b`, op: enginetest.Replace},
 		"fixed name":                 {token: line, before: `name: x, zone: a`, after: `name: x, zone: b`, op: deleteFirst},
 		"name without a random part": {mapping: cartFields(`title: {autoName: {randomLength: 0}}`), before: `zone: a`, after: `zone: b`, op: deleteFirst},
 		"one of two names fixed": {
 			mapping: cartFields(`title: {autoName: true}, note: {autoName: true}`), before: `note: x, zone: a`, after: `note: x, zone: b`, op: deleteFirst,
 		},
-		"nested name generated": {mapping: cartFields(`billing.label: {autoName: true}`), before: `billing: {}, zone: a`, after: `billing: {}, zone: b`, op: engine.Replace},
+		"nested name generated": {mapping: cartFields(`billing.label: {autoName: true}`), before: `billing: {}, zone: a`, after: `billing: {}, zone: b`, op: enginetest.Replace},
 		"nested name fixed": {
 			mapping: cartFields(`billing.label: {autoName: true}`), before: `billing: {label: x}, zone: a`, after: `billing: {label: x}, zone: b`, op: deleteFirst,
 		},
 		"unique name kept":    {mapping: `resources: {shop_cart: {uniqueNames: [title, serial]}}`, before: `serial: 1, zone: a`, after: `serial: 1, zone: b`, op: deleteFirst},
-		"unique name changed": {mapping: `resources: {shop_cart: {uniqueNames: [title, serial]}}`, before: `serial: 1, zone: a`, after: `serial: 2, zone: b`, op: engine.Replace},
+		"unique name changed": {mapping: `resources: {shop_cart: {uniqueNames: [title, serial]}}`, before: `serial: 1, zone: a`, after: `serial: 2, zone: b`, op: enginetest.Replace},
 
-		"asset": {mapping: cartFields(`note: {asset: {as: text}}`), before: `note: {asset: one}`, after: `note: {asset: two}`, op: engine.Update, sent: `note: two`},
+		"asset": {mapping: cartFields(`note: {asset: {as: text}}`), before: `note: {asset: one}`, after: `note: {asset: two}`, op: enginetest.Update, sent: `note: two`},
 		"beside an asset": {
-			mapping: cartFields(`note: {asset: {as: text}}`), before: `note: {asset: one}`, after: `note: {asset: one}, title: a`, op: engine.Update, sent: `note: one`,
+			mapping: cartFields(`note: {asset: {as: text}}`), before: `note: {asset: one}`, after: `note: {asset: one}, title: a`, op: enginetest.Update, sent: `note: one`,
 		},
-		"asset as a file": {mapping: cartFields(`note: {asset: {}}`), before: `note: {asset: one}`, after: `note: {asset: two}`, op: engine.Update},
+		"asset as a file": {mapping: cartFields(`note: {asset: {}}`), before: `note: {asset: one}`, after: `note: {asset: two}`, op: enginetest.Update},
 
-		"alias": {newMapping: `resources: {shop_cart: {token: "shop:buy/cart:Cart", aliases: ["` + cart + `"]}}`, newToken: "shop:buy/cart:Cart", op: engine.Same},
+		"alias": {newMapping: `resources: {shop_cart: {token: "shop:buy/cart:Cart", aliases: ["` + cart + `"]}}`, newToken: "shop:buy/cart:Cart", op: enginetest.Same},
 		"legacy token": {
-			newMapping: `resources: {shop_cart: {token: "shop:buy/cart:Cart", legacyTokens: ["` + cart + `"]}}`, after: `title: a`, op: engine.Update, sent: `title: a`,
+			newMapping: `resources: {shop_cart: {token: "shop:buy/cart:Cart", legacyTokens: ["` + cart + `"]}}`, after: `title: a`, op: enginetest.Update, sent: `title: a`,
 		},
 		"a new shape for old state": {
 			newMapping: cartFields(`title: {name: heading}, billing: {flatten: false}, rule: {flatten: true}, serial: {type: string}`),
-			before:     `title: a, billing: {city: Oslo}, rules: [{port: 1}], serial: 1`, after: `heading: a, billings: [{city: Oslo}], rule: {port: 1}, serial: "1"`, op: engine.Same,
+			before:     `title: a, billing: {city: Oslo}, rules: [{port: 1}], serial: 1`, after: `heading: a, billings: [{city: Oslo}], rule: {port: 1}, serial: "1"`, op: enginetest.Same,
 		},
 		"a new default for an omitted input": {
-			mapping: cartFields(`note: {omit: true, default: {value: a}}`), newMapping: cartFields(`note: {omit: true, default: {value: b}}`), op: engine.Update, sent: `note: b`,
+			mapping: cartFields(`note: {omit: true, default: {value: a}}`), newMapping: cartFields(`note: {omit: true, default: {value: b}}`), op: enginetest.Update, sent: `note: b`,
 		},
 	} {
 		onBothSDKs(t, name, func(w *world) {
@@ -69,13 +69,13 @@ func TestChanges(t *testing.T) {
 				step.Op = deleteFirst
 			}
 			if step.Op != c.op {
-				w.Errorf("the operation is %s %v, want %s", step.Op, step.Changes(), c.op)
+				w.Errorf("the operation is %s %v, want %s", step.Op, step.Changes, c.op)
 			}
 			if c.sent != "" {
 				w.wantHeard("inputs", c.sent)
 			}
-			if again, err := w.tryUp(w.goal(cmp.Or(c.newToken, c.token), c.after)); err != nil || again.Op != engine.Same {
-				w.Errorf("the next up: %s %v, %v", again.Op, again.Changes(), err)
+			if again, err := w.tryUp(w.goal(cmp.Or(c.newToken, c.token), c.after)); err != nil || again.Op != enginetest.Same {
+				w.Errorf("the next up: %s %v, %v", again.Op, again.Changes, err)
 			}
 		})
 	}
@@ -90,14 +90,16 @@ dataSources: {shop_price: {token: "shop:buy/getCost:getCost", legacyTokens: ["sh
 			"shop:buy/basket:Basket": {aliases: [{type: "shop:buy/cart:Cart"}, {type: "`+cart+`"}], deprecationMessage: null},
 			"shop:buy/cart:Cart": {aliases: [{type: "`+cart+`"}], deprecationMessage: "/.*is now shop:buy.basket:Basket./"}, "`+cart+`": null},
 			functions: {"shop:buy/getCost:getCost": {}, "shop:index/getPrice:getPrice": {deprecationMessage: /.*getCost./}}`)
-		w.run(func(p *engine.Provider) {
-			for _, token := range []string{"shop:buy/getCost:getCost", "shop:index/getPrice:getPrice"} {
-				result, err := p.Invoke(w.Context(), token, nil)
-				w.must(err)
-				w.want(token, result, `sku: a, etag: `+etag)
-			}
-			w.must(p.Delete(w.Context(), &w.state)) // It is still stored under the alias.
-		})
+		for _, token := range []string{"shop:buy/getCost:getCost", "shop:index/getPrice:getPrice"} {
+			result, _, err := w.current().Invoke(w.Context(), token, nil)
+			w.must(err)
+			w.want(token, result, `sku: a, etag: `+etag)
+		}
+		destroyed, err := w.stack.Destroy(w.Context()) // It is still stored under the alias.
+		w.must(err)
+		if destroyed.Op != enginetest.Delete {
+			w.Errorf("the destroy's operation is %s", destroyed.Op)
+		}
 	})
 }
 
@@ -117,7 +119,7 @@ func TestAssetFiles(t *testing.T) {
 		if packed, _ := io.ReadAll(archive); string(plain) != "plain" || string(packed) != "packed" {
 			w.Errorf("the files hold %q and %q", plain, packed)
 		}
-		w.want("outputs", w.state.Outputs, `title: {asset: plain}, note: {archive: packed}`)
+		w.want("outputs", w.stack.State.Outputs, `title: {asset: plain}, note: {archive: packed}`)
 	})
 }
 
@@ -126,12 +128,10 @@ func TestStable(t *testing.T) {
 		w.up(w.goal(cart, `title: a`))
 		for rules, want := range map[string]any{``: prop.Unknown{}, `etag: {stable: true}`: etag} {
 			w.use(cartFields(rules))
-			w.run(func(p *engine.Provider) {
-				step, err := p.Preview(w.Context(), w.state, w.goal(cart, `title: b`))
-				if w.must(err); step.State.Outputs["etag"] != want {
-					w.Errorf("with {%s} a preview shows %#v, want %#v", rules, step.State.Outputs["etag"], want)
-				}
-			})
+			step, err := w.current().Preview(w.Context(), w.goal(cart, `title: b`))
+			if w.must(err); step.State.Outputs["etag"] != want {
+				w.Errorf("with {%s} a preview shows %#v, want %#v", rules, step.State.Outputs["etag"], want)
+			}
 		}
 	})
 }
@@ -173,7 +173,7 @@ func TestGeneratedNames(t *testing.T) {
 		onBothSDKs(t, mode.String(), func(w *world) {
 			w.use(`autoName: {transform: lower}`)
 			goal := w.goal(line, ``)
-			goal.Autonaming = &pulumirpc.CheckRequest_AutonamingOptions{Mode: mode, ProposedName: "Proposed"}
+			w.stack.Options.Autonaming = enginetest.Naming{Mode: mode, ProposedName: "Proposed"}
 			if _, err := w.tryUp(goal); want == "" {
 				w.wantError(err, "name: must be set, because this stack has auto-naming disabled")
 			} else {
@@ -189,8 +189,8 @@ func TestAnIDInTheStateStays(t *testing.T) {
 		w.use(`resources: {shop_cart: {id: [title]}}`)
 		w.up(w.goal(cart, `title: abc`))
 		w.up(w.goal(cart, `title: {secret: abc}`))
-		if w.state.ID != "abc" {
-			w.Errorf("the id is %q", w.state.ID)
+		if w.stack.State.ID != "abc" {
+			w.Errorf("the id is %q", w.stack.State.ID)
 		}
 	})
 }
@@ -199,10 +199,10 @@ func TestTheMappingMakesAnOutputPlain(t *testing.T) {
 	onBothSDKs(t, "", func(w *world) {
 		w.use(cartFields(`id: {secret: true}`))
 		w.up(w.goal(cart, `title: a`))
-		hidden := prop.HasSecret(w.state.Outputs["cartId"])
+		hidden := prop.HasSecret(w.stack.State.Outputs["cartId"])
 		w.use(cartFields(`id: {secret: false, name: cartId}`))
 		_, err := w.tryUp(w.goal(cart, `title: b`))
-		if now := w.state.Outputs["cartId"]; err != nil || !hidden || now == nil || prop.HasSecret(now) {
+		if now := w.stack.State.Outputs["cartId"]; err != nil || !hidden || now == nil || prop.HasSecret(now) {
 			w.Errorf("secret before: %t; after: %v, %v", hidden, now, err)
 		}
 	})

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/engine"
 )
 
 func TestConfig(t *testing.T) {
@@ -59,11 +58,14 @@ extraConfig: {team: {forceNew: true}}`
 			w.Setenv("SHOP_URL", "first")
 			w.use(mapping)
 			w.config = c.before
-			w.run(func(*engine.Provider) {})
+			_, err := w.current().Configure(w.Context())
+			w.must(err)
 			if w.config = c.after; c.newURL != "" {
 				w.Setenv("SHOP_URL", c.newURL)
 			}
-			if got := w.run(func(*engine.Provider) {}).Diff.GetReplaces(); !slices.Equal(got, c.replaces) {
+			changed, err := w.current().Configure(w.Context())
+			w.must(err)
+			if got := changed.ConfigDiff.GetReplaces(); !slices.Equal(got, c.replaces) {
 				w.Errorf("%v replace the provider, want %v", got, c.replaces)
 			}
 		})
@@ -77,10 +79,8 @@ func TestProviderMeta(t *testing.T) {
 		w.wantHeard("meta", `module_name: mine`)
 
 		w.use(`providerMeta: {module_nam: mine}`)
-		w.serve(func(p *engine.Provider) {
-			_, err := p.Schema(w.Context())
-			w.wantError(err, `trestle.yaml:3: providerMeta.module_nam: is not in the provider's schema; did you mean "module_name"?`)
-		})
+		_, err := w.current().Plugin.Schema(w.Context())
+		w.wantError(err, `trestle.yaml:3: providerMeta.module_nam: is not in the provider's schema; did you mean "module_name"?`)
 	})
 }
 
@@ -111,9 +111,9 @@ func TestHooks(t *testing.T) {
 		w.wantHeard("config", `retries: 9, endpoint: HERE`)
 		w.wantHeard("inputs", `note: checked, title: QUIET, rule: [{label: A}], serial: 2`) // The preview had the first.
 		w.wantHeard("state", `etag: stored`)
-		w.want("outputs", w.state.Outputs, `etag: shown, title: {secret: QUIET}, serial: 2`)
-		if w.state.ID != "id-checked" {
-			w.Errorf("the id is %q", w.state.ID)
+		w.want("outputs", w.stack.State.Outputs, `etag: shown, title: {secret: QUIET}, serial: 2`)
+		if w.stack.State.ID != "id-checked" {
+			w.Errorf("the id is %q", w.stack.State.ID)
 		}
 	})
 	onBothSDKs(t, "that fail", func(w *world) {

@@ -1,8 +1,11 @@
 package mapped
 
 import (
+	"errors"
 	"strings"
 	"testing"
+
+	"github.com/trestle-dev/trestle/internal/enginetest"
 )
 
 func inCart(text string) string { return `resources: {"` + cart + `": {` + text + `}}` }
@@ -202,7 +205,7 @@ func TestFeatures(t *testing.T) {
 			created := w.up(goal).State
 			w.wantHeard("inputs", c.sent)
 			w.want("outputs", created.Outputs, c.outputs)
-			w.want("refreshed outputs", w.state.Outputs, c.outputs)
+			w.want("refreshed outputs", w.stack.State.Outputs, c.outputs)
 			w.wantHeard("state", "etag: "+etag)
 			if c.id != "" && created.ID != c.id {
 				w.Errorf("the id is %q, want %q", created.ID, c.id)
@@ -213,6 +216,9 @@ func TestFeatures(t *testing.T) {
 
 func (w *world) wantError(err error, text string) {
 	w.Helper()
+	if refused, isRefusal := errors.AsType[enginetest.RefusedError](err); isRefusal {
+		err = errors.New(refused.Refusals)
+	}
 	if err == nil || !strings.Contains(err.Error(), text) {
 		w.Errorf("the error is %v, want one with %q", err, text)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net"
 	"regexp"
 	"strconv"
 	"strings"
@@ -16,13 +15,11 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/archive"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/asset"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
 	"gopkg.in/yaml.v3"
 
 	"github.com/trestle-dev/trestle"
 	"github.com/trestle-dev/trestle/framework"
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/linked"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
@@ -39,8 +36,7 @@ type world struct {
 	*testing.T
 	provider trestle.Provider
 	config   string
-	stored   prop.Map // the provider's inputs
-	state    engine.State
+	stack    enginetest.Single
 	heard    sync.Map // what shop was last given: "config", the "inputs" and "meta" of an apply, and the "state" of a read
 }
 
@@ -75,97 +71,61 @@ func (w *world) must(err error) {
 	}
 }
 
-// serve starts the plugin anew, as each run of the CLI does.
-func (w *world) serve(use func(*engine.Provider)) {
-	w.Helper()
-	socket, err := new(net.ListenConfig).Listen(w.Context(), "tcp", "127.0.0.1:0")
-	w.must(err)
-	ctx, stop := context.WithCancel(w.Context())
-	served := make(chan error, 1)
-	go func() { served <- trestle.Serve(ctx, w.provider, socket) }()
-	defer func() {
-		stop()
-		w.must(<-served)
-	}()
-	conn, err := grpc.NewClient("passthrough:///"+socket.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials()))
-	w.must(err)
-	defer conn.Close()
-	p, err := engine.Attach(ctx, conn)
-	w.must(err)
-	defer p.Close()
-	p.Name = "shop"
-	use(p)
+// current returns the stack, with the provider and its config as they now are.
+func (w *world) current() *enginetest.Single {
+	w.stack.Plugin, w.stack.Config = enginetest.Compiled("shop", w.provider), w.values(w.config)
+	w.stack.Plugin.Version = "2.0.0"
+	return &w.stack
 }
 
-// run is serve, with the provider configured.
-func (w *world) run(use func(*engine.Provider)) (config engine.Config) {
-	w.Helper()
-	w.serve(func(p *engine.Provider) {
-		var err error
-		config, err = p.Configure(w.Context(), w.stored, w.values(w.config))
-		w.must(err)
-		w.stored = config.Inputs
-		use(p)
-	})
-	return config
+func (w *world) goal(token, inputs string) enginetest.Resource {
+	return enginetest.Resource{Type: cmp.Or(token, cart), Name: "My_Cart", Inputs: w.values(inputs)}
 }
 
-func (w *world) goal(token, inputs string) engine.Goal {
-	return engine.Goal{Type: cmp.Or(token, cart), Name: "My_Cart", Inputs: w.values(inputs)}
-}
-
-func (w *world) tryUp(goal engine.Goal) (step engine.Step, err error) {
+func (w *world) tryUp(goal enginetest.Resource) (step enginetest.Outcome, err error) {
 	w.Helper()
-	w.run(func(p *engine.Provider) {
-		if _, err = p.Preview(w.Context(), w.state, goal); err == nil {
-			step, err = p.Up(w.Context(), &w.state, goal)
-		}
-	})
-	return step, err
+	if step, err = w.current().Preview(w.Context(), goal); err != nil {
+		return step, err
+	}
+	return w.stack.Up(w.Context(), goal)
 }
 
 // up deploys, and sees that neither a refresh nor a preview then finds anything to change.
-func (w *world) up(goal engine.Goal) engine.Step {
+func (w *world) up(goal enginetest.Resource) enginetest.Outcome {
 	w.Helper()
 	step, err := w.tryUp(goal)
 	w.must(err)
-	unchanged := func(what string, step engine.Step, err error) {
+	unchanged := func(what string, step enginetest.Outcome, err error) {
 		w.Helper()
-		if w.must(err); step.Op != engine.Same {
-			w.Fatalf("%s: %s %v, want no change", what, step.Op, step.Changes())
+		if w.must(err); step.Op != enginetest.Same {
+			w.Fatalf("%s: %s %v, want no change", what, step.Op, step.Changes)
 		}
 	}
-	refreshed := w.state
-	w.run(func(p *engine.Provider) {
-		step, err := p.Refresh(w.Context(), &refreshed)
-		unchanged("refresh", step, err)
-	})
-	if refreshed.ID != w.state.ID || !prop.Equal(refreshed.Inputs, w.state.Inputs) {
-		w.Errorf("a refresh made %q %v of %q %v", refreshed.ID, refreshed.Inputs, w.state.ID, w.state.Inputs)
+	deployed := w.stack
+	refresh, err := w.stack.Refresh(w.Context())
+	unchanged("refresh", refresh, err)
+	if before, after := deployed.State, w.stack.State; after.ID != before.ID || !prop.Equal(after.Inputs, before.Inputs) {
+		w.Errorf("a refresh made %q %v of %q %v", after.ID, after.Inputs, before.ID, before.Inputs)
 	}
-	w.run(func(p *engine.Provider) {
-		for _, state := range []engine.State{w.state, refreshed} {
-			step, err := p.Preview(w.Context(), state, goal)
-			unchanged("preview", step, err)
-		}
-	})
-	w.state = refreshed
+	for _, stack := range []enginetest.Single{deployed, w.stack} {
+		preview, err := stack.Preview(w.Context(), goal)
+		unchanged("preview", preview, err)
+	}
 	return step
 }
 
 // schema returns the package schema, which Pulumi must take without a warning.
 func (w *world) schema() (tree any) {
 	w.Helper()
-	w.serve(func(p *engine.Provider) {
-		text, err := p.Schema(w.Context())
-		w.must(err)
-		var spec schema.PackageSpec
-		w.must(cmp.Or(json.Unmarshal([]byte(text), &spec), json.Unmarshal([]byte(text), &tree)))
-		_, diags, err := schema.BindSpec(spec, schema.NewNullLoader(), schema.ValidationOptions{})
-		if w.must(err); len(diags) > 0 {
-			w.Errorf("Pulumi objects to the schema: %v", diags)
-		}
-	})
+	text, err := w.current().Plugin.Schema(w.Context())
+	w.must(err)
+	var spec schema.PackageSpec
+	w.must(cmp.Or(json.Unmarshal([]byte(text), &spec), json.Unmarshal([]byte(text), &tree)))
+	_, diags, err := schema.BindSpec(spec, schema.NewNullLoader(), schema.ValidationOptions{})
+	w.must(err)
+	if len(diags) > 0 {
+		w.Errorf("Pulumi objects to the schema: %v", diags)
+	}
 	return tree
 }
 

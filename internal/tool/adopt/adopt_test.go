@@ -1,14 +1,13 @@
 package adopt
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 
-	"github.com/trestle-dev/trestle/internal/engine"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/source"
@@ -66,22 +65,20 @@ func TestIdentityReachesTheProvider(t *testing.T) {
 			})
 			a, reattach := adoptBox(t, scripted, "yaml", `{"attributes": {"id": "k1"}, "private": "bGVhc2U=", `+stored+`}`)
 
-			cmd := exec.Command(stack.Trestle.Binary(t))
-			cmd.Env = append(stack.OfflineEnv(t.TempDir()), "TF_REATTACH_PROVIDERS="+reattach)
-			plugin, err := engine.Start(t.Context(), cmd)
-			ok(t, err)
-			defer func() { ok(t, plugin.Close()) }()
-			ok(t, plugin.Parameterize(t.Context(), script.Source, "1.0.0"))
-			_, err = plugin.Configure(t.Context(), nil, nil)
+			binary, env := stack.Trestle.Binary(t), append(stack.OfflineEnv(t.TempDir()), "TF_REATTACH_PROVIDERS="+reattach)
+			plugin, err := enginetest.Binary(binary, env).Add(t.Context(), script.Source, "1.0.0")
 			ok(t, err)
 
 			r := a.resources[0]
-			state := engine.State{Type: r.member.Token, Name: r.name, ID: r.ID, Inputs: r.Inputs, Outputs: r.Outputs}
-			_, err = plugin.Refresh(t.Context(), &state)
+			state := enginetest.State{Type: r.member.Token, Name: r.name, ID: r.ID, Inputs: r.Inputs, Outputs: r.Outputs}
+			adopted := enginetest.Single{Plugin: plugin, State: state}
+			_, err = adopted.Refresh(t.Context())
 			ok(t, err)
-			_, err = plugin.Up(t.Context(), &state, engine.Goal{Type: state.Type, Name: state.Name, Inputs: script.Object{"note": "n"}})
+			goal := enginetest.Resource{Type: state.Type, Name: state.Name, Inputs: script.Object{"note": "n"}}
+			_, err = adopted.Up(t.Context(), goal)
 			ok(t, err)
-			ok(t, plugin.Delete(t.Context(), &state))
+			_, err = adopted.Destroy(t.Context())
+			ok(t, err)
 
 			calls := map[script.Op]script.Call{}
 			for _, call := range scripted.Calls() {
