@@ -7,43 +7,56 @@ import (
 	"sync"
 )
 
-// form is what a string in a mapping must look like. The struct tag `form` names the one for a
-// field's strings, and `keys` the one for its keys. The published JSON Schema is made from the same.
+// form is what a string in a mapping must look like. The struct tag `form:"token"` says that a field's strings must be
+// tokens, and `keys:"token"` says the same of its keys. The published JSON Schema is made from these tags too.
 type form struct {
 	words   []string // allowed as they are
-	pattern string   // allowed besides
+	pattern string   // allowed as well
 	example string   // the pattern, in words
 }
 
 const (
-	namePattern   = `[A-Za-z][A-Za-z0-9_]*`
-	dashedPattern = `[A-Za-z][A-Za-z0-9_-]*`
-	modulePattern = dashedPattern + `(/[A-Za-z0-9_-]+)*`
-	tokenPattern  = dashedPattern + `:` + dashedPattern + `(/[A-Za-z0-9_-]+)+:` + namePattern
-	numberPattern = `(0|[1-9][0-9]*)`
-	labelPattern  = `(` + numberPattern + `|[0-9]*[A-Za-z-][0-9A-Za-z-]*)`
-	tokenExample  = "a token such as shop:index/cart:Cart"
+	namePattern       = `[A-Za-z][A-Za-z0-9_]*`
+	dashedPattern     = `[A-Za-z][A-Za-z0-9_-]*`
+	modulePattern     = dashedPattern + `(/[A-Za-z0-9_-]+)*`
+	tokenPattern      = dashedPattern + `:` + dashedPattern + `(/[A-Za-z0-9_-]+)+:` + namePattern
+	numberPattern     = `(0|[1-9][0-9]*)`
+	labelPattern      = `(` + numberPattern + `|[0-9]*[A-Za-z-][0-9A-Za-z-]*)`
+	prereleasePattern = `-` + labelPattern + `(\.` + labelPattern + `)*`
+	buildPattern      = `\+[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*`
+
+	tokenExample = "a token such as shop:index/cart:Cart"
 )
 
 var forms = map[string]form{
-	"name":     {pattern: namePattern, example: "a name of letters, digits and underscores that starts with a letter"},
-	"package":  {pattern: dashedPattern, example: "a name of letters, digits, dashes and underscores that starts with a letter"},
-	"module":   {pattern: modulePattern, example: "a module's name, such as index or ec2"},
-	"token":    {pattern: tokenPattern, example: tokenExample},
-	"alias":    {pattern: dashedPattern + `:` + modulePattern + `:` + namePattern, example: tokenExample},
-	"type":     {words: []string{"string", "number", "integer", "boolean", "any"}, pattern: tokenPattern, example: "the token of one of the mapping's types"},
+	"name": {
+		pattern: namePattern,
+		example: "a name of letters, digits and underscores that starts with a letter",
+	},
+	"package": {
+		pattern: dashedPattern,
+		example: "a name of letters, digits, dashes and underscores that starts with a letter",
+	},
+	"module": {pattern: modulePattern, example: "a module's name, such as index or ec2"},
+	"token":  {pattern: tokenPattern, example: tokenExample},
+	"alias":  {pattern: dashedPattern + `:` + modulePattern + `:` + namePattern, example: tokenExample},
+	"type": {
+		words:   []string{"string", "number", "integer", "boolean", "any"},
+		pattern: tokenPattern,
+		example: "the token of one of the mapping's types",
+	},
 	"order":    {words: []string{string(DeleteFirst), string(CreateFirst)}},
 	"asset":    {words: []string{"file", "text", "base64"}},
 	"archive":  {words: []string{"zip", "tar", "tgz"}},
 	"case":     {words: []string{"lower", "upper", "alphanumeric"}},
 	"language": {words: []string{"csharp", "go", "java", "nodejs", "python"}},
 	"version": {
-		pattern: numberPattern + `(\.` + numberPattern + `){2}(-` + labelPattern + `(\.` + labelPattern + `)*)?(\+[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*)?`,
+		pattern: numberPattern + `(\.` + numberPattern + `){2}(` + prereleasePattern + `)?(` + buildPattern + `)?`,
 		example: "a version of three numbers, such as 2.0.0",
 	},
 }
 
-// matchers is compiled on first use, which a plugin that only deploys never comes to.
+// matchers compiles the patterns on first use. A plugin that only deploys reads no mapping file, and is spared that.
 var matchers = sync.OnceValue(func() map[string]*regexp.Regexp {
 	compiled := map[string]*regexp.Regexp{}
 	for _, f := range forms {
@@ -75,5 +88,8 @@ func (f form) String() string {
 // alternatives joins choices as in "a, b or c".
 func alternatives(choices []string) string {
 	last := len(choices) - 1
-	return strings.TrimPrefix(strings.Join(choices[:last], ", ")+" or "+choices[last], " or ")
+	if last == 0 {
+		return choices[0]
+	}
+	return strings.Join(choices[:last], ", ") + " or " + choices[last]
 }

@@ -20,7 +20,7 @@ type Modules struct {
 	Table  map[string]string
 }
 
-// UnmarshalJSON accepts each of the forms.
+// UnmarshalJSON accepts a name, a list or a table.
 func (m *Modules) UnmarshalJSON(text []byte) error {
 	var listed []string
 	if json.Unmarshal(text, &m.Single) == nil {
@@ -52,7 +52,8 @@ type placer struct {
 	table    map[string]string
 }
 
-// placer settles the modules. Inference goes by the names of the resources and data sources.
+// placer returns the placer for these settings. To infer modules it calls names for the names of the resources and
+// data sources: if five of them start with s3_, s3 becomes a module.
 func (m Modules) placer(names func() []string) placer {
 	p := placer{fallback: cmp.Or(m.Single, indexModule), table: map[string]string{}}
 	for prefix, module := range m.Table {
@@ -79,7 +80,8 @@ func (m Modules) placer(names func() []string) placer {
 	return p
 }
 
-// place cuts the longest known prefix from name. A name that is all prefix keeps its last word.
+// place cuts the longest known prefix from name: with the prefix s3, s3_bucket is bucket in the module s3.
+// A name that is a prefix itself keeps its last word: with the prefix load_balancer, load_balancer is balancer.
 func (p placer) place(name string) (module, rest string) {
 	for end := len(name); end > 0 && len(p.table) > 0; end = strings.LastIndexByte(name[:end], '_') {
 		if module, ok := p.table[name[:end]]; ok {

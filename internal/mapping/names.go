@@ -9,33 +9,34 @@ import (
 	"github.com/agext/levenshtein"
 )
 
-// Camel spells a Terraform name as a Pulumi property: underscores inside it vanish
-// and raise the letter after them. Nothing is lowered.
+// Camel converts a Terraform name to a Pulumi property's: max_size becomes maxSize.
+// Capitals, leading underscores and a final one stay, so _raw_URL_ becomes _rawURL_.
 func Camel(name string) string {
 	body := strings.TrimLeft(name, "_")
 	b := append(make([]byte, 0, len(name)), name[:len(name)-len(body)]...)
-	raise := false
+	afterUnderscore := false
 	for _, c := range []byte(body) {
 		if c != '_' {
-			if raise && 'a' <= c && c <= 'z' {
+			if afterUnderscore && 'a' <= c && c <= 'z' {
 				c -= 'a' - 'A'
 			}
 			b = append(b, c)
 		}
-		raise = c == '_'
+		afterUnderscore = c == '_'
 	}
-	if raise {
+	if afterUnderscore {
 		b = append(b, '_')
 	}
 	return string(b)
 }
 
-// Snake undoes Camel, for the names that lost nothing in it.
+// Snake converts maxSize back to max_size. It cannot restore an underscore before a digit, as in ipv_4.
 func Snake(name string) string {
 	b := make([]byte, 0, len(name)+4)
 	for i, c := range []byte(name) {
 		if 'A' <= c && c <= 'Z' {
-			if c += 'a' - 'A'; i > 0 {
+			c += 'a' - 'A'
+			if i > 0 {
 				b = append(b, '_')
 			}
 		}
@@ -44,7 +45,7 @@ func Snake(name string) string {
 	return string(b)
 }
 
-// Title raises the first letter.
+// Title makes the first letter a capital.
 func Title(name string) string { return mapFirst(name, unicode.ToUpper) }
 
 func untitle(name string) string { return mapFirst(name, unicode.ToLower) }
@@ -59,7 +60,7 @@ func mapFirst(name string, f func(rune) rune) string {
 
 var digits = []string{"Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"}
 
-// pascal spells a Terraform name as a type name, which cannot start with a digit.
+// pascal converts a Terraform name to a type's, which cannot start with a digit: 3d_model becomes ThreeDModel.
 func pascal(name string) string {
 	var b strings.Builder
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' || r == '-' }) {
@@ -81,14 +82,19 @@ func Unused(name string, taken func(string) bool) string {
 	return candidate
 }
 
-// Suggest returns a hint that names the candidate nearest to a misspelt name, or "" if none is near.
+// Suggest returns `; did you mean "x"?` for the candidate nearest to a misspelt name, or "" if none is near.
+// A candidate is near if two edits lead to it, or one edit for every three letters of a longer name.
 func Suggest(name string, candidates []string) string {
-	best, least := "", max(2, len(name)/3)+1
+	var best string
+	maxEdits := max(2, len(name)/3)
 	for _, candidate := range candidates {
-		if len(name) < len(candidate)+least {
-			if d := levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil); d < least {
-				best, least = candidate, d
-			}
+		if len(name) > len(candidate)+maxEdits { // Comparing a very long name would be slow, and it cannot be near.
+			continue
+		}
+		edits := levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil)
+		if edits <= maxEdits {
+			best = candidate
+			maxEdits = edits - 1 // Only a nearer one may take its place.
 		}
 	}
 	if best == "" {

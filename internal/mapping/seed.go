@@ -40,7 +40,7 @@ func LoadSeedLock(path string) (*Lock, error) {
 	return SeedLock(path, text)
 }
 
-// SeedLock returns a lock with the history that the text of a pulumi-terraform-bridge's bridge-metadata.json holds.
+// SeedLock returns a lock with the history in a bridge-metadata.json, which is the incumbent's form of a lock.
 func SeedLock(filename string, text []byte) (*Lock, error) {
 	var metadata struct {
 		Aliasing struct{ Resources, DataSources map[string]history } `json:"auto-aliasing"`
@@ -78,6 +78,7 @@ func SeedLock(filename string, text []byte) (*Lock, error) {
 	return ParseLock(filename, lock.Bytes())
 }
 
+// seedShape returns the shape for the history of an object's fields, and adds the shapes inside it to the lock.
 func (l *Lock) seedShape(fields map[string]fieldHistory) string {
 	var words []string
 	for _, name := range slices.Sorted(maps.Keys(fields)) {

@@ -26,21 +26,27 @@ func (f *File) YAML() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// layOut gives each field's rule one line, and so each short list.
+// layOut sets the style of n, which is the value of key, and of all that is in it. It puts each field's rule on one
+// line, as in `size: {type: integer}`, and each short list too.
 func layOut(n *yaml.Node, key string) {
 	const shortList = 3
 	n.Style = 0
-	if n.Kind == yaml.SequenceNode && len(n.Content) <= shortList {
-		n.Style = yaml.FlowStyle
-	}
-	for i, child := range n.Content {
-		if n.Kind != yaml.MappingNode || i%2 == 0 {
-			layOut(child, "")
-			continue
+	switch n.Kind {
+	case yaml.SequenceNode:
+		if len(n.Content) <= shortList {
+			n.Style = yaml.FlowStyle
 		}
-		layOut(child, n.Content[i-1].Value)
-		if child.Kind == yaml.MappingNode && slices.Contains([]string{"fields", "config", "extraConfig"}, key) {
-			child.Style = yaml.FlowStyle
+		for _, item := range n.Content {
+			layOut(item, "")
+		}
+	case yaml.MappingNode:
+		holdsFieldRules := slices.Contains([]string{"fields", "config", "extraConfig"}, key)
+		for innerKey, value := range entriesOf(n) {
+			layOut(innerKey, "")
+			layOut(value, innerKey.Value)
+			if holdsFieldRules && value.Kind == yaml.MappingNode {
+				value.Style = yaml.FlowStyle
+			}
 		}
 	}
 }

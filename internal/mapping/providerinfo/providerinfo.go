@@ -15,9 +15,9 @@ import (
 
 type info struct {
 	Provider struct {
-		Schema      shapes            `json:"schema,omitempty"`
-		Resources   map[string]shapes `json:"resources,omitempty"`
-		DataSources map[string]shapes `json:"dataSources,omitempty"`
+		Schema      schemas            `json:"schema,omitempty"`
+		Resources   map[string]schemas `json:"resources,omitempty"`
+		DataSources map[string]schemas `json:"dataSources,omitempty"`
 	} `json:"provider"`
 	Name        string              `json:"name"`
 	Version     string              `json:"version"`
@@ -41,7 +41,7 @@ type fields map[string]*field
 type field struct {
 	Name        string        `json:"name,omitempty"`
 	CSharpName  string        `json:"csharpName,omitempty"`
-	Type        string        `json:"typeomitempty"` // So it is spelt.
+	Type        string        `json:"typeomitempty"` // The format really has this key.
 	AltTypes    []string      `json:"altTypes,omitempty"`
 	Element     *field        `json:"element,omitempty"`
 	Fields      fields        `json:"fields,omitempty"`
@@ -71,13 +71,14 @@ func Marshal(p *mapping.Package) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := describer{shapes: map[*mapping.Object]shapes{}, fields: map[*mapping.Object]fields{}}
+	d := describer{schemas: map[*mapping.Object]schemas{}, fields: map[*mapping.Object]fields{}}
 	all := info{
 		Name: p.Name, Version: p.Version, Config: d.fieldsOf(config.Object),
 		Resources: map[string]resource{}, DataSources: map[string]member{},
 	}
-	all.Provider.Schema = d.shapesOf(config.Object)
-	all.Provider.Resources, all.Provider.DataSources = map[string]shapes{}, map[string]shapes{}
+	all.Provider.Schema = d.schemasOf(config.Object)
+	all.Provider.Resources = map[string]schemas{}
+	all.Provider.DataSources = map[string]schemas{}
 	for _, e := range p.Entries {
 		m, err := p.Member(e)
 		if err != nil {
@@ -85,10 +86,10 @@ func Marshal(p *mapping.Package) ([]byte, error) {
 		}
 		switch e.Class {
 		case upstream.Resource:
-			all.Provider.Resources[e.TFName] = d.shapesOf(m.Object)
+			all.Provider.Resources[e.TFName] = d.schemasOf(m.Object)
 			all.Resources[e.TFName] = resource{member{e.Token, d.fieldsOf(m.Object)}, m.Rule.ID}
 		case upstream.DataSource:
-			all.Provider.DataSources[e.TFName] = d.shapesOf(m.Object)
+			all.Provider.DataSources[e.TFName] = d.schemasOf(m.Object)
 			all.DataSources[e.TFName] = member{e.Token, d.fieldsOf(m.Object)}
 		}
 	}
@@ -97,8 +98,8 @@ func Marshal(p *mapping.Package) ([]byte, error) {
 
 // describer describes each object once, since some schemas repeat a few of them thousands of times.
 type describer struct {
-	shapes map[*mapping.Object]shapes
-	fields map[*mapping.Object]fields
+	schemas map[*mapping.Object]schemas
+	fields  map[*mapping.Object]fields
 }
 
 func (d describer) fieldsOf(o *mapping.Object) fields {
@@ -133,7 +134,7 @@ func (d describer) field(f *mapping.Field) *field {
 	return described
 }
 
-// hasPlainName reports whether a reader would arrive at the name by itself.
+// hasPlainName reports whether the converter would work out the name by itself: maxSize for max_size, rules for rule.
 func hasPlainName(f *mapping.Field) bool {
 	if f.Name == mapping.Camel(f.Attr.Name) {
 		return f.Rule.Name == ""
@@ -145,6 +146,7 @@ func describeAsset(a *mapping.Asset) *asset {
 	if a == nil {
 		return nil
 	}
+	// The kinds are 0 for an asset as a file, 1 for an asset as bytes, and 2 and 3 for an archive likewise.
 	const asBytes, ofArchive = 1, 2
 	described := &asset{Format: map[string]int{"tar": 1, "tgz": 2, "zip": 3}[a.Archive]}
 	if cmp.Or(a.As, "file") != "file" {

@@ -12,16 +12,17 @@ var (
 	deprecationEscaper = strings.NewReplacer("*/", "* /", `"`, "'", `\`, `\\`, "\n", " ")
 )
 
-// Prose returns a description that stays text in every SDK.
+// Prose returns a description without what would break the comments in which the SDKs have it.
 func Prose(text string) string {
 	return proseEscaper.Replace(strings.Map(func(r rune) rune {
 		// Compilers refuse these, or end a comment at them.
-		if unicode.IsControl(r) && r != '\n' && r != '\t' || r == '\uFEFF' || r == '\u2028' || r == '\u2029' {
+		isControl := unicode.IsControl(r) && r != '\n' && r != '\t'
+		if isControl || r == '\uFEFF' || r == '\u2028' || r == '\u2029' {
 			return -1
 		}
 		return r
 	}, text))
 }
 
-// Deprecation returns a deprecation message that stays text in every SDK.
+// Deprecation returns a deprecation message without what would break the SDKs' code.
 func Deprecation(text string) string { return deprecationEscaper.Replace(Prose(text)) }

@@ -17,7 +17,8 @@ const defaultHost = regaddr.DefaultProviderRegistryHost
 func parseAddress(source string) (address, error) {
 	addr, err := regaddr.ParseProviderSource(source)
 	if err != nil {
-		return address{}, fmt.Errorf("%q is neither [host/]namespace/type nor a path that starts with . or /: %w", source, err)
+		return address{}, fmt.Errorf(
+			"%q is neither [host/]namespace/type nor a path that starts with . or /: %w", source, err)
 	}
 	if !addr.HasKnownNamespace() {
 		addr.Namespace = "hashicorp"
@@ -25,7 +26,8 @@ func parseAddress(source string) (address, error) {
 	return addr, nil
 }
 
-// otherPublicHost moves addr between OpenTofu's and Terraform's registry. It is zero for any other host.
+// otherPublicHost returns the same provider in Terraform's registry if addr is in OpenTofu's, and the reverse.
+// For any other host it returns the zero address.
 func otherPublicHost(addr address) address {
 	switch addr.Hostname {
 	case defaultHost:
@@ -38,12 +40,12 @@ func otherPublicHost(addr address) address {
 	return addr
 }
 
-// folderOf is where a mirror or a cache in core's layout keeps the versions of addr.
+// folderOf returns the folder in which a mirror, or a cache that OpenTofu shares, keeps the versions of addr.
 func folderOf(root string, addr address) string {
 	return filepath.Join(root, addr.Hostname.ForDisplay(), addr.Namespace, addr.Type)
 }
 
-// pattern is a host, a namespace and a type, any of which may be "*".
+// pattern is an entry of a method's include or exclude: a host, a namespace and a type, any of which may be "*".
 type pattern [3]string
 
 func parsePattern(text string) (pattern, error) {

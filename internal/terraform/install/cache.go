@@ -20,23 +20,24 @@ const (
 
 // cache is a folder of unpacked packages, as host/namespace/type/version/platform.
 type cache struct {
-	root    string
-	own     bool
-	trusted bool // a package that another program put here may run though no checksum vouches for it
+	root string
+	own  bool // It is Trestle's own, and not shared with OpenTofu or the incumbent.
+	// trusted holds if a package that another program put here may run, even with no checksum to check it against.
+	trusted bool
 }
 
-// findCaches lists the caches to look in. Downloads go to the first: one that the user chose, if any.
+// findCaches lists the caches to look in. Downloads go to the first, which is the one that the user chose, if any.
 func (c *config) findCaches() (err error) {
 	if c.cacheDir, err = CacheDir(); err != nil {
 		return err
 	}
-	bridged := os.Getenv("PULUMI_DYNAMIC_TF_PLUGIN_CACHE_DIR")
+	incumbentCache := os.Getenv("PULUMI_DYNAMIC_TF_PLUGIN_CACHE_DIR")
 	c.caches = []cache{
-		{root: bridged, trusted: true},
+		{root: incumbentCache, trusted: true},
 		{root: c.pluginCache, trusted: c.trustPluginCache},
 		{root: filepath.Join(c.cacheDir, providersFolder), own: true},
 	}
-	if home, err := PulumiHome(); err == nil && bridged == "" {
+	if home, err := PulumiHome(); err == nil && incumbentCache == "" {
 		c.caches = append(c.caches, cache{root: filepath.Join(home, "dynamic_tf_plugins"), trusted: true})
 	}
 	c.caches = slices.DeleteFunc(c.caches, func(c cache) bool { return c.root == "" })
@@ -44,7 +45,7 @@ func (c *config) findCaches() (err error) {
 }
 
 func (c cache) folder(addr address) string {
-	if c.own { // Windows allows no colon before a port
+	if c.own { // Windows allows no colon in a name, and a host may have one before its port.
 		return filepath.Join(c.root, strings.ReplaceAll(addr.Hostname.String(), ":", "_"), addr.Namespace, addr.Type)
 	}
 	return folderOf(c.root, addr)
@@ -52,9 +53,9 @@ func (c cache) folder(addr address) string {
 
 // receipt records a verified download, whichever cache took the files.
 type receipt struct {
-	Contents string   `json:"contents"` // "h1:"
-	Archive  string   `json:"archive"`  // "zh:"
-	Pins     []string `json:"pins"`
+	Contents string   `json:"contents"` // the "h1:" checksum of the unpacked files
+	Archive  string   `json:"archive"`  // the "zh:" checksum of the zip
+	Pins     []string `json:"pins"`     // the checksums to pin, for every platform
 }
 
 func (s search) receiptPath(version string) string {
@@ -62,16 +63,18 @@ func (s search) receiptPath(version string) string {
 	return filepath.Join(own.folder(s.addr), version, platform+".json")
 }
 
-// cached finds a package that is fit to run. If there are stated checksums, it must match one of them too.
+// cached finds a package that is fit to run. It must match one of the request's checksums, if that has any, and one
+// of those that a source states, if there are any.
 func (s search) cached(version string, stated []string) (installed, bool) {
 	var r receipt
 	readRecord(s.receiptPath(version), &r)
+	wantsChecksum := len(s.Hashes) > 0 || len(stated) > 0
 	for _, c := range s.config.caches {
 		found := installed{dir: filepath.Join(c.folder(s.addr), version, platform), version: version}
 		if _, err := executable(found.dir, s.addr.Type); err != nil {
 			continue
 		}
-		if len(s.Hashes) == 0 && len(stated) == 0 && r.Contents == "" {
+		if !wantsChecksum && r.Contents == "" { // There is nothing to check the package against.
 			if c.trusted {
 				return found, true
 			}
@@ -82,10 +85,11 @@ func (s search) cached(version string, stated []string) (installed, bool) {
 			continue
 		}
 		got := []string{hash}
-		if hash == r.Contents {
-			got, found.pins = append(got, r.Archive), r.Pins
-		} else if len(s.Hashes) == 0 && len(stated) == 0 {
-			continue // it has changed since it was downloaded
+		if hash == r.Contents { // These are the files that came out of the zip, so its checksum stands for them too.
+			got = append(got, r.Archive)
+			found.pins = r.Pins
+		} else if !wantsChecksum {
+			continue // The files have changed since they were downloaded.
 		}
 		if matchesAny(got, s.Hashes) && matchesAny(got, stated) {
 			return found, true
@@ -94,7 +98,7 @@ func (s search) cached(version string, stated []string) (installed, bool) {
 	return installed{}, false
 }
 
-// newestCached stands in for sources that are out of reach.
+// newestCached finds the newest allowed version in the caches, for when the sources cannot be reached.
 func (s search) newestCached() (installed, bool) {
 	var versions []string
 	for _, c := range s.config.caches {
@@ -115,13 +119,14 @@ func (s search) newestCached() (installed, bool) {
 	return installed{}, false
 }
 
-// readRecord reports whether path holds an intact record, and marks it as used.
+// readRecord reads a JSON file of the cache, and reports whether it is intact.
+// It also touches the file, since `trestle cache prune` goes by the time of last use.
 func readRecord(path string, into any) bool {
 	data, err := os.ReadFile(path)
 	if err != nil || json.Unmarshal(data, into) != nil {
 		return false
 	}
-	_ = os.Chtimes(path, time.Time{}, time.Now()) // a read-only cache is still good to read
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // A read-only cache is still good to read.
 	return true
 }
 

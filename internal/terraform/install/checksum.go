@@ -11,7 +11,8 @@ import (
 	"golang.org/x/mod/sumdb/dirhash"
 )
 
-// matchesAny reports whether a package with the checksums got is one of those wanted. No wish admits any.
+// matchesAny reports whether one of a package's checksums is among those wanted.
+// If no checksum is wanted, as when a provider is first added, every package matches.
 func matchesAny(got, wanted []string) bool {
 	return len(wanted) == 0 || slices.ContainsFunc(got, func(hash string) bool {
 		return hash != "" && slices.Contains(wanted, hash)
@@ -25,7 +26,8 @@ func (s search) checkPins(origin string, got ...string) error {
 	}
 	return fmt.Errorf("the package at %s (%s) matches none of the checksums pinned for it. "+
 		"Either its bytes have changed, or the pins do not cover it in this form on %s. "+
-		"If you trust it, delete `upstream` from trestle.lock if you have one, and run `pulumi package add` or `trestle lock` again", origin, got[0], platform)
+		"If you trust it, delete `upstream` from trestle.lock if you have one, "+
+		"and run `pulumi package add` or `trestle lock` again", origin, got[0], platform)
 }
 
 func (s search) checkFolder(dir string) error {
@@ -62,17 +64,20 @@ func (c *config) hashFolder(dir string) (string, error) {
 	if readRecord(filepath.Join(c.cacheDir, checksumsFolder, stamp), &hash) {
 		return hash, nil
 	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+	dir, err = filepath.EvalSymlinks(dir)
+	if err != nil {
 		return "", err
 	}
-	if hash, err = dirhash.HashDir(dir, "", dirhash.Hash1); err != nil {
+	hash, err = dirhash.HashDir(dir, "", dirhash.Hash1)
+	if err != nil {
 		return "", err
 	}
-	// If the folder changed meanwhile, its old stamp will not come up again.
+	// If the folder changed while it was read, this hash is wrong. That does no harm: the folder has a new stamp too.
 	c.rememberHash(stamp, hash)
 	return hash, nil
 }
 
 func (c *config) rememberHash(stamp, hash string) {
-	_ = writeRecord(filepath.Join(c.cacheDir, checksumsFolder, stamp), hash) // a read-only cache only costs time
+	// If the cache is read-only, the next run just hashes the folder again.
+	_ = writeRecord(filepath.Join(c.cacheDir, checksumsFolder, stamp), hash)
 }

@@ -36,7 +36,8 @@ type method struct {
 
 func (m method) covers(addr address) bool {
 	matches := func(p pattern) bool { return p.matches(addr) }
-	return (len(m.include) == 0 || slices.ContainsFunc(m.include, matches)) && !slices.ContainsFunc(m.exclude, matches)
+	isIncluded := len(m.include) == 0 || slices.ContainsFunc(m.include, matches)
+	return isIncluded && !slices.ContainsFunc(m.exclude, matches)
 }
 
 func loadConfig(warn func(string)) (*config, error) {
@@ -81,7 +82,7 @@ func forEach(settings []setting, apply func(setting) error) error {
 	return errors.Join(errs...)
 }
 
-// apply takes in one top-level setting. Those that are not about providers are left to core.
+// apply takes in one top-level setting. Those that are not about providers are ignored.
 func (c *config) apply(path string, s setting) error {
 	switch s.name {
 	case "plugin_cache_dir":
@@ -112,11 +113,11 @@ func (c *config) apply(path string, s setting) error {
 	return nil
 }
 
-// perHost reads a value from each block that has a host as its label.
+// perHost reads a value from each block that has a host as its label, as in credentials "example.com" { ... }.
 func perHost(s setting, values map[svchost.Hostname]string, read func(setting) (string, error)) error {
 	return forEach(s.body, func(block setting) error {
 		host, err := svchost.ForComparison(block.name)
-		if err != nil || block.name == "token" {
+		if err != nil || block.name == "token" { // Without a label, the argument token would pass for a host.
 			return s.errorf("want a host name as the block's label")
 		}
 		if len(block.body) > 0 {
@@ -126,7 +127,7 @@ func perHost(s setting, values map[svchost.Hostname]string, read func(setting) (
 	})
 }
 
-// providersService is "" for a host that is declared to offer no providers.
+// providersService returns the URL of the registry that a host block declares, or "" if it declares none.
 func providersService(host setting) (string, error) {
 	for _, services := range host.body {
 		for _, service := range services.body {
@@ -187,7 +188,8 @@ func patterns(s setting, name string) ([]pattern, error) {
 	}
 	parsed := make([]pattern, len(texts))
 	for i, text := range texts {
-		if parsed[i], err = parsePattern(text); err != nil {
+		parsed[i], err = parsePattern(text)
+		if err != nil {
 			return nil, s.errorf("%s: %w", name, err)
 		}
 	}

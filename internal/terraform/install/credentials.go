@@ -13,7 +13,7 @@ import (
 	"github.com/opentofu/svchost"
 )
 
-// token is the bearer token for host, or "" if the user has none.
+// token returns the bearer token for host, or "" if the user has none.
 func (c *config) token(ctx context.Context, host svchost.Hostname) (string, error) {
 	if token, ok := environmentTokens()[host]; ok {
 		return token, nil
@@ -25,10 +25,11 @@ func (c *config) token(ctx context.Context, host svchost.Hostname) (string, erro
 	if err != nil {
 		return "", fmt.Errorf("credentials helper %q: %w", c.helper[0], err)
 	}
-	c.tokens[host] = token // a helper may prompt, so it is asked once
+	c.tokens[host] = token // A helper may prompt the user, so it is asked only once.
 	return token, nil
 }
 
+// environmentTokens reads variables such as TF_TOKEN_my__registry_example_com, for my-registry.example.com.
 func environmentTokens() map[svchost.Hostname]string {
 	tokens := map[svchost.Hostname]string{}
 	for _, variable := range os.Environ() {

@@ -13,7 +13,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/install/fetch"
 )
 
-// installFrom makes the package that src offers ready to run. An unpacked one runs where it lies.
+// installFrom makes the package that src offers ready to run. One that is unpacked already is not copied.
 func (s search) installFrom(ctx context.Context, src source, version string) (installed, error) {
 	o, err := src.locate(ctx, version)
 	if err != nil {
@@ -32,7 +32,7 @@ func (s search) installFrom(ctx context.Context, src source, version string) (in
 	return found, err
 }
 
-// pinsOf adds the checksum of the package in dir to those that its source knows.
+// pinsOf returns the checksums to pin, if the request asks for them: those that the source knows, and that of dir.
 func (s search) pinsOf(dir string, o offer) ([]string, error) {
 	if !s.Pin {
 		return nil, nil
@@ -60,7 +60,7 @@ func (s search) installArchive(ctx context.Context, version string, o offer) (st
 	}
 	defer lock.Close()
 	if found, ok := s.cached(version, o.hashes); ok {
-		return found.dir, nil // whoever held the lock did the work
+		return found.dir, nil // The process that held the lock has installed it.
 	}
 
 	work := target + ".partial"
@@ -76,7 +76,7 @@ func (s search) installArchive(ctx context.Context, version string, o offer) (st
 	if err := writeRecord(s.receiptPath(version), r); err != nil {
 		return "", err
 	}
-	// The same files may be there without a receipt, and in use by the program that put them there.
+	// OpenTofu may have put the same files into a shared cache, and may be running them, so they are not replaced.
 	if hash, _ := s.config.hashFolder(target); hash == r.Contents {
 		return target, nil
 	}
@@ -91,15 +91,16 @@ func (s search) installArchive(ctx context.Context, version string, o offer) (st
 	return target, nil
 }
 
-// fetchAndVerify unpacks o into dir, by way of the file archive if it must be downloaded.
+// fetchAndVerify unpacks o into dir and checks its checksums. If o must be downloaded, the zip is saved as archive.
 func (s search) fetchAndVerify(ctx context.Context, o offer, archive, dir string) (receipt, error) {
 	origin := o.file
 	if o.url == nil {
 		archive = o.file
 	} else {
 		origin = fetch.Display(o.url)
-		if err := fetch.File(ctx, o.url, archive, fetch.Progress{Name: s.addr.ForDisplay(), To: s.Progress}); err != nil {
-			return receipt{}, promised(err)
+		progress := fetch.Progress{Name: s.addr.ForDisplay(), To: s.Progress}
+		if err := fetch.File(ctx, o.url, archive, progress); err != nil {
+			return receipt{}, missingIsFatal(err)
 		}
 	}
 	archiveHash, err := hashArchive(archive)
@@ -112,7 +113,8 @@ func (s search) fetchAndVerify(ctx context.Context, o offer, archive, dir string
 	}
 	got := append([]string{archiveHash}, contentHashes...)
 	if !matchesAny(got, o.hashes) {
-		return receipt{}, fmt.Errorf("the package at %s has the checksum %s, but its source promised %s", origin, archiveHash, o.hashes[0])
+		return receipt{}, fmt.Errorf("the package at %s has the checksum %s, but its source promised %s",
+			origin, archiveHash, o.hashes[0])
 	}
 	if _, err := executable(dir, s.addr.Type); err != nil {
 		return receipt{}, fmt.Errorf("the package at %s has no file named %s%s", origin, binaryPrefix, s.addr.Type)

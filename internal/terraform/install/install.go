@@ -59,7 +59,8 @@ func Resolve(ctx context.Context, r Request) (Provider, error) {
 		Address: addr.String(), Namespace: addr.Namespace, Type: addr.Type,
 		Version: cmp.Or(allowed.exact(), unknownVersion), Hashes: r.Hashes,
 	}
-	if p.Reattach, err = reattachConfig(addr); p.Reattach != nil || err != nil {
+	p.Reattach, err = reattachConfig(addr)
+	if p.Reattach != nil || err != nil {
 		return p, err
 	}
 	if r.Warn == nil {
@@ -126,7 +127,7 @@ func (s search) find(ctx context.Context) (installed, error) {
 	return found, err
 }
 
-// findOnDisk is the path of every plugin start. It uses no network and reads no package twice.
+// findOnDisk looks for an exact version without the network. Every start of the plugin comes here, so it must be fast.
 func (s search) findOnDisk(version string) (installed, bool) {
 	if found, ok := s.cached(version, nil); ok && (!s.Pin || len(found.pins) > 0) {
 		return found, true
@@ -134,7 +135,7 @@ func (s search) findOnDisk(version string) (installed, bool) {
 	if s.Pin || len(s.Hashes) == 0 {
 		return installed{}, false
 	}
-	// Pinned bytes are the same from any source, so a mirror on disk may jump the queue.
+	// A package that matches the pins is the same from any source, so a mirror on disk is tried before the others.
 	for _, src := range s.sources() {
 		if mirror, ok := src.(filesystemMirror); ok {
 			if dir := mirror.unpacked(version, platform); s.checkFolder(dir) == nil {
@@ -149,24 +150,27 @@ func (s search) findOnDisk(version string) (installed, bool) {
 func (s search) findInSources(ctx context.Context) (installed, error) {
 	sources := s.sources()
 	if len(sources) == 0 {
-		return installed{}, fmt.Errorf("%w: no method of provider_installation in %s includes it", fetch.ErrNotFound, s.config.methodsFile)
+		return installed{}, fmt.Errorf("%w: no method of provider_installation in %s includes it",
+			fetch.ErrNotFound, s.config.methodsFile)
 	}
 	var names []string
-	var offers [][]string
+	var listed [][]string
 	for _, src := range sources {
 		versions, err := src.versions(ctx)
 		if err != nil && !errors.Is(err, fetch.ErrNotFound) {
 			return installed{}, err
 		}
-		names, offers = append(names, src.String()), append(offers, versions)
+		names = append(names, src.String())
+		listed = append(listed, versions)
 		if exact := s.allowed.exact(); exact != "" && slices.Contains(versions, exact) {
-			// Later sources cannot offer a better version, so they need not be within reach.
+			// Later sources cannot offer a better version, so they are not asked, and may be unreachable.
 			if found, err := s.installFrom(ctx, src, exact); !errors.Is(err, fetch.ErrNotFound) {
 				return found, err
 			}
 		}
 	}
-	all, where := newestFirst(slices.Concat(offers...)), strings.Join(names, " or ")
+	all := newestFirst(slices.Concat(listed...))
+	where := strings.Join(names, " or ")
 	if len(all) == 0 {
 		return installed{}, fmt.Errorf("%w in %s", fetch.ErrNotFound, where)
 	}
@@ -176,7 +180,7 @@ func (s search) findInSources(ctx context.Context) (installed, error) {
 			fetch.ErrNotFound, where, strings.Join(all[:min(len(all), 5)], ", "))
 	}
 	version := all[best]
-	for i, versions := range offers {
+	for i, versions := range listed {
 		if !slices.Contains(versions, version) {
 			continue
 		}
@@ -187,9 +191,11 @@ func (s search) findInSources(ctx context.Context) (installed, error) {
 	return installed{}, fmt.Errorf("version %s has no package for %s in %s", version, platform, where)
 }
 
-// suggestOtherHost notices a mirror that holds this provider under the other public registry's name.
+// suggestOtherHost returns a hint if a mirror holds the provider under the other public registry's name, as one that
+// `terraform providers mirror` has filled does.
 func (s search) suggestOtherHost(ctx context.Context) error {
-	s.addr, s.Warn = otherPublicHost(s.addr), func(string) {}
+	s.addr = otherPublicHost(s.addr)
+	s.Warn = func(string) {}
 	if s.addr.IsZero() {
 		return nil
 	}

@@ -41,9 +41,12 @@ func ListCache() ([]CacheEntry, error) {
 			parts := strings.Split(match, "/")
 			e := CacheEntry{Kind: strings.TrimSuffix(parts[0], "s"), Name: parts[1], Path: filepath.Join(root, match)}
 			if parts[0] == providersFolder {
-				e.Name, e.Version = strings.ReplaceAll(parts[1], "_", ":")+"/"+parts[2]+"/"+parts[3], parts[4]
+				host := strings.ReplaceAll(parts[1], "_", ":")
+				e.Name = host + "/" + parts[2] + "/" + parts[3]
+				e.Version = parts[4]
 			}
-			if e.measure(); !e.LastUsed.IsZero() {
+			e.measure()
+			if !e.LastUsed.IsZero() {
 				entries = append(entries, e)
 			}
 		}
@@ -51,7 +54,7 @@ func ListCache() ([]CacheEntry, error) {
 	return entries, nil
 }
 
-// measure passes over files that it cannot read: another process may be changing the cache.
+// measure sets Size and LastUsed. It skips files that it cannot read, as another process may be changing the cache.
 func (e *CacheEntry) measure() {
 	_ = filepath.Walk(e.Path, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && !info.IsDir() && filepath.Ext(path) != ".lock" {
@@ -76,7 +79,8 @@ func (e CacheEntry) Remove() error {
 	defer lock.Close()
 	for _, name := range namesIn(e.Path) {
 		if filepath.Ext(name) == ".lock" {
-			continue // a process that waits on a deleted lock file would not exclude the next one
+			// If this file were deleted, one waiting process would lock it while the next one locked a new file.
+			continue
 		}
 		if err := os.RemoveAll(filepath.Join(e.Path, name)); err != nil {
 			return err

@@ -27,14 +27,15 @@ func CacheDir() (string, error) {
 	return filepath.Join(home, "trestle"), err
 }
 
-// under is a path below the folder that an environment variable names, or "" if it is not set.
-func under(variable string, elem ...string) string {
+// inEnvDir returns a path below the folder that an environment variable names, or "" if it is not set.
+func inEnvDir(variable string, elem ...string) string {
 	if dir := os.Getenv(variable); dir != "" {
 		return filepath.Join(dir, filepath.Join(elem...))
 	}
 	return ""
 }
 
+// existing returns those of the paths that exist.
 func existing(paths ...string) []string {
 	return slices.DeleteFunc(paths, func(path string) bool {
 		_, err := os.Stat(path)
@@ -52,23 +53,28 @@ func namesIn(dir string) []string {
 	return names
 }
 
-// configDir holds more config files, the credentials that `tofu login` saved, and plugins. It may be "".
+// configDir returns the folder with more config files, the credentials that `tofu login` saved, and plugins.
+// It returns "" if there is none.
 func configDir() string {
 	if runtime.GOOS == "windows" {
-		return under("APPDATA", "terraform.d")
+		return inEnvDir("APPDATA", "terraform.d")
 	}
-	return cmp.Or(existing(under("HOME", ".terraform.d"), under("XDG_CONFIG_HOME", "opentofu"))...)
+	return cmp.Or(existing(inEnvDir("HOME", ".terraform.d"), inEnvDir("XDG_CONFIG_HOME", "opentofu"))...)
 }
 
 func configFiles() []string {
 	if path := cmp.Or(os.Getenv("TF_CLI_CONFIG_FILE"), os.Getenv("TERRAFORM_CONFIG")); path != "" {
 		return []string{path}
 	}
-	files := existing(under("HOME", ".tofurc"), under("HOME", ".terraformrc"), under("XDG_CONFIG_HOME", "opentofu", "tofurc"))
+	files := existing(
+		inEnvDir("HOME", ".tofurc"),
+		inEnvDir("HOME", ".terraformrc"),
+		inEnvDir("XDG_CONFIG_HOME", "opentofu", "tofurc"),
+	)
 	if runtime.GOOS == "windows" {
-		files = existing(under("APPDATA", "tofu.rc"), under("APPDATA", "terraform.rc"))
+		files = existing(inEnvDir("APPDATA", "tofu.rc"), inEnvDir("APPDATA", "terraform.rc"))
 	}
-	files = files[:min(len(files), 1)]
+	files = files[:min(len(files), 1)] // OpenTofu reads only the first that it finds.
 	dir := configDir()
 	for _, name := range namesIn(dir) {
 		if strings.HasSuffix(name, ".tfrc") || strings.HasSuffix(name, ".tfrc.json") {
@@ -84,15 +90,18 @@ func impliedMirrors() []string {
 	if dir := configDir(); dir != "" {
 		dirs = append(dirs, filepath.Join(dir, "plugins"))
 	}
-	dirs = append(dirs, under("XDG_DATA_HOME", "opentofu", "plugins"))
+	dirs = append(dirs, inEnvDir("XDG_DATA_HOME", "opentofu", "plugins"))
 	switch runtime.GOOS {
 	case "windows":
-		dirs = append(dirs, under("APPDATA", "HashiCorp", "Terraform", "plugins"))
+		dirs = append(dirs, inEnvDir("APPDATA", "HashiCorp", "Terraform", "plugins"))
 	case "darwin":
 		const support = "/Library/Application Support/io.terraform/plugins"
-		dirs = append(dirs, under("HOME", support), support)
+		dirs = append(dirs, inEnvDir("HOME", support), support)
 	default:
-		dirs = append(dirs, cmp.Or(under("XDG_DATA_HOME", "terraform/plugins"), under("HOME", ".local/share/terraform/plugins")))
+		dirs = append(dirs, cmp.Or(
+			inEnvDir("XDG_DATA_HOME", "terraform/plugins"),
+			inEnvDir("HOME", ".local/share/terraform/plugins"),
+		))
 		for _, dir := range filepath.SplitList(cmp.Or(os.Getenv("XDG_DATA_DIRS"), "/usr/local/share:/usr/share")) {
 			dirs = append(dirs, filepath.Join(dir, "terraform/plugins"))
 		}

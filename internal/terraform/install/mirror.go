@@ -81,7 +81,8 @@ func (m filesystemMirror) locate(_ context.Context, version string) (offer, erro
 		if err != nil {
 			return offer{}, err
 		}
-		o.pins, platforms[pkg.platform] = append(o.pins, hash), true
+		o.pins = append(o.pins, hash)
+		platforms[pkg.platform] = true
 		if pkg.packed && pkg.platform == platform && o.file != "" {
 			o.hashes = []string{hash}
 		}
@@ -101,13 +102,14 @@ func (m networkMirror) String() string { return "the mirror " + fetch.Display(m.
 func (m networkMirror) get(ctx context.Context, name string, into any) (*url.URL, error) {
 	host, err := svchost.ForComparison(svchost.ForDisplay(m.base.Host))
 	if err != nil {
-		host = svchost.Hostname(m.base.Host) // an IPv6 address
+		host = svchost.Hostname(m.base.Host) // It is an IPv6 address, which the library does not take.
 	}
 	token, err := m.config.token(ctx, host)
 	if err != nil {
 		return nil, err
 	}
-	return fetch.JSON(ctx, m.base.JoinPath(m.addr.Hostname.String(), m.addr.Namespace, m.addr.Type, name), token, into)
+	target := m.base.JoinPath(m.addr.Hostname.String(), m.addr.Namespace, m.addr.Type, name)
+	return fetch.JSON(ctx, target, token, into)
 }
 
 func (m networkMirror) versions(ctx context.Context) ([]string, error) {
@@ -134,9 +136,10 @@ func (m networkMirror) locate(ctx context.Context, version string) (offer, error
 	o := offer{hashes: own.Hashes}
 	for name, archive := range release.Archives {
 		if name == platform || len(archive.Hashes) > 0 {
-			o.pins, o.platforms = append(o.pins, archive.Hashes...), o.platforms+1
+			o.pins = append(o.pins, archive.Hashes...)
+			o.platforms++
 		}
 	}
-	o.url, err = link(base, "url", own.URL)
+	o.url, err = resolveLink(base, "url", own.URL)
 	return o, err
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/go-plugin"
 )
 
-// reattachConfig tells how to reach addr if the environment says that it is already running, else nil.
+// reattachConfig returns how to reach a provider that runs under a debugger, or nil if the environment names none.
 func reattachConfig(addr address) (*plugin.ReattachConfig, error) {
 	for _, variable := range []string{"PULUMI_BRIDGE_REATTACH_PROVIDERS", "TF_REATTACH_PROVIDERS"} {
 		config, err := parseReattach(cmp.Or(os.Getenv(variable), "{}"), addr)
@@ -47,7 +47,11 @@ func parseReattach(text string, addr address) (*plugin.ReattachConfig, error) {
 			socket, err = net.ResolveUnixAddr(cmp.Or(p.Addr.Network, "(none)"), p.Addr.String)
 		}
 		return &plugin.ReattachConfig{
-			Protocol: p.Protocol, ProtocolVersion: cmp.Or(p.ProtocolVersion, 5), Pid: p.Pid, Test: p.Test, Addr: socket,
+			Protocol:        p.Protocol,
+			ProtocolVersion: cmp.Or(p.ProtocolVersion, 5),
+			Pid:             p.Pid,
+			Test:            p.Test,
+			Addr:            socket,
 		}, err
 	}
 	return nil, nil

@@ -38,7 +38,7 @@ type release struct {
 	} `json:"signing_keys"`
 	Packages map[string]struct{ Hashes []string }
 
-	base *url.URL
+	base *url.URL // against which its links resolve
 }
 
 func (r *registry) String() string { return "the registry " + r.addr.Hostname.ForDisplay() }
@@ -54,22 +54,25 @@ func (r *registry) get(ctx context.Context, path string, into any) (*url.URL, er
 	return fetch.JSON(ctx, r.service.JoinPath(r.addr.Namespace, r.addr.Type, path), token, into)
 }
 
+// discover returns the URL of the host's registry: the one that the CLI config declares, or else the host's answer.
 func (r *registry) discover(ctx context.Context, token string) (*url.URL, error) {
 	base := &url.URL{Scheme: "https", Host: r.addr.Hostname.String(), Path: "/.well-known/terraform.json"}
 	var services struct {
 		Providers string `json:"providers.v1"`
 	}
-	var declared bool
-	if services.Providers, declared = r.config.services[r.addr.Hostname]; !declared {
+	declaredURL, isDeclared := r.config.services[r.addr.Hostname]
+	services.Providers = declaredURL
+	if !isDeclared {
 		var err error
-		if base, err = fetch.JSON(ctx, base, token, &services); err != nil && !errors.Is(err, fetch.ErrNotFound) {
+		base, err = fetch.JSON(ctx, base, token, &services)
+		if err != nil && !errors.Is(err, fetch.ErrNotFound) {
 			return nil, err
 		}
 	}
 	if services.Providers == "" {
 		return nil, fmt.Errorf("%s offers no provider registry", r.addr.Hostname.ForDisplay())
 	}
-	return link(base, "providers.v1", services.Providers)
+	return resolveLink(base, "providers.v1", services.Providers)
 }
 
 func (r *registry) versions(ctx context.Context) ([]string, error) {
@@ -91,7 +94,8 @@ func (r *registry) versions(ctx context.Context) ([]string, error) {
 func (r *registry) locate(ctx context.Context, version string) (offer, error) {
 	var rel release
 	var err error
-	if rel.base, err = r.get(ctx, version+"/download/"+runtime.GOOS+"/"+runtime.GOARCH, &rel); err != nil {
+	rel.base, err = r.get(ctx, version+"/download/"+runtime.GOOS+"/"+runtime.GOARCH, &rel)
+	if err != nil {
 		return offer{}, err
 	}
 	if len(rel.Protocols) > 0 && !slices.ContainsFunc(rel.Protocols, isSupportedProtocol) {
@@ -104,20 +108,23 @@ func (r *registry) locate(ctx context.Context, version string) (offer, error) {
 	}
 	o := offer{hashes: []string{"zh:" + strings.ToLower(rel.Shasum)}}
 	if sums[rel.Filename] != o.hashes[0] {
-		return offer{}, fmt.Errorf("the checksum that %s gives for %s is not the one in the release's SHA256SUMS", r, rel.Filename)
+		return offer{}, fmt.Errorf("the checksum that %s gives for %s is not the one in the release's SHA256SUMS",
+			r, rel.Filename)
 	}
 	for name, hash := range sums {
 		if strings.HasSuffix(name, ".zip") {
-			o.pins, o.platforms = append(o.pins, hash), o.platforms+1
+			o.pins = append(o.pins, hash)
+			o.platforms++
 		}
 	}
-	// Only "h1:" can verify another platform's unpacked mirror, and only the registry knows it.
+	// A teammate on another platform may use an unpacked mirror, which only an "h1:" checksum can verify. The signed
+	// sums have none, so those that the registry lists beside a signed checksum are pinned too.
 	for name, pkg := range rel.Packages {
 		if name != platform && matchesAny(pkg.Hashes, o.pins) {
 			o.pins = append(o.pins, pkg.Hashes...)
 		}
 	}
-	o.url, err = link(rel.base, "download_url", rel.DownloadURL)
+	o.url, err = resolveLink(rel.base, "download_url", rel.DownloadURL)
 	return o, err
 }
 
@@ -146,7 +153,7 @@ func (r *registry) signedSums(ctx context.Context, rel release) (map[string]stri
 
 func (r *registry) checkSignature(ctx context.Context, rel release, document []byte) error {
 	if len(rel.SigningKeys.Keys) == 0 {
-		// Many providers in the default registry have no key, so core lets that one registry pass.
+		// Many providers in the default registry have no key, so OpenTofu accepts that of this one registry.
 		if r.addr.Hostname != defaultHost || os.Getenv("OPENTOFU_ENFORCE_GPG_VALIDATION") == "true" {
 			return fmt.Errorf("%s lists no key to check the signature of %s", r, rel.Filename)
 		}
@@ -161,7 +168,8 @@ func (r *registry) checkSignature(ctx context.Context, rel release, document []b
 	var unreadable error
 	for _, key := range rel.SigningKeys.Keys {
 		ring, err := openpgp.ReadArmoredKeyRing(strings.NewReader(key.Armor))
-		keys, unreadable = append(keys, ring...), errors.Join(unreadable, err)
+		keys = append(keys, ring...)
+		unreadable = errors.Join(unreadable, err)
 	}
 	_, err = openpgp.CheckDetachedSignature(keys, bytes.NewReader(document), bytes.NewReader(signature), nil)
 	expired := errors.Is(err, pgperrors.ErrKeyExpired) || errors.Is(err, pgperrors.ErrSignatureExpired)
@@ -173,12 +181,12 @@ func (r *registry) checkSignature(ctx context.Context, rel release, document []b
 	return nil
 }
 
-// file gets a file of the release. These lie on any host, so they get no token.
+// file downloads a small file of the release. It may be on any host, so the registry's token is not sent.
 func (rel release) file(ctx context.Context, name, reference string) ([]byte, error) {
-	target, err := link(rel.base, name, reference)
+	target, err := resolveLink(rel.base, name, reference)
 	if err != nil {
 		return nil, err
 	}
 	data, _, err := fetch.Document(ctx, target, "")
-	return data, promised(err)
+	return data, missingIsFatal(err)
 }

@@ -69,6 +69,7 @@ func settingsOf(path string, node ast.Node) []setting {
 		for _, item := range node.Items {
 			s := setting{place: placeOf(path, item.Pos()), value: item.Val, body: settingsOf(path, item.Val)}
 			for i := len(item.Keys) - 1; i >= 0; i-- {
+				// The keys of `credentials "example.com" { ... }` become two settings, one inside the other.
 				s.name = textOf(item.Keys[i].Token)
 				if i > 0 {
 					s = setting{place: s.place, body: []setting{s}}
@@ -80,7 +81,7 @@ func settingsOf(path string, node ast.Node) []setting {
 	return settings
 }
 
-// textOf is Token.Value as text, without that method's panics.
+// textOf returns a token's text without its quotes. Token.Value does that too, but panics on a bad escape.
 func textOf(t token.Token) string {
 	unquote := hclstrconv.Unquote
 	if t.JSON {
@@ -104,7 +105,7 @@ func (s setting) text() (string, error) {
 	return textOf(literal.Token), nil
 }
 
-// argument is the text of an argument that the block s must have.
+// argument returns the text of an argument that the block s must have.
 func (s setting) argument(name string) (string, error) {
 	for _, arg := range s.body {
 		if arg.name == name {
@@ -114,7 +115,7 @@ func (s setting) argument(name string) (string, error) {
 	return "", s.errorf("the argument %s is missing", name)
 }
 
-// list is the texts of an optional argument of the block s.
+// list returns the texts of an optional argument of the block s.
 func (s setting) list(name string) ([]string, error) {
 	var texts []string
 	for _, arg := range s.body {
@@ -125,7 +126,8 @@ func (s setting) list(name string) ([]string, error) {
 		if !ok {
 			return nil, arg.errorf("want a list of strings")
 		}
-		for _, arg.value = range list.List {
+		for _, item := range list.List {
+			arg.value = item
 			text, err := arg.text()
 			if err != nil {
 				return nil, err

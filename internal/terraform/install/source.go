@@ -10,7 +10,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/install/fetch"
 )
 
-// source is a place that may offer the provider that is sought. What it lacks is fetch.ErrNotFound.
+// source is a mirror or a registry. If it lacks the provider or the version, its error is fetch.ErrNotFound.
 type source interface {
 	fmt.Stringer
 	versions(ctx context.Context) ([]string, error)
@@ -41,7 +41,8 @@ func (s search) sources() []source {
 		case "oci_mirror":
 			sources = append(sources, ociMirror{})
 		case "direct":
-			// An implied mirror that holds any version of a provider keeps its registry out.
+			// Without a provider_installation block, OpenTofu never asks the registry for a provider of which
+			// a local folder holds any version.
 			if s.config.methodsFile != "" || !slices.ContainsFunc(sources, holdsProvider) {
 				sources = append(sources, &registry{search: s})
 			}
@@ -55,7 +56,7 @@ func holdsProvider(src source) bool {
 	return ok && len(mirror.packages()) > 0
 }
 
-// ociMirror fails, because to skip it could install from a place that the user meant to avoid.
+// ociMirror always fails. Skipping it instead could install from a place that the user meant to avoid.
 type ociMirror struct{}
 
 var errOCI = errors.New("the CLI config sends it to an oci_mirror, which is not supported; " +
@@ -65,8 +66,8 @@ func (ociMirror) String() string                                { return "the OC
 func (ociMirror) versions(context.Context) ([]string, error)    { return nil, errOCI }
 func (ociMirror) locate(context.Context, string) (offer, error) { return offer{}, errOCI }
 
-// link resolves a URL that the document at base holds under the key name.
-func link(base *url.URL, name, reference string) (*url.URL, error) {
+// resolveLink resolves a URL that the document at base holds under the key name.
+func resolveLink(base *url.URL, name, reference string) (*url.URL, error) {
 	target, err := base.Parse(reference)
 	if err != nil || reference == "" || target.Scheme != "https" && target.Scheme != "http" {
 		return nil, fmt.Errorf("%s gave no valid %s", fetch.Display(base), name)
@@ -74,8 +75,9 @@ func link(base *url.URL, name, reference string) (*url.URL, error) {
 	return target, nil
 }
 
-// promised marks the absence of a file that a source pointed to as a fault, not as a reason to look elsewhere.
-func promised(err error) error {
+// missingIsFatal hides fetch.ErrNotFound in err, so that the search does not go on to the next source.
+// A source that links to a file that is not there is broken, and the user should hear of it.
+func missingIsFatal(err error) error {
 	if errors.Is(err, fetch.ErrNotFound) {
 		return errors.New(err.Error())
 	}

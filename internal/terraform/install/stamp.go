@@ -24,7 +24,8 @@ func Stamp(path string) (string, error) {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		opened, err := os.Open(file) // By name, times gives Windows a change time only for a file that may be written.
+		// Given a name, the times library needs write access on Windows. Given an open file, it does not.
+		opened, err := os.Open(file)
 		if err != nil {
 			return err
 		}
@@ -34,8 +35,9 @@ func Stamp(path string) (string, error) {
 		if err := cmp.Or(statErr, err); err != nil {
 			return err
 		}
-		// The time of the last change of any kind is one that no program can set.
-		_, err = fmt.Fprintf(sum, "%q %d %d %d\n", file, info.Size(), at.ModTime().UnixNano(), at.ChangeTime().UnixNano())
+		// A program can put the modification time back, but not the change time.
+		modified, changed := at.ModTime().UnixNano(), at.ChangeTime().UnixNano()
+		_, err = fmt.Fprintf(sum, "%q %d %d %d\n", file, info.Size(), modified, changed)
 		return err
 	})
 	if err != nil {

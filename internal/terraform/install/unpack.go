@@ -40,12 +40,13 @@ func unpack(archive, dir string) ([]string, error) {
 	if err != nil || !hasFolders {
 		return []string{hash}, err
 	}
-	// Computed from the zip, as a mirror does it, the checksum also counts entries for folders.
+	// A mirror computes the checksum from the zip, where entries for folders count too, so it states another one.
 	packed, err := dirhash.HashZip(archive, dirhash.Hash1)
 	return []string{hash, packed}, err
 }
 
-// checkEntries can rely on declared sizes, because archive/zip fails a file that outgrows its own.
+// checkEntries refuses a zip that is too large, or that would write outside its folder.
+// It can trust the declared sizes, because archive/zip fails to read a file that is larger than declared.
 func checkEntries(entries []*zip.File) error {
 	if len(entries) == 0 || len(entries) > maxEntries {
 		return fmt.Errorf("it has %d entries; want from 1 to %d", len(entries), maxEntries)
@@ -67,7 +68,7 @@ func checkEntries(entries []*zip.File) error {
 
 func extract(entry *zip.File, path string) error {
 	mode := fs.FileMode(0o644)
-	if entry.Mode()&0o111 != 0 || strings.HasPrefix(entry.Name, binaryPrefix) { // zips from Windows have no modes
+	if entry.Mode()&0o111 != 0 || strings.HasPrefix(entry.Name, binaryPrefix) { // A zip from Windows has no modes.
 		mode = 0o755
 	}
 	contents, err := entry.Open()
@@ -83,6 +84,6 @@ func extract(entry *zip.File, path string) error {
 		return err
 	}
 	_, err = io.Copy(file, contents)
-	// The checksum is remembered from now on, so the bytes must outlast a power cut.
+	// The package is not hashed again after this, so a power cut must not leave it half written.
 	return errors.Join(err, file.Sync(), file.Close())
 }

@@ -62,10 +62,11 @@ func Add(
 	return s.pkg, w.Coverage, nil
 }
 
-// index reads the pages. One can also be found by a name in its title, since not all files are named for their subject.
+// index parses the pages. Not every file is named for its subject, so a page is also found by a name in its title.
 func index(pages Pages) map[subject]*page {
 	byFile, byTitle := map[subject]*page{}, map[subject]*page{}
-	for _, s := range slices.SortedFunc(maps.Keys(pages), func(a, b subject) int { return cmp.Compare(a.name, b.name) }) {
+	byName := func(a, b subject) int { return cmp.Compare(a.name, b.name) }
+	for _, s := range slices.SortedFunc(maps.Keys(pages), byName) {
 		byFile[s] = readPage(pages[s])
 		for _, name := range fieldName.FindAllString(byFile[s].title, -1) {
 			if strings.Contains(name, "_") {
@@ -97,12 +98,13 @@ func (w *writer) describe(m *member) {
 	}
 }
 
-// examples writes a page's examples between the shortcodes by which each SDK keeps only those in its language.
+// examples writes a page's examples. The {{% %}} marks let each SDK keep only the code in its own language.
 func (w *writer) examples(p *page) string {
 	var out strings.Builder
 	for _, e := range p.examples {
 		code := w.fences(e.hcl)
-		if w.Examples.count(code != ""); code == "" {
+		w.Examples.count(code != "")
+		if code == "" {
 			continue
 		}
 		out.WriteString("{{% example %}}\n")
@@ -128,7 +130,7 @@ func (w *writer) fences(hcl string) (fences string) {
 		return ""
 	}
 	for _, s := range snippets {
-		// Escaping what would end the fence or the comment around it would change what the code means.
+		// Code with ``` or */ would end its fence or the comment around it, and escaping would change its meaning.
 		if spec.Prose(s.Code) != s.Code || strings.Contains(s.Code, "```") || strings.Contains(s.Code, "*/") {
 			return ""
 		}

@@ -16,7 +16,8 @@ var implicitFields = map[string]string{
 	".timeouts.delete": "How long to wait for a delete, such as `30s` or `10m`.",
 }
 
-// describeFields gives the fields under root the page's text where they have none, and puts all in Pulumi's names.
+// describeFields describes the fields under root, in Pulumi's names. The provider's own description wins over the
+// page's. It returns the glossary of those fields.
 func (w *writer) describeFields(root *object, p *page) glossary {
 	places := placesUnder(root)
 	texts := map[*field]string{}
@@ -31,6 +32,7 @@ func (w *writer) describeFields(root *object, p *page) glossary {
 		}
 	}
 
+	// If fields at several depths share a Terraform name, prose gets the Pulumi name of the shallowest.
 	names := glossary{w.schema, map[string]string{}}
 	for _, place := range slices.Backward(places) {
 		for name, f := range place.fields {
@@ -44,7 +46,7 @@ func (w *writer) describeFields(root *object, p *page) glossary {
 		place.described = true
 		for name, f := range place.fields {
 			own := f.properties[0].Description
-			if strings.HasPrefix(own, "Defaults to ") { // All that the schema tells is the default.
+			if strings.HasPrefix(own, "Defaults to ") { // The schema has no description, only a default.
 				own = paragraphs(texts[f], own)
 			}
 			text := names.reword(cmp.Or(own, texts[f], implicitFields[place.path+"."+name]))
@@ -59,8 +61,9 @@ func (w *writer) describeFields(root *object, p *page) glossary {
 	return names
 }
 
-// listedObjects decides what a list describes. Pages say so loosely or not at all, so of the blocks that the page
-// names, those with the most of the listed fields win, unless the objects of the list before have more.
+// listedObjects decides which objects a list of fields describes. Pages say so loosely, as in "The `rule` block
+// supports:", or not at all. So it takes the blocks that the page names and that have the most of the listed fields.
+// If the objects of the list before have more of them, the list is taken to go on with those.
 func listedObjects(list fieldList, places []place, before []*object) []*object {
 	overlap := func(o *object) (n int) {
 		for _, e := range list.entries {
@@ -91,19 +94,23 @@ func listedObjects(list fieldList, places []place, before []*object) []*object {
 	if len(named) > 0 && most >= overlap(before[0]) {
 		return named
 	}
-	if likely, most := best(func(place) bool { return true }); !list.opens && len(likely) == 1 && most > overlap(before[0]) {
+	// The page names no block that fits. Within a section, one object that fits better than any other is meant.
+	likely, most := best(func(place) bool { return true })
+	if !list.opens && len(likely) == 1 && most > overlap(before[0]) {
 		return likely
 	}
 	return before
 }
 
-// collect keeps the first text for each field: an input is listed again, in less detail, among the outputs.
+// collect adds the entries' texts to texts. The first text for a field wins, because pages list an input again among
+// the outputs, with less detail.
 func collect(texts map[*field]string, o *object, entries []entry) {
 	for _, e := range entries {
 		var f *field
 		inner := o
 		for _, name := range e.path {
-			if f = cmp.Or(inner, &object{}).fields[name]; f == nil {
+			f = cmp.Or(inner, &object{}).fields[name]
+			if f == nil {
 				break
 			}
 			inner = f.inner

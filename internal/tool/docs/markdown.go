@@ -15,7 +15,7 @@ var markdown = goldmark.DefaultParser()
 // without code blocks, which are in Terraform's language, and without links into the site that it was made for.
 type document []byte
 
-// parse returns the tree of a page, less its front matter.
+// parse returns the syntax tree of a page, without its front matter.
 func parse(content []byte) (document, ast.Node) {
 	source := string(content)
 	if rest, ok := strings.CutPrefix(strings.TrimLeft(source, "\n"), "---\n"); ok {
@@ -26,7 +26,7 @@ func parse(content []byte) (document, ast.Node) {
 	return document(source), root
 }
 
-// prune drops what is nested too deep, since each level copies the text of those inside it.
+// prune drops what is nested too deep. Each level copies the text inside it, so the time would grow quadratically.
 func prune(n ast.Node, depth int) {
 	if depth == 0 {
 		n.RemoveChildren(n)
@@ -50,9 +50,10 @@ func (d document) block(n ast.Node) string {
 		if n.IsOrdered() {
 			marker = "1. "
 		}
+		indent := strings.Repeat(" ", len(marker))
 		var items []string
 		for item := n.FirstChild(); item != nil; item = item.NextSibling() {
-			items = append(items, marker+strings.ReplaceAll(d.blocks(item), "\n", "\n"+strings.Repeat(" ", len(marker))))
+			items = append(items, marker+strings.ReplaceAll(d.blocks(item), "\n", "\n"+indent))
 		}
 		return strings.Join(items, "\n")
 	}

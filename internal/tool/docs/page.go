@@ -97,12 +97,14 @@ func (r *pageReader) readHeading(n *ast.Heading) {
 	case n.Level == 1 && r.title == "":
 		r.title = r.heading
 	case n.Level <= 2 || r.section == introSection:
-		r.section, r.next = sectionOf(r.heading), fieldList{opens: true}
+		r.section = sectionOf(r.heading)
+		r.next = fieldList{opens: true}
 		_, r.heading, _ = strings.Cut(r.heading, " - ") // As in "Example Usage - Basic".
 	default:
 		r.next.about = blockNames(r.heading)
 		if r.next.about == nil { // As in "CORS Rule Configuration Block".
-			r.next.about = []string{strings.Join(strings.Fields(filler.ReplaceAllString(strings.ToLower(r.heading), "")), "_")}
+			words := strings.Fields(filler.ReplaceAllString(strings.ToLower(r.heading), ""))
+			r.next.about = []string{strings.Join(words, "_")}
 		}
 	}
 }
@@ -135,8 +137,9 @@ func (r *pageReader) readFields(n ast.Node) {
 }
 
 // entryStart matches the name that starts an entry, and the dash and the "(Optional)" or "(String)" after it.
-var entryStart = regexp.MustCompile("^\\**`([\\w./#*\\[\\]]+)`\\**[\\s:–—-]*(?:\\((?i:optional|required|computed|string|number|bool|" +
-	`list|set|map|block|attributes|object|dynamic)[^)]*\)[\s:.–—-]*)?`)
+var entryStart = regexp.MustCompile("^\\**`([\\w./#*\\[\\]]+)`\\**[\\s:–—-]*" +
+	`(?:\((?i:optional|required|computed|string|number|bool|list|set|map|block|attributes|object|dynamic)[^)]*\)` +
+	`[\s:.–—-]*)?`)
 
 func (r *pageReader) entries(list ast.Node) (entries []entry) {
 	if list.Kind() != ast.KindList {
@@ -152,7 +155,8 @@ func (r *pageReader) entries(list ast.Node) (entries []entry) {
 		}
 		text := paragraphs(parts...)
 		if match := entryStart.FindStringSubmatch(text); match != nil {
-			e.path, e.text = fieldName.FindAllString(match[1], -1), text[len(match[0]):]
+			e.path = fieldName.FindAllString(match[1], -1)
+			e.text = text[len(match[0]):]
 			entries = append(entries, e)
 		}
 	}

@@ -20,18 +20,20 @@ var (
 		"terraform apply", "pulumi up", "terraform plan", "pulumi preview", "terraform destroy", "pulumi destroy",
 		"terraform refresh", "pulumi refresh", "terraform import", "pulumi import", "Terraform state", "Pulumi state")
 
-	// phrase matches what must stay as it is, and else a word, which may be a name.
+	// phrase matches a stretch that must stay as it is, or else a word, which may be a name.
 	phrase = regexp.MustCompile(strings.Join([]string{
-		"(?s:```.*?```)",
-		`"[^"\n]*"`,
-		`\]\([^)]*\)`,
+		"(?s:```.*?```)", // a code block
+		`"[^"\n]*"`,      // a quotation
+		`\]\([^)]*\)`,    // a link's address
+		// a sentence that lists values
 		`(?i:\b(?:(?:valid|possible|allowed|accepted|supported) values|defaults to|(?:be|is) one of)\b(?:[^.]|\.\S)*)`,
-		"`\\w+`\\s+(?:block|argument|attribute)",
-		`[\w/:=#$-]+(?:(?:\.|\\_)[\w/:=#$-]+)*`,
+		"`\\w+`\\s+(?:block|argument|attribute)", // a field, even if its name has no underscore
+		`[\w/:=#$-]+(?:(?:\.|\\_)[\w/:=#$-]+)*`,  // a word
 	}, "|"))
 )
 
-// reword puts prose in Pulumi's terms. A plain word or a value may look like a name, and those are left alone.
+// reword puts prose in Pulumi's terms: "set max_size" becomes "set maxSize". It leaves alone a word without an
+// underscore, such as "rule", which may be plain English, and the values in "valid values are max_size".
 func (g glossary) reword(prose string) string {
 	return spec.Prose(phrase.ReplaceAllStringFunc(commands.Replace(prose), func(word string) string {
 		if strings.HasPrefix(word, "`") {
@@ -46,7 +48,8 @@ func (g glossary) reword(prose string) string {
 	}))
 }
 
-// translate takes a member, a field, or a path of fields that may start with a member. It returns "" for anything else.
+// translate returns Pulumi's name for a member, a field or a path: shop.Cart.maxSize for shop_cart.max_size.
+// It returns "" for anything else.
 func (g glossary) translate(name string) string {
 	name, isData := strings.CutPrefix(name, "data.")
 	steps := strings.Split(name, ".")
@@ -93,7 +96,7 @@ func imports(m *member, p *page, names glossary) string {
 	}
 	section := []string{"## Import"}
 	for _, prose := range p.importProse {
-		// What still speaks of Terraform is about its import blocks.
+		// A paragraph that still mentions Terraform after rewording is about its import blocks, which Pulumi lacks.
 		prose = names.reword(prose)
 		if lower := strings.ToLower(prose); !strings.Contains(lower, "terraform") && !strings.Contains(lower, "`import`") {
 			section = append(section, prose)

@@ -28,7 +28,7 @@ const (
 	maxDepth    = 64
 )
 
-// folders says what the pages in each folder are about, in both layouts.
+// folders says what the pages in each folder are about. Older providers have website/docs/r, newer docs/resources.
 var folders = map[string]upstream.Class{
 	"":  upstream.Config,
 	"r": upstream.Resource, "resources": upstream.Resource,
@@ -49,7 +49,8 @@ type Pages map[subject][]byte
 // Either holds a provider's source, or just its docs. If an address is not found, the next location is tried.
 func Open(ctx context.Context, locations ...string) (pages Pages, err error) {
 	for _, location := range locations {
-		if pages, err = open(ctx, location); !errors.Is(err, fetch.ErrNotFound) {
+		pages, err = open(ctx, location)
+		if !errors.Is(err, fetch.ErrNotFound) {
 			break
 		}
 	}
@@ -60,9 +61,10 @@ func open(ctx context.Context, location string) (Pages, error) {
 	c := collector{pages: Pages{}}
 	var err error
 	if u, _ := url.Parse(location); u != nil && (u.Scheme == "http" || u.Scheme == "https") {
-		location, err = fetch.Display(u), c.download(ctx, u)
-	} else if _, err = os.ReadDir(location); err == nil {
-		err = c.addTree(os.DirFS(location))
+		location = fetch.Display(u)
+		err = c.download(ctx, u)
+	} else {
+		err = c.addFolder(location)
 	}
 	if err == nil && len(c.pages) == 0 {
 		err = errors.New("it has no Markdown pages in docs/ or website/docs/")
@@ -76,6 +78,14 @@ func open(ctx context.Context, location string) (Pages, error) {
 type collector struct {
 	pages Pages
 	size  int
+}
+
+func (c *collector) addFolder(dir string) error {
+	// The walk's own error for a missing folder would call it ".".
+	if _, err := os.ReadDir(dir); err != nil {
+		return err
+	}
+	return c.addTree(os.DirFS(dir))
 }
 
 func (c *collector) download(ctx context.Context, address *url.URL) error {
@@ -103,7 +113,8 @@ func (c *collector) addTar(archive *tar.Reader) error {
 	for {
 		header, err := archive.Next()
 		if err == nil && header.Typeflag == tar.TypeReg {
-			err = c.add(path.Clean(header.Name), func(string) (io.ReadCloser, error) { return io.NopCloser(archive), nil })
+			open := func(string) (io.ReadCloser, error) { return io.NopCloser(archive), nil }
+			err = c.add(path.Clean(header.Name), open)
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -134,13 +145,15 @@ func (c *collector) add(file string, open func(file string) (io.ReadCloser, erro
 	}
 	defer page.Close()
 	c.pages[name], err = disk.DecodeText(file, page, maxPage)
-	if c.size += len(file) + cap(c.pages[name]); c.size > maxPages {
+	c.size += len(file) + cap(c.pages[name])
+	if c.size > maxPages {
 		return fmt.Errorf("its pages are larger than the limit of %d MiB", maxPages>>20)
 	}
 	return err
 }
 
-// subjectOf says what a file is about, if it is a page. The docs may lie under one more folder, as they do in an archive.
+// subjectOf says what a file is about, if it is a page.
+// The docs may lie under one more folder, as in an archive's terraform-provider-shop-2.1.0/docs/resources/cart.md.
 func subjectOf(file string) (subject, bool) {
 	dir, base := path.Split(file)
 	_, unwrapped, _ := strings.Cut(dir, "/")

@@ -20,7 +20,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/version"
 )
 
-// templates has each file under its own name with ".tmpl" added, so that Go takes none for its own.
+// templates has each file under its own name with ".tmpl" added, so that Go does not take them for source files.
 //
 //go:embed all:template
 var templates embed.FS
@@ -30,7 +30,7 @@ type Files map[string][]byte
 
 // Project returns the files of the Go module that builds a mapped provider.
 func Project(p *mapping.Package, modulePath string) (Files, error) {
-	// The name goes into code and commands as it is.
+	// The templates put the name into code and commands without quoting, so it must be one that a mapping allows.
 	if _, err := mapping.Parse("trestle.yaml", fmt.Appendf(nil, "name: %q", p.Name), nil); err != nil {
 		return nil, err
 	}
@@ -45,15 +45,22 @@ func Project(p *mapping.Package, modulePath string) (Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := map[string]string{"Name": p.Name, "Version": p.Version, "Module": modulePath, "Trestle": version.Version, "Mapping": string(text)}
+	data := map[string]string{
+		"Name":    p.Name,
+		"Version": p.Version,
+		"Module":  modulePath,
+		"Trestle": version.Version,
+		"Mapping": string(text),
+	}
 	files := Files{"trestle.lock": lock.Bytes()}
 	return files, fs.WalkDir(templates, "template", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		var out bytes.Buffer
-		// goreleaser and GitHub have the usual delimiters for themselves.
-		err = template.Must(template.New(entry.Name()).Delims("<<", ">>").ParseFS(templates, path)).Execute(&out, data)
+		// The files for goreleaser and GitHub use {{ and }} themselves.
+		parsed := template.Must(template.New(entry.Name()).Delims("<<", ">>").ParseFS(templates, path))
+		err = parsed.Execute(&out, data)
 		files[strings.TrimSuffix(strings.TrimPrefix(path, "template/"), ".tmpl")] = out.Bytes()
 		return err
 	})
@@ -67,7 +74,8 @@ func (files Files) Write(dir string) error {
 		return err != nil
 	})
 	if len(taken) > 0 {
-		return fmt.Errorf("%s already has %s, so nothing was written: choose another folder with --dir", dir, strings.Join(taken, ", "))
+		return fmt.Errorf("%s already has %s, so nothing was written: choose another folder with --dir",
+			dir, strings.Join(taken, ", "))
 	}
 	for _, name := range names {
 		if err := disk.Create(filepath.Join(dir, name), files[name]); err != nil {

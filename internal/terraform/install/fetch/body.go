@@ -18,7 +18,7 @@ const (
 	maxFileSize     = 2 << 30
 )
 
-// Document also returns the URL that answered, against which links in the document resolve.
+// Document downloads a small file. It also returns the URL that answered, against which links in the file resolve.
 func Document(ctx context.Context, target *url.URL, token string) (data []byte, base *url.URL, err error) {
 	err = get(ctx, target, token, func(response *http.Response) (err error) {
 		base = response.Request.URL
@@ -31,7 +31,7 @@ func Document(ctx context.Context, target *url.URL, token string) (data []byte, 
 // JSON is Document for the answers of a registry or a mirror.
 func JSON(ctx context.Context, target *url.URL, token string, into any) (base *url.URL, err error) {
 	data, base, err := Document(ctx, target, token)
-	if errors.As(err, new(denial)) {
+	if errors.As(err, new(authError)) {
 		return nil, fmt.Errorf("%w; check the host's token, in a TF_TOKEN_ variable or from `tofu login`", err)
 	} else if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func JSON(ctx context.Context, target *url.URL, token string, into any) (base *u
 	return base, nil
 }
 
-// File saves a download at path. It may lie on any host, so it gets no token.
+// File saves a download at path. The file may be on any host, so no token is sent.
 func File(ctx context.Context, target *url.URL, path string, progress Progress) error {
 	return get(ctx, target, "", func(response *http.Response) error {
 		if response.ContentLength > maxFileSize {
@@ -57,7 +57,7 @@ func File(ctx context.Context, target *url.URL, path string, progress Progress) 
 	})
 }
 
-// Limit returns a reader that fails, and does not just end, if r has more than size bytes.
+// Limit returns a reader that fails if r has more than size bytes. An io.LimitReader would cut it short in silence.
 func Limit(r io.Reader, name string, size int64) io.Reader {
 	return &limited{r, size, tooLarge(name, size)}
 }
@@ -70,7 +70,8 @@ type limited struct {
 
 func (l *limited) Read(p []byte) (int, error) {
 	n, err := l.from.Read(p)
-	if l.room -= int64(n); l.room < 0 {
+	l.room -= int64(n)
+	if l.room < 0 {
 		return 0, l.overflow
 	}
 	return n, err

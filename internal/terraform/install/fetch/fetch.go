@@ -1,5 +1,5 @@
-// Package fetch is Trestle's one HTTP client. It retries, limits sizes and silences, keeps a token to its host,
-// and shows no secret part of a URL.
+// Package fetch is Trestle's one HTTP client. It retries, limits the size of an answer, and gives up on a server that
+// goes silent. It sends a token only to the host that the token is for, and its errors show no secret part of a URL.
 package fetch
 
 import (
@@ -24,10 +24,10 @@ var (
 	ErrUnreachable = errors.New("cannot fetch")
 )
 
-// denial is a server's answer that it wants a token, or another one.
-type denial struct{ error }
+// authError is a server's answer that it wants a token, or another one.
+type authError struct{ error }
 
-// get calls read with the body of a good response, again from the start if the transfer breaks.
+// get calls read with a successful response. If the transfer breaks, it calls read again with a new one.
 // The token, if there is one, goes to that URL's host alone.
 func get(ctx context.Context, target *url.URL, token string, read func(*http.Response) error) error {
 	_, err := backoff.Retry(ctx, func() (any, error) {
@@ -42,10 +42,10 @@ func get(ctx context.Context, target *url.URL, token string, read func(*http.Res
 
 func getOnce(ctx context.Context, target *url.URL, token string, read func(*http.Response) error) error {
 	// A large package may take long, so the limit is on silence and not on the whole transfer.
-	patience := time.Duration(max(1, numberFromEnv("TF_REGISTRY_CLIENT_TIMEOUT", 30))) * time.Second
+	timeout := time.Duration(max(1, numberFromEnv("TF_REGISTRY_CLIENT_TIMEOUT", 30))) * time.Second
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(patience, func() { cancel(fmt.Errorf("no answer for %s", patience)) })
+	watchdog := time.AfterFunc(timeout, func() { cancel(fmt.Errorf("no answer for %s", timeout)) })
 	defer watchdog.Stop()
 
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, target.String(), nil)
@@ -58,27 +58,27 @@ func getOnce(ctx context.Context, target *url.URL, token string, read func(*http
 	}
 	response, err := (&http.Client{CheckRedirect: checkRedirect}).Do(request)
 	if err != nil {
-		return unreachable(target, errors.Unwrap(err)) // the wrapper would show the URL's query
+		return unreachable(target, errors.Unwrap(err)) // The outer error would show the URL's query.
 	}
 	defer response.Body.Close()
 
 	switch code := response.StatusCode; {
 	case code == http.StatusOK:
-		response.Body = watchedBody{response.Body, target, func() { watchdog.Reset(patience) }}
+		response.Body = watchedBody{response.Body, target, func() { watchdog.Reset(timeout) }}
 		return read(response)
 	case code == http.StatusNotFound:
 		return fmt.Errorf("%s was %w", Display(target), ErrNotFound)
 	case code == http.StatusTooManyRequests || code >= http.StatusInternalServerError:
 		return unreachable(target, errors.New(response.Status))
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
-		return denial{fmt.Errorf("%s answered %s", Display(target), response.Status)}
+		return authError{fmt.Errorf("%s answered %s", Display(target), response.Status)}
 	}
 	return fmt.Errorf("%s answered %s", Display(target), response.Status)
 }
 
 // checkRedirect is stricter than net/http, which passes a token on to subdomains and other ports.
 func checkRedirect(next *http.Request, via []*http.Request) error {
-	next.Header.Del("Referer") // it has the query, which may be signed
+	next.Header.Del("Referer") // It has the query, which may hold a signature.
 	switch first := via[0].URL; {
 	case len(via) >= 10:
 		return errors.New("too many redirects")
@@ -90,7 +90,8 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// watchedBody reports each sign of life, and tells the network's failures from the disk's.
+// watchedBody restarts the timeout at each read. It also marks a failed read as ErrUnreachable, so that a broken
+// connection is retried and a full disk is not.
 type watchedBody struct {
 	io.ReadCloser
 	from  *url.URL

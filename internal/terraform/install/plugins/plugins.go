@@ -1,4 +1,4 @@
-// Package plugins puts Trestle's own plugin where the Pulumi CLI looks for it, and tells which plugin the CLI will run.
+// Package plugins puts Trestle's plugin where the Pulumi CLI looks for it, and tells which plugin the CLI will run.
 package plugins
 
 import (
@@ -25,8 +25,8 @@ const (
 	Bridge = "terraform-provider"
 )
 
-// displacedSuffix names the plugin that Install moved aside, or an empty file if there was none.
-// It is also the only record that a slot was taken over, so the two cannot disagree.
+// displacedSuffix ends the name of the plugin that Install moved aside, or of an empty file if there was none.
+// That file is the only record that Trestle has taken over a slot.
 const displacedSuffix = ".displaced"
 
 // Slot is the place of one version of a plugin in the Pulumi home.
@@ -58,7 +58,8 @@ func Slots(name string, versions []string) ([]Slot, error) {
 			return nil, fmt.Errorf("%q is not a version of %s", text, name)
 		}
 		dir := filepath.Join(home, "plugins", "resource-"+name+"-v"+version.String())
-		if slot := (Slot{name, version.String(), filepath.Join(dir, binaryName(name))}); !slices.Contains(slots, slot) {
+		slot := Slot{Name: name, Version: version.String(), Path: filepath.Join(dir, binaryName(name))}
+		if !slices.Contains(slots, slot) {
 			slots = append(slots, slot)
 		}
 	}
@@ -81,14 +82,15 @@ func (s Slot) Install() error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	// The plugin in the slot may be running, so it is renamed over and never written to.
+	// The plugin in the slot may be running, so the new one is written beside it and then renamed.
 	staged := s.Path + "." + strconv.Itoa(os.Getpid())
 	defer os.Remove(staged)
 	if err := os.WriteFile(staged, plugin, 0o755); err != nil {
 		return err
 	}
 	if displaced := s.Path + displacedSuffix; s.Name == Bridge && !exists(displaced) {
-		if err = os.Rename(s.Path, displaced); errors.Is(err, fs.ErrNotExist) {
+		err = os.Rename(s.Path, displaced)
+		if errors.Is(err, fs.ErrNotExist) {
 			err = os.WriteFile(displaced, nil, 0o644)
 		}
 		if err != nil {
@@ -120,7 +122,7 @@ func (s Slot) Restore() error {
 		return fmt.Errorf("%s was not replaced", s)
 	}
 	if displaced.Size() == 0 {
-		return os.RemoveAll(filepath.Dir(s.Path)) // Pulumi would take an empty folder for an installed plugin
+		return os.RemoveAll(filepath.Dir(s.Path)) // Pulumi would take an empty folder for an installed plugin.
 	}
 	return os.Rename(s.Path+displacedSuffix, s.Path)
 }
@@ -132,7 +134,7 @@ func ReplacedVersions() []string {
 	if err != nil {
 		return nil
 	}
-	versions, _ := fs.Glob(os.DirFS(home), prefix+"*/*"+displacedSuffix) // the pattern is valid
+	versions, _ := fs.Glob(os.DirFS(home), prefix+"*/*"+displacedSuffix) // The pattern is valid.
 	for i, match := range versions {
 		versions[i], _, _ = strings.Cut(strings.TrimPrefix(match, prefix), "/")
 	}

@@ -22,19 +22,20 @@ import (
 // Project is what a Pulumi project says about plugins.
 type Project struct {
 	Dir      string              // "" outside a project
-	Versions map[string][]string // the pinned versions, by plugin name
+	Versions map[string][]string // the versions that the project uses, by plugin name
 
-	local []pin // plugins that the project file points to
+	local []pluginRef // plugins that the project file points to
 }
 
-type pin struct{ Name, Version, Path string }
+// pluginRef is a mention of a plugin in one of the project's files.
+type pluginRef struct{ Name, Version, Path string }
 
 // manifest covers each kind of file in which the CLI names a plugin.
 type manifest struct {
-	Name, Version any // pulumi-plugin.json, Java's plugin.json, and the YAML runtime's files in sdks
-	Pulumi        pin // package.json
+	Name, Version any       // pulumi-plugin.json, Java's plugin.json, and the YAML runtime's files in sdks
+	Pulumi        pluginRef // package.json
 	Packages      map[string]any
-	Plugins       struct{ Providers []pin }
+	Plugins       struct{ Providers []pluginRef }
 
 	Resource                  bool
 	PackageDeclarationVersion int `yaml:"packageDeclarationVersion"`
@@ -74,15 +75,20 @@ func FindProject() (Project, error) {
 }
 
 func isManifest(name string) bool {
-	return slices.Contains(projectFiles, name) || strings.HasPrefix(name, "sdks/") && path.Ext(name) == ".yaml" ||
-		slices.Contains([]string{"package.json", "pulumi-plugin.json", "plugin.json"}, path.Base(name))
+	isYAMLSDK := strings.HasPrefix(name, "sdks/") && path.Ext(name) == ".yaml"
+	isOtherSDK := slices.Contains([]string{"package.json", "pulumi-plugin.json", "plugin.json"}, path.Base(name))
+	return isYAMLSDK || isOtherSDK || slices.Contains(projectFiles, name)
 }
 
 func (p *Project) read(name string) error {
 	file := filepath.Join(p.Dir, name)
 	text, err := disk.ReadText(file, maxManifestSize)
-	if err != nil || !bytes.Contains(text, []byte(Bridge)) && !bytes.Contains(text, []byte(Own)) {
+	if err != nil {
 		return err
+	}
+	// node_modules has thousands of manifests, and only those that name one of the two plugins are worth parsing.
+	if !bytes.Contains(text, []byte(Bridge)) && !bytes.Contains(text, []byte(Own)) {
+		return nil
 	}
 	var m manifest
 	if path.Ext(name) == ".json" {
@@ -95,33 +101,35 @@ func (p *Project) read(name string) error {
 		return fmt.Errorf("%s: %w", file, err)
 	}
 
-	pins := []pin{m.Pulumi}
+	refs := []pluginRef{m.Pulumi}
 	if m.Resource || m.PackageDeclarationVersion > 0 {
-		pins = append(pins, pin{Name: textOf(m.Name), Version: textOf(m.Version)})
+		refs = append(refs, pluginRef{Name: textOf(m.Name), Version: textOf(m.Version)})
 	}
 	if slices.Contains(projectFiles, name) {
 		p.local = m.Plugins.Providers
 		for _, key := range slices.Sorted(maps.Keys(m.Packages)) {
-			pins = append(pins, packagePin(m.Packages[key]))
+			refs = append(refs, packageRef(m.Packages[key]))
 		}
 	}
-	for _, pin := range pins {
-		if pin.Version != "" {
-			p.Versions[pin.Name] = append(p.Versions[pin.Name], pin.Version)
+	for _, ref := range refs {
+		if ref.Version != "" {
+			p.Versions[ref.Name] = append(p.Versions[ref.Name], ref.Version)
 		}
 	}
 	return nil
 }
 
-// packagePin reads an entry under "packages": "source@version", or a mapping with those keys.
-func packagePin(entry any) pin {
+// packageRef reads an entry under "packages": "source@version", or a mapping with those keys.
+func packageRef(entry any) pluginRef {
 	fields, ok := entry.(map[string]any)
 	if !ok {
 		fields = map[string]any{"source": entry}
 	}
 	source, version, _ := strings.Cut(textOf(fields["source"]), "@")
-	// The Pulumi registry's full name for a plugin of Pulumi's own.
-	return pin{Name: strings.TrimPrefix(source, "pulumi/pulumi/"), Version: cmp.Or(textOf(fields["version"]), version)}
+	return pluginRef{
+		Name:    strings.TrimPrefix(source, "pulumi/pulumi/"), // Pulumi's registry gives Pulumi's own plugins that prefix.
+		Version: cmp.Or(textOf(fields["version"]), version),
+	}
 }
 
 func textOf(value any) string {

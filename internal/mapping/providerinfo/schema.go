@@ -5,10 +5,10 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-type shapes map[string]*shape
+type schemas map[string]*schema
 
-// shape is an attribute, a block or an element, in the terms of SDKv2's schemas.
-type shape struct {
+// schema is an attribute, a block or an element, in the terms of SDKv2's schemas.
+type schema struct {
 	Type       int      `json:"type"`
 	Optional   bool     `json:"optional,omitempty"`
 	Required   bool     `json:"required,omitempty"`
@@ -22,44 +22,52 @@ type shape struct {
 }
 
 type element struct {
-	Schema   *shape `json:"schema,omitempty"`
-	Resource shapes `json:"resource,omitempty"`
+	Schema   *schema `json:"schema,omitempty"`
+	Resource schemas `json:"resource,omitempty"`
 }
 
 const integerCode = 2
 
-// typeCodes has none for an object, which passes for a map with a resource as its element.
+// typeCodes are the numbers by which the format names types. It has none for an object, which it describes as a map
+// whose element is a resource, as SDKv2 does.
 var typeCodes = map[tf.Kind]int{
 	tf.KindBool: 1, tf.KindNumber: 3, tf.KindString: 4, tf.KindList: 5,
 	tf.KindMap: 6, tf.KindObject: 6, tf.KindTuple: 6, tf.KindSet: 7, tf.KindDynamic: 8,
 }
 
-func (d describer) shapesOf(o *mapping.Object) shapes {
-	if d.shapes[o] == nil {
-		d.shapes[o] = shapes{}
+func (d describer) schemasOf(o *mapping.Object) schemas {
+	if d.schemas[o] == nil {
+		d.schemas[o] = schemas{}
 		for _, f := range o.Fields {
-			a, s := f.Attr, d.shape(f, f.Attr.Type)
-			s.Optional, s.Required, s.Computed, s.ForceNew = a.Optional, a.Required, a.Computed, f.Hint.ForceNew
-			s.MaxItems, s.MinItems, s.Deprecated, s.Sensitive = a.MaxItems, a.MinItems, a.Deprecation, a.Sensitive
+			a := f.Attr
+			s := d.schema(f, a.Type)
+			s.Optional = a.Optional
+			s.Required = a.Required
+			s.Computed = a.Computed
+			s.ForceNew = f.Hint.ForceNew
+			s.MinItems = a.MinItems
+			s.MaxItems = a.MaxItems
+			s.Deprecated = a.Deprecation
+			s.Sensitive = a.Sensitive
 			if f.Hint.Single {
 				s.MaxItems = 1
 			}
-			d.shapes[o][a.Name] = s
+			d.schemas[o][a.Name] = s
 		}
 	}
-	return d.shapes[o]
+	return d.schemas[o]
 }
 
-// shape describes t, which is the field's type or a part of it.
-func (d describer) shape(f *mapping.Field, t *tf.Type) *shape {
-	s := &shape{Type: typeCodes[t.Kind]}
+// schema describes t, which is the field's type or a part of it.
+func (d describer) schema(f *mapping.Field, t *tf.Type) *schema {
+	s := &schema{Type: typeCodes[t.Kind]}
 	switch {
 	case t == tf.Number && f.Hint.Integer:
 		s.Type = integerCode
 	case t.Kind == tf.KindObject, t.Kind == tf.KindTuple, t.IsSequence() && !f.Attr.IsLeaf():
-		s.Element = &element{Resource: d.shapesOf(f.Object())}
+		s.Element = &element{Resource: d.schemasOf(f.Object())}
 	case t.Elem != nil:
-		s.Element = &element{Schema: d.shape(f, t.Elem)}
+		s.Element = &element{Schema: d.schema(f, t.Elem)}
 	}
 	return s
 }
