@@ -18,42 +18,53 @@ func adoptCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "adopt STATE",
 		Short: "Take over what a Terraform or OpenTofu state holds",
-		Long: "Take what a Terraform or OpenTofu state holds into the selected stack of this Pulumi project, and write a program\n" +
+		Long: "Take what a Terraform or OpenTofu state holds into the selected stack of this Pulumi project, " +
+			"and write a program\n" +
 			"for it. Nothing changes in the cloud or in that state. Set the providers' config on the stack first.\n" +
 			"A STATE of - is standard input.",
 		Example: "  trestle adopt ../infra/terraform.tfstate\n" +
 			"  tofu -chdir=../infra state pull | trestle adopt - --lock-file ../infra/.terraform.lock.hcl --yes",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, words []string) error {
-			if words[0] == "-" && !yes {
-				return errors.New("with the state on standard input there is no way to ask: add --yes")
-			}
-			options.State, options.Stdin, options.Host = words[0], cmd.InOrStdin(), hostOf(cmd)
-			adoption, err := adopt.Prepare(cmd.Context(), options)
-			if err != nil {
-				return err
-			}
-			out := cmd.OutOrStdout()
-			if adoption.Describe(out); adoption.IsDone() {
-				return nil
-			}
-			if !yes && !confirm(cmd) {
-				return errors.New("nothing was changed; answer yes, or add --yes")
-			}
-			if err := adoption.Apply(cmd.Context()); err != nil {
-				return fmt.Errorf("%w\nThe stack's resources are as they were; run this again once that is put right", err)
-			}
-			fmt.Fprintln(out, "\nAdopted. Run `pulumi preview`, and stop applying the old configuration: both now manage these objects.")
-			return nil
+			options.State = words[0]
+			options.Stdin = cmd.InOrStdin()
+			options.Host = hostOf(cmd)
+			return runAdopt(cmd, options, yes)
 		},
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
-	cmd.Flags().StringVar(&options.LockFile, "lock-file", "", "where the providers' versions are (default: .terraform.lock.hcl beside STATE)")
-	cmd.Flags().StringVar(&options.Out, "out", "", "file to write the program to (default: the project's main file, or the same in adopted/ if it has a program)")
+	cmd.Flags().StringVar(&options.LockFile, "lock-file", "",
+		"where the providers' versions are (default: .terraform.lock.hcl beside STATE)")
+	cmd.Flags().StringVar(&options.Out, "out", "",
+		"file to write the program to (default: the project's main file, or the same in adopted/ if it has a program)")
 	return cmd
 }
 
-// confirm takes Ctrl-C for a no.
+func runAdopt(cmd *cobra.Command, options adopt.Options, yes bool) error {
+	if options.State == "-" && !yes {
+		return errors.New("with the state on standard input there is no way to ask: add --yes")
+	}
+	adoption, err := adopt.Prepare(cmd.Context(), options)
+	if err != nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	adoption.Describe(out)
+	if adoption.IsDone() {
+		return nil
+	}
+	if !yes && !confirm(cmd) {
+		return errors.New("nothing was changed; answer yes, or add --yes")
+	}
+	if err := adoption.Apply(cmd.Context()); err != nil {
+		return fmt.Errorf("%w\nThe stack's resources are as they were; run this again once that is put right", err)
+	}
+	fmt.Fprintln(out, "\nAdopted. Run `pulumi preview`, and stop applying the old configuration: "+
+		"both now manage these objects.")
+	return nil
+}
+
+// confirm asks the user whether to go ahead. Ctrl-C counts as no.
 func confirm(cmd *cobra.Command) bool {
 	fmt.Fprint(cmd.OutOrStdout(), "\nGo ahead? [y/N] ")
 	answer := make(chan string, 1)

@@ -62,17 +62,23 @@ func cachePruneCommand(asJSON *bool) *cobra.Command {
 			return err
 		}
 		cutoff := time.Now().AddDate(0, 0, -int(*days))
-		entries = slices.DeleteFunc(entries, func(e install.CacheEntry) bool { return !*all && e.LastUsed.After(cutoff) })
+		entries = slices.DeleteFunc(entries, func(e install.CacheEntry) bool {
+			return !*all && e.LastUsed.After(cutoff)
+		})
 		if *dryRun {
 			return printEntries(cmd.OutOrStdout(), entries, *asJSON, "Would remove")
 		}
 		var errs []error
-		removed := slices.DeleteFunc(entries, func(e install.CacheEntry) bool {
-			err := e.Remove()
-			errs = append(errs, err)
-			return err != nil
-		})
-		return errors.Join(append(errs, printEntries(cmd.OutOrStdout(), removed, *asJSON, "Removed"))...)
+		removed := []install.CacheEntry{} // JSON shows an empty list as [], and nil as null.
+		for _, e := range entries {
+			if err := e.Remove(); err != nil {
+				errs = append(errs, err)
+			} else {
+				removed = append(removed, e)
+			}
+		}
+		errs = append(errs, printEntries(cmd.OutOrStdout(), removed, *asJSON, "Removed"))
+		return errors.Join(errs...)
 	}
 	return cmd
 }
@@ -86,7 +92,8 @@ func printEntries(out io.Writer, entries []install.CacheEntry, asJSON bool, verb
 		fmt.Fprintln(table, "KIND\tNAME\tVERSION\tSIZE\tLAST USED")
 	}
 	for _, e := range entries {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", e.Kind, e.Name, e.Version, humanize.IBytes(uint64(e.Size)), e.LastUsed.Format(time.DateOnly))
+		size := humanize.IBytes(uint64(e.Size))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", e.Kind, e.Name, e.Version, size, e.LastUsed.Format(time.DateOnly))
 	}
 	fmt.Fprintf(table, "%s: %s\n", verb, humanize.IBytes(totalSize(entries)))
 	return table.Flush()

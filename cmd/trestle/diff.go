@@ -54,7 +54,7 @@ func diffCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "text", "text, markdown or json")
-	offer(cmd, "format", slices.Sorted(maps.Keys(reportFormats)))
+	completeWith(cmd, "format", slices.Sorted(maps.Keys(reportFormats)))
 	cmd.Flags().BoolVar(&asJSON, "json", false, "short for --format json")
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
 	return cmd
@@ -74,7 +74,8 @@ func compareFiles(paths ...string) (schemadiff.Report, error) {
 	return schemadiff.Compare(specs[0], specs[1]), nil
 }
 
-// failureStatus is the exit status of a command that failed. Like diff(1), `trestle diff` keeps 1 for its verdict.
+// failureStatus returns the exit status of a command that failed. `trestle diff` exits with 1 only for a breaking
+// change, and with 2 for any other failure, so that a script can tell them apart.
 func failureStatus(cmd *cobra.Command, err error) int {
 	if cmd.Name() == "diff" && !errors.Is(err, errBreaking) {
 		return 2

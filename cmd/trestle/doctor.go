@@ -15,8 +15,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/version"
 )
 
-// checkup is what `trestle doctor` found.
-type checkup struct {
+// diagnosis is what `trestle doctor` found.
+type diagnosis struct {
 	Version   string         `json:"version"`
 	Pulumi    string         `json:"pulumi"`
 	Plugins   []pickedPlugin `json:"plugins"`
@@ -36,9 +36,10 @@ type pickedPlugin struct {
 func doctorCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "doctor",
-		Short:   "Show which plugin Pulumi will run, and where providers come from",
-		Long:    "Show which plugin Pulumi will run, and where providers come from.\nIt uses no network. The exit status is 1 if it finds a problem.",
+		Use:   "doctor",
+		Short: "Show which plugin Pulumi will run, and where providers come from",
+		Long: "Show which plugin Pulumi will run, and where providers come from.\n" +
+			"It uses no network. The exit status is 1 if it finds a problem.",
 		Example: "  trestle doctor",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -53,48 +54,49 @@ func doctorCommand() *cobra.Command {
 	return cmd
 }
 
-func examine() checkup {
-	c := checkup{Version: version.Version, Problems: []string{}}
+func examine() diagnosis {
+	c := diagnosis{Version: version.Version, Problems: []string{}}
 	var err error
 	c.Pulumi, err = exec.LookPath("pulumi")
-	c.note(err)
+	c.addProblem(err)
 	c.examinePlugins()
-	c.Config, err = install.Describe(func(warning string) { c.note(errors.New(warning)) })
-	c.note(err)
+	c.Config, err = install.Describe(func(warning string) { c.addProblem(errors.New(warning)) })
+	c.addProblem(err)
 	cached, err := install.ListCache()
-	c.note(err)
+	c.addProblem(err)
 	c.CacheDir, _ = install.CacheDir() // ListCache has the same error.
 	c.CacheSize = totalSize(cached)
 	return c
 }
 
-func (c *checkup) note(err error) {
+func (c *diagnosis) addProblem(err error) {
 	if err != nil {
-		c.Problems, c.err = append(c.Problems, err.Error()), errors.Join(c.err, err)
+		c.Problems = append(c.Problems, err.Error())
+		c.err = errors.Join(c.err, err)
 	}
 }
 
-func (c *checkup) examinePlugins() {
+func (c *diagnosis) examinePlugins() {
 	project, err := plugins.FindProject()
-	c.note(err)
+	c.addProblem(err)
 	own, err := plugins.Slots(plugins.Own, append(project.Versions[plugins.Own], version.Version))
-	c.note(err)
+	c.addProblem(err)
 	bridges, err := plugins.Slots(plugins.Bridge, project.Versions[plugins.Bridge])
-	c.note(err)
+	c.addProblem(err)
 	for _, slot := range append(own, bridges...) {
 		slot.Path = slot.Picked(project)
 		c.Plugins = append(c.Plugins, pickedPlugin{slot, plugins.IsTrestle(slot.Path)})
 		switch {
 		case slot.Path != "":
 		case slot.Name == plugins.Bridge:
-			c.note(fmt.Errorf("%s is not installed; run `trestle install --replace`", slot))
+			c.addProblem(fmt.Errorf("%s is not installed; run `trestle install --replace`", slot))
 		default:
-			c.note(fmt.Errorf("%s is not installed; run `trestle install` with that version of Trestle", slot))
+			c.addProblem(fmt.Errorf("%s is not installed; run `trestle install` with that version of Trestle", slot))
 		}
 	}
 }
 
-func (c *checkup) print(out io.Writer) error {
+func (c *diagnosis) print(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	row := func(label string, values ...string) {
 		if len(values) == 0 || values[0] == "" {

@@ -25,17 +25,22 @@ func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init SOURCE [VERSION]",
 		Short: "Start a provider project that you can publish",
-		Long: "Start a provider project that you can publish. SOURCE is an address or a provider's binary. No file is overwritten.\n\n" +
+		Long: "Start a provider project that you can publish. SOURCE is an address or a provider's binary. " +
+			"No file is overwritten.\n\n" +
 			"With --like, the mapping reproduces a published package, and what could not be derived is listed.",
-		Example: "  trestle init acme/shop 2.1.0 --module github.com/acme/pulumi-shop\n  trestle init hashicorp/random 3.9.0 --like schema.json",
-		Args:    cobra.RangeArgs(1, 2),
-		RunE:    flags.run,
+		Example: "  trestle init acme/shop 2.1.0 --module github.com/acme/pulumi-shop\n" +
+			"  trestle init hashicorp/random 3.9.0 --like schema.json",
+		Args: cobra.RangeArgs(1, 2),
+		RunE: flags.run,
 	}
 	cmd.Flags().StringVar(&flags.dir, "dir", "", "folder to write to (default: pulumi-NAME)")
-	cmd.Flags().StringVar(&flags.module, "module", "", "path of the Go module; one on GitHub also says where releases are")
-	cmd.Flags().StringVar(&flags.name, "provider-name", "", "name of the Pulumi package (default: the provider's type)")
+	cmd.Flags().StringVar(&flags.module, "module", "",
+		"path of the Go module; one on GitHub also says where releases are")
+	cmd.Flags().StringVar(&flags.name, "provider-name", "",
+		"name of the Pulumi package (default: the provider's type)")
 	cmd.Flags().StringVar(&flags.like, "like", "", "schema.json of the published package to reproduce")
-	cmd.Flags().StringVar(&flags.metadata, "metadata", "", "its bridge-metadata.json (default: the one beside the schema)")
+	cmd.Flags().StringVar(&flags.metadata, "metadata", "",
+		"its bridge-metadata.json (default: the one beside the schema)")
 	cmd.MarkFlagsMutuallyExclusive("like", "provider-name")
 	return cmd
 }
@@ -43,7 +48,8 @@ func initCommand() *cobra.Command {
 func (f *initFlags) run(cmd *cobra.Command, words []string) error {
 	switch {
 	case source.IsMappingFile(words[0]):
-		return errors.New("init starts from an address or a binary: give it the mapping's upstream, and then copy the mapping into the project")
+		return errors.New("init starts from an address or a binary: " +
+			"give it the mapping's upstream, and then copy the mapping into the project")
 	case f.metadata != "" && f.like == "":
 		return errors.New("--metadata goes with --like")
 	}
@@ -54,7 +60,8 @@ func (f *initFlags) run(cmd *cobra.Command, words []string) error {
 	defer s.Close()
 	result := &derive.Result{File: &mapping.File{Name: s.Package.Name, Version: "0.1.0"}}
 	if f.like != "" {
-		if result, err = f.derive(s); err != nil {
+		result, err = f.derive(s)
+		if err != nil {
 			return err
 		}
 	}
@@ -65,11 +72,13 @@ func (f *initFlags) run(cmd *cobra.Command, words []string) error {
 	} else {
 		path, _ := filepath.Abs(s.Parameter.Local.Path) // The plugin will run in other folders than this.
 		file.Upstream = &mapping.Upstream{Path: path}
-		result.Notes = append(result.Notes, "upstream: is a path on this machine. Before you publish, give a source and a version.")
+		result.Notes = append(result.Notes,
+			"upstream: is a path on this machine. Before you publish, give a source and a version.")
 	}
 	if parts := strings.Split(f.module, "/"); len(parts) >= 3 && parts[0] == "github.com" {
 		repository := parts[1] + "/" + parts[2]
-		file.Repository, file.PluginDownloadURL = "https://github.com/"+repository, "github://api.github.com/"+repository
+		file.Repository = "https://github.com/" + repository
+		file.PluginDownloadURL = "github://api.github.com/" + repository
 	}
 	p, err := mapping.New(file, s.Core.Upstream)
 	if err != nil {
@@ -94,8 +103,10 @@ func (f *initFlags) derive(s *source.Source) (*derive.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	metadata, err := derive.ReadMetadata(cmp.Or(f.metadata, filepath.Join(filepath.Dir(f.like), "bridge-metadata.json")))
-	if err != nil && (f.metadata != "" || !errors.Is(err, os.ErrNotExist)) {
+	besideSchema := filepath.Join(filepath.Dir(f.like), "bridge-metadata.json")
+	metadata, err := derive.ReadMetadata(cmp.Or(f.metadata, besideSchema))
+	mayBeMissing := f.metadata == "" && errors.Is(err, os.ErrNotExist)
+	if err != nil && !mayBeMissing {
 		return nil, err
 	}
 	return derive.Like(published, metadata, s.Core.Upstream)
@@ -108,7 +119,8 @@ func (f *initFlags) report(out io.Writer, result *derive.Result) {
 	if f.like == "" {
 		return
 	}
-	fmt.Fprint(out, "\nA schema does not show hooks, computed ids and defaults, the form of generated names, or the order of\n"+
+	fmt.Fprint(out, "\nA schema does not show hooks, computed ids and defaults, the form of generated names, "+
+		"or the order of\n"+
 		"replacement. Carry those over from the package's resources.go.\n\n")
 	const maxListed = 100
 	switch n := len(result.Breaks); {
@@ -117,6 +129,7 @@ func (f *initFlags) report(out io.Writer, result *derive.Result) {
 	case n <= maxListed:
 		fmt.Fprint(out, "These differences from ", f.like, " remain:\n\n", result.Breaks.Text())
 	default:
-		fmt.Fprintf(out, "%d differences from %s remain. `trestle diff` lists them, given the output of `go run . -schema`.\n", n, f.like)
+		fmt.Fprintf(out, "%d differences from %s remain. "+
+			"`trestle diff` lists them, given the output of `go run . -schema`.\n", n, f.like)
 	}
 }

@@ -33,7 +33,8 @@ func installCommand() *cobra.Command {
 			return installPlugins(cmd, nil)
 		},
 	}
-	cmd.Flags().BoolVar(&replace, "replace", false, "also serve the versions of terraform-provider that this project pins")
+	cmd.Flags().BoolVar(&replace, "replace", false,
+		"also serve the versions of terraform-provider that this project pins")
 	cmd.Flags().BoolVar(&undo, "undo", false, "put back what --replace displaced")
 	cmd.MarkFlagsMutuallyExclusive("replace", "undo")
 	return cmd
@@ -53,7 +54,8 @@ func replaceInPlace(cmd *cobra.Command, versions []string) error {
 	case project.Dir == "":
 		return errors.New("there is no Pulumi.yaml here or above; run this in a project, or name a VERSION")
 	}
-	return fmt.Errorf("the project in %s pins no version of %s; run `pulumi install` first, or name a VERSION", project.Dir, plugins.Bridge)
+	return fmt.Errorf("the project in %s pins no version of %s; run `pulumi install` first, or name a VERSION",
+		project.Dir, plugins.Bridge)
 }
 
 func installPlugins(cmd *cobra.Command, replaced []plugins.Slot) error {
@@ -75,9 +77,10 @@ func installPlugins(cmd *cobra.Command, replaced []plugins.Slot) error {
 
 func undoReplace(out io.Writer, versions []string) error {
 	if len(versions) == 0 {
-		if versions = plugins.ReplacedVersions(); len(versions) == 0 {
-			fmt.Fprintln(out, "Nothing to undo")
-		}
+		versions = plugins.ReplacedVersions()
+	}
+	if len(versions) == 0 {
+		fmt.Fprintln(out, "Nothing to undo")
 	}
 	slots, err := plugins.Slots(plugins.Bridge, versions)
 	if err != nil {

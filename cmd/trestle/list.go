@@ -13,8 +13,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/source"
 )
 
-// listed is an entry as the file of `pulumi import` spells it.
-type listed struct {
+// importEntry is an object as the file for `pulumi import --file` lists it.
+type importEntry struct {
 	Type string `json:"type"`
 	Name string `json:"name"`
 	ID   string `json:"id"`
@@ -28,10 +28,12 @@ func listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list SOURCE [VERSION] TYPE",
 		Short: "List existing objects, with ids that import accepts",
-		Long: "List the existing objects of a resource type, with ids that `pulumi import` accepts. TYPE is a Terraform name\n" +
+		Long: "List the existing objects of a resource type, with ids that `pulumi import` accepts. " +
+			"TYPE is a Terraform name\n" +
 			"or a Pulumi token. Keys are Pulumi's, and a value that is no string is written as JSON.",
-		Example: `  trestle list hashicorp/aws aws_vpc --config region=eu-west-1
-  trestle list hashicorp/aws 6.46.0 aws:index/vpc:Vpc --config region=eu-west-1 --query '{"vpcIds": ["vpc-0a1b"]}' --json`,
+		Example: "  trestle list hashicorp/aws aws_vpc --config region=eu-west-1\n" +
+			"  trestle list hashicorp/aws 6.46.0 aws:index/vpc:Vpc --config region=eu-west-1 " +
+			`--query '{"vpcIds": ["vpc-0a1b"]}' --json`,
 		Args: cobra.RangeArgs(2, 3),
 		RunE: func(cmd *cobra.Command, words []string) error {
 			s, err := openSource(cmd, args, words[:len(words)-1])
@@ -47,8 +49,10 @@ func listCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("the provider's config (--config): %w", err)
 			}
-			found := []listed{}
-			err = provider.List(cmd.Context(), member, query, limit, func(id, name string) { found = append(found, listed{member.Token, name, id}) })
+			found := []importEntry{}
+			err = provider.List(cmd.Context(), member, query, limit, func(id, name string) {
+				found = append(found, importEntry{member.Token, name, id})
+			})
 			if err != nil {
 				return err
 			}
@@ -71,7 +75,7 @@ func listCommand() *cobra.Command {
 	return cmd
 }
 
-// settings is a flag that gathers properties.
+// settings is a flag that gathers properties, each given as KEY=VALUE or in a JSON object.
 type settings prop.Map
 
 func (s settings) Type() string   { return "KEY=VALUE" }

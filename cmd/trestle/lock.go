@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -22,15 +21,19 @@ func lockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lock [MAPPING | PROVIDER]",
 		Short: "Record a package's tokens and shapes in trestle.lock",
-		Long: `Record a package's tokens and shapes in trestle.lock, so that a new upstream cannot change them within a major version.
-
-The lock goes beside MAPPING, which is trestle.yaml by default. A linked-in provider is known only
-to the compiled PROVIDER: build it and name it, and the lock goes in the current folder.`,
+		Long: "Record a package's tokens and shapes in trestle.lock, " +
+			"so that a new upstream cannot change them within a major version.\n\n" +
+			"The lock goes beside MAPPING, which is trestle.yaml by default. A linked-in provider is known only\n" +
+			"to the compiled PROVIDER: build it and name it, and the lock goes in the current folder.",
 		Example: `  trestle lock
   trestle lock bin/pulumi-resource-shop --from bridge-metadata.json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, words []string) error {
-			return lock(cmd, append(words, "trestle.yaml")[0], from, check)
+			target := "trestle.yaml"
+			if len(words) > 0 {
+				target = words[0]
+			}
+			return lock(cmd, target, from, check)
 		},
 	}
 	cmd.Flags().StringVar(&from, "from", "", "start from the history in a bridge-metadata.json")
@@ -76,7 +79,7 @@ func lock(cmd *cobra.Command, target, from string, check bool) error {
 	return nil
 }
 
-// startingLock returns the lock at path, or the one seeded from a file, or nil.
+// startingLock returns the lock to build on: the one at path, or one made from the file that --from names, or nil.
 func startingLock(path, from string) (*mapping.Lock, error) {
 	old, err := mapping.LoadLock(path)
 	switch {
@@ -89,8 +92,13 @@ func startingLock(path, from string) (*mapping.Lock, error) {
 }
 
 func lockMapping(cmd *cobra.Command, path string, old *mapping.Lock) (*mapping.Lock, error) {
-	if file, err := mapping.Load(path); err != nil || file.Upstream == nil {
-		return nil, cmp.Or(err, fmt.Errorf("%s names no upstream: if that is linked in, build the provider and run `trestle lock PROVIDER`", path))
+	file, err := mapping.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	if file.Upstream == nil {
+		return nil, fmt.Errorf(
+			"%s names no upstream: if that is linked in, build the provider and run `trestle lock PROVIDER`", path)
 	}
 	s, err := openSource(cmd, source.Args{Lock: old}, []string{path})
 	if err != nil {
@@ -107,17 +115,19 @@ func lockCompiled(cmd *cobra.Command, path string, old *mapping.Lock) (*mapping.
 	}
 	var stderr bytes.Buffer
 	provider := exec.CommandContext(cmd.Context(), program, "-lock")
-	if provider.Stderr = &stderr; old != nil {
+	provider.Stderr = &stderr
+	if old != nil {
 		provider.Stdin = bytes.NewReader(old.Bytes())
 	}
+	const noLock = "%s gave no lock; it must be a mapping file or a provider built with Trestle"
 	text, err := provider.Output()
 	if err != nil {
-		return nil, fmt.Errorf("%s gave no lock; it must be a mapping file or a provider built with Trestle: %w\n%s", path, err, bytes.TrimSpace(stderr.Bytes()))
+		return nil, fmt.Errorf(noLock+": %w\n%s", path, err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	cmd.PrintErr(&stderr)
 	renewed, err := mapping.ParseLock("the output of "+path+" -lock", text)
 	if err == nil && renewed == nil {
-		err = fmt.Errorf("%s gave no lock; it must be a mapping file or a provider built with Trestle", path)
+		err = fmt.Errorf(noLock, path)
 	}
 	return renewed, err
 }

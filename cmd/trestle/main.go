@@ -35,13 +35,24 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(schemaCommand(), initCommand(), cacheCommand(), doctorCommand(), installCommand(), diffCommand(), lockCommand(), sdkCommand(), addDocsCommand())
-	root.AddCommand(listCommand(), adoptCommand())
+	root.AddCommand(
+		addDocsCommand(),
+		adoptCommand(),
+		cacheCommand(),
+		diffCommand(),
+		doctorCommand(),
+		initCommand(),
+		installCommand(),
+		listCommand(),
+		lockCommand(),
+		schemaCommand(),
+		sdkCommand(),
+	)
 	showUsageOnMiscount(root)
 	return root
 }
 
-// showUsageOnMiscount adds the form of a command to cobra's complaint, which only counts the arguments.
+// showUsageOnMiscount adds a command's usage line to cobra's error for a wrong number of arguments.
 func showUsageOnMiscount(cmd *cobra.Command) {
 	if validate := cmd.Args; validate != nil {
 		cmd.Args = func(cmd *cobra.Command, words []string) error {
@@ -56,7 +67,8 @@ func showUsageOnMiscount(cmd *cobra.Command) {
 	}
 }
 
-// offer has the shell complete a flag with these values.
-func offer(cmd *cobra.Command, flag string, values []string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+// completeWith has the shell complete a flag with these values.
+func completeWith(cmd *cobra.Command, flag string, values []string) {
+	complete := cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, complete))
 }

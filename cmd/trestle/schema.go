@@ -19,7 +19,8 @@ func schemaCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "schema SOURCE [VERSION]",
 		Short: "Print the Pulumi package schema for a provider",
-		Long:  "Print the Pulumi package schema for a provider. SOURCE is an address, a provider's binary or a mapping file.",
+		Long: "Print the Pulumi package schema for a provider. " +
+			"SOURCE is an address, a provider's binary or a mapping file.",
 		Example: `  trestle schema hashicorp/random "~> 3.9" > schema.json
   trestle schema ./terraform-provider-shop --include shop_cart
   trestle schema hashicorp/random --show random_pet`,
@@ -38,7 +39,8 @@ func schemaCommand() *cobra.Command {
 		},
 	}
 	args.Bind(cmd.Flags())
-	cmd.Flags().StringVar(&member, "show", "", "describe one `TYPE` for a person instead: a Terraform name, a token, or \"config\"")
+	cmd.Flags().StringVar(&member, "show", "",
+		"describe one `TYPE` for a person instead: a Terraform name, a token, or \"config\"")
 	return cmd
 }
 
@@ -52,5 +54,6 @@ func openSource(cmd *cobra.Command, args source.Args, words []string) (*source.S
 
 func hostOf(cmd *cobra.Command) source.Host {
 	stderr := cmd.ErrOrStderr()
-	return source.Host{Log: stderr, Progress: stderr, Warn: func(text string) { _, _ = fmt.Fprintln(stderr, "warning:", text) }}
+	warn := func(text string) { _, _ = fmt.Fprintln(stderr, "warning:", text) }
+	return source.Host{Log: stderr, Progress: stderr, Warn: warn}
 }

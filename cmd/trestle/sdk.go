@@ -28,8 +28,9 @@ func sdkCommand() *cobra.Command {
 		Short: "Generate SDKs for a provider",
 		Long: "Generate SDKs, each in a folder named for its language. SOURCE is an address, a provider's binary,\n" +
 			"a mapping file or a package schema (.json). Files that trestle did not generate are left alone.",
-		Example: "  trestle sdk hashicorp/random 3.9.0 --docs release\n  trestle sdk schema.json --language nodejs,go --out sdk",
-		Args:    cobra.RangeArgs(1, 2),
+		Example: "  trestle sdk hashicorp/random 3.9.0 --docs release\n" +
+			"  trestle sdk schema.json --language nodejs,go --out sdk",
+		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, words []string) error {
 			for _, language := range languages {
 				if !slices.Contains(sdkgen.Languages, language) {
@@ -55,8 +56,9 @@ func sdkCommand() *cobra.Command {
 		},
 	}
 	args.Bind(cmd.Flags())
-	cmd.Flags().StringSliceVar(&languages, "language", []string{"nodejs", "python", "go"}, "any of "+strings.Join(sdkgen.Languages, ", "))
-	offer(cmd, "language", sdkgen.Languages)
+	cmd.Flags().StringSliceVar(&languages, "language", []string{"nodejs", "python", "go"},
+		"any of "+strings.Join(sdkgen.Languages, ", "))
+	completeWith(cmd, "language", sdkgen.Languages)
 	cmd.Flags().StringVarP(&out, "out", "o", "sdk", "folder to write to")
 	cmd.Flags().BoolVar(&local, "local", false, "generate SDKs to be used from their folders rather than published")
 	return cmd
@@ -65,7 +67,8 @@ func sdkCommand() *cobra.Command {
 func loadSpec(cmd *cobra.Command, args source.Args, words []string) (*schema.PackageSpec, error) {
 	if strings.EqualFold(filepath.Ext(words[0]), ".json") {
 		if len(words) > 1 || !reflect.ValueOf(args).IsZero() {
-			return nil, errors.New("a schema is taken as it is: give the version, filters and docs to `trestle schema`")
+			return nil, errors.New("a schema is taken as it is: " +
+				"give the version, filters and docs to `trestle schema`")
 		}
 		return schemafile.Read(words[0])
 	}

@@ -38,7 +38,7 @@ func show(w io.Writer, p *mapping.Package, name string) error {
 		}
 		_ = t.Flush()
 	}
-	_, err = io.WriteString(w, text.String()[1:])
+	_, err = io.WriteString(w, strings.TrimPrefix(text.String(), "\n"))
 	return err
 }
 
@@ -53,7 +53,8 @@ func membersNamed(p *mapping.Package, name string) (members []*mapping.Member, _
 	}
 	var names []string
 	for _, e := range p.Entries {
-		if names = append(names, e.TFName); e.TFName == name || e.TFName == p.Prefix+"_"+name {
+		names = append(names, e.TFName)
+		if e.TFName == name || e.TFName == p.Prefix+"_"+name {
 			m, err := p.Member(e)
 			if err != nil {
 				return nil, err
@@ -69,24 +70,32 @@ func membersNamed(p *mapping.Package, name string) (members []*mapping.Member, _
 
 type fieldTable struct {
 	*tabwriter.Writer
-	listed map[*mapping.Object]string // where each deeply nested block was first spelt out, as some recur thousands of times
+	// listed holds the path at which each deeply nested block was listed first. A later use only points there,
+	// since some schemas use one block thousands of times.
+	listed map[*mapping.Object]string
 }
 
-func (t fieldTable) object(o *mapping.Object, path string, depth int, input bool) {
+// object writes a row for each field of o. InInput says whether a program can give o at all.
+func (t fieldTable) object(o *mapping.Object, path string, depth int, inInput bool) {
 	indent := strings.Repeat("  ", depth)
 	for _, f := range o.Fields {
 		if f.Rule.Omit {
 			continue
 		}
-		inner, input, uses := f.Object(), input && f.IsInput(), uses(f, input)
-		if inner != nil && t.listed[inner] != "" {
-			inner, uses = nil, append(uses, "fields as in "+t.listed[inner])
+		inner := f.Object()
+		notes := uses(f, inInput)
+		if first := t.listed[inner]; first != "" {
+			notes = append(notes, "fields as in "+first)
+			inner = nil
 		}
-		fmt.Fprintf(t, "%s\t%s\t%s\t%s\n", indent+spec.Prose(f.Name), indent+spec.Prose(f.Attr.Name), typeText(f, f.Type()), strings.Join(uses, ", "))
-		if inner != nil {
-			t.object(inner, path+f.Name+".", depth+1, input)
+		pulumiName := indent + spec.Prose(f.Name)
+		tfName := indent + spec.Prose(f.Attr.Name)
+		fmt.Fprintf(t, "%s\t%s\t%s\t%s\n", pulumiName, tfName, typeText(f, f.Type()), strings.Join(notes, ", "))
+		if inner == nil {
+			continue
 		}
-		if inner != nil && depth > 0 {
+		t.object(inner, path+f.Name+".", depth+1, inInput && f.IsInput())
+		if depth > 0 {
 			t.listed[inner] = path + f.Name
 		}
 	}

@@ -38,7 +38,9 @@ func (l Loader) LoadPackage(name string, version *semver.Version) (*schema.Packa
 }
 
 // LoadPackageReferenceV2 implements [schema.ReferenceLoader].
-func (l Loader) LoadPackageReferenceV2(_ context.Context, d *schema.PackageDescriptor) (schema.PackageReference, error) {
+func (l Loader) LoadPackageReferenceV2(
+	_ context.Context, d *schema.PackageDescriptor,
+) (schema.PackageReference, error) {
 	return l.LoadPackageReference(d.PackageName(), nil)
 }
 

@@ -1,5 +1,5 @@
 // Package adopt takes what a Terraform state holds into a Pulumi stack, and writes a program that leaves it as it is.
-// It works from the state and reads no object, so what cannot be imported comes across too.
+// It works from the state and asks the cloud for nothing, so it can also take resources that have no import.
 package adopt
 
 import (
@@ -32,36 +32,44 @@ type Options struct {
 	Host     source.Host
 }
 
-// Adoption is all that is to be done. Making one changes nothing but the cache of providers.
+// Adoption is the plan for taking over one state. Preparing it changes nothing but the cache of providers.
 type Adoption struct {
 	Options
 	project *project
-	lock    statefile.Lock
+	lock    statefile.Lock // nil if there is no lock file
 
 	packages  []*pkg
 	providers []*provider
-	resources []*resource
+	resources []*resource // each after those that it depends on
 	missing   []*resource // those that the stack does not hold yet
-	left      []string    // what does not come across, and why
-	program   program.Program
-	secrets   []secret
-	code      string
-	file      string
-	runs      bool // Pulumi runs that file
+	left      []string    // what is not adopted, and why
 
-	running     []*source.Source
-	byAddress   map[string]*pkg
-	byConfig    map[providerConfig]*provider
-	byBlock     map[string][]*resource
-	outputs     map[string][]output // by value
-	madeSecrets map[string][]any    // by block
-	taken       map[string]bool     // identifiers in lower case, and URNs
+	program program.Program
+	secrets []secret // to be set in the stack's config
+	code    string   // the program in the project's language
+	file    string   // where the code goes
+	runs    bool     // Pulumi runs that file.
+
+	running          []*source.Source
+	byAddress        map[string]*pkg
+	byConfig         map[providerConfig]*provider
+	byBlock          map[string][]*resource
+	outputs          map[string][]output // that other resources may refer to, by their value
+	madeSecrets      map[string][]any    // the secret outputs that providers computed, by block
+	takenNames       map[string]bool     // a token and a resource's name, joined
+	takenIdentifiers map[string]bool     // the program's identifiers, in lower case
 }
 
 func newAdoption(options Options) *Adoption {
 	return &Adoption{
-		Options: options, byAddress: map[string]*pkg{}, byConfig: map[providerConfig]*provider{},
-		byBlock: map[string][]*resource{}, outputs: map[string][]output{}, madeSecrets: map[string][]any{}, taken: map[string]bool{},
+		Options:          options,
+		byAddress:        map[string]*pkg{},
+		byConfig:         map[providerConfig]*provider{},
+		byBlock:          map[string][]*resource{},
+		outputs:          map[string][]output{},
+		madeSecrets:      map[string][]any{},
+		takenNames:       map[string]bool{},
+		takenIdentifiers: map[string]bool{},
 	}
 }
 
@@ -77,7 +85,8 @@ func Prepare(ctx context.Context, options Options) (*Adoption, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.project, err = openProject(ctx); err != nil {
+	a.project, err = openProject(ctx)
+	if err != nil {
 		return nil, err
 	}
 	stack, err := a.project.export(ctx)
@@ -89,10 +98,12 @@ func Prepare(ctx context.Context, options Options) (*Adoption, error) {
 			return nil, err
 		}
 	}
-	if a.missing, err = a.missingFrom(stack); err != nil || a.IsDone() {
+	a.missing, err = a.missingFrom(stack)
+	if err != nil || a.IsDone() {
 		return a, err
 	}
-	if a.code, err = a.generate(ctx); err != nil {
+	a.code, err = a.generate(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("writing the program: %w", err)
 	}
 	a.file, a.runs, err = a.project.chooseFile(a.Out, a.code)
@@ -121,29 +132,34 @@ func (a *Adoption) readFiles() (instances []*instance, err error) {
 	return instances, err
 }
 
-// take turns an instance into a resource, once all that it depends on are.
+// take turns an instance into a resource. The instances that it depends on must have been taken already.
 func (a *Adoption) take(ctx context.Context, in *instance) (err error) {
 	r := &resource{instance: in, position: len(a.resources)}
-	if r.provider, err = a.provider(ctx, in.provider); err != nil {
+	r.provider, err = a.provider(ctx, in.provider)
+	if err != nil {
 		return err
 	}
 	in.stored.Wanted = func(v tf.Value) bool { return a.refers(in, v) }
-	for _, block := range in.dependsOn { // Not every version of Terraform has recorded where they went.
+	// A password that another resource made must stay secret here, and older states do not mark it as sensitive.
+	for _, block := range in.dependsOn {
 		in.stored.Secrets = append(in.stored.Secrets, a.madeSecrets[block]...)
 	}
-	if r.member, err = r.provider.pkg.Package.Resource(in.stored.Type); err == nil {
+	r.member, err = r.provider.pkg.Package.Resource(in.stored.Type)
+	if err == nil {
 		r.Adopted, err = r.provider.Adopt(ctx, r.member.Token, in.stored)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", in.address, err)
 	}
 	token := r.member.Token
-	r.name = mapping.Unused(strings.Join(in.words, "-"), func(name string) bool { return a.taken[token+name] })
-	r.identifier, a.taken[token+r.name] = a.identifier(spec.ParseToken(token).Name, r.name), true
+	r.name = mapping.Unused(strings.Join(in.words, "-"), func(name string) bool { return a.takenNames[token+name] })
+	a.takenNames[token+r.name] = true
+	r.identifier = a.identifier(spec.ParseToken(token).Name, r.name)
 	r.provider.pkg.used[in.stored.Type] = true
 	a.declareResource(r)
-	a.offer(r)
-	a.resources, a.byBlock[in.block] = append(a.resources, r), append(a.byBlock[in.block], r)
+	a.recordOutputs(r)
+	a.resources = append(a.resources, r)
+	a.byBlock[in.block] = append(a.byBlock[in.block], r)
 	return nil
 }
 
@@ -185,22 +201,27 @@ func (a *Adoption) Describe(out io.Writer) {
 	section("Resources to take into stack "+a.project.stack, resources)
 	section("Packages to add", packages)
 	section("Secrets to set in the stack's config", keys)
-	section("Not brought", append(a.left, "inputs that a provider can also fill in by itself: the objects keep their values, but the program may not name them"))
+	const filledIn = "inputs that a provider can also fill in by itself: " +
+		"the objects keep their values, but the program may not name them"
+	section("Not brought", append(a.left, filledIn))
 	section("To look at afterwards", flaws)
 	fmt.Fprintln(w, "The program goes to", a.file)
 	if !a.runs {
-		fmt.Fprintln(w, "Pulumi does not run that file: merge it into your program. Until then the resources are protected from deletion.")
+		fmt.Fprintln(w, "Pulumi does not run that file: merge it into your program. "+
+			"Until then the resources are protected from deletion.")
 	}
 }
 
-// Apply carries out the adoption. Each step passes over what an earlier run has done, and the stack's resources change last.
+// Apply carries out the adoption. If it fails it can be run again: each step skips what an earlier run has done, and
+// the stack's resources change last.
 func (a *Adoption) Apply(ctx context.Context) error {
 	dir := a.project.dir
 	for _, p := range a.packages {
 		if p.add == nil {
 			continue
 		}
-		if _, err := cli.Run(ctx, dir, nil, append([]string{"package", "add", a.Plugin.Name + "@" + a.Plugin.Version, "--"}, p.add...)...); err != nil {
+		args := append([]string{"package", "add", a.Plugin.Name + "@" + a.Plugin.Version, "--"}, p.add...)
+		if _, err := cli.Run(ctx, dir, nil, args...); err != nil {
 			return err
 		}
 	}

@@ -21,13 +21,14 @@ type resource struct {
 	member           *mapping.Member
 	provider         *provider
 	name, identifier string
-	position         int
+	position         int // in Adoption.resources
 
 	references []*resource // those whose outputs the program passes it
 	dependsOn  []*resource // the others that it must wait for
 }
 
-// inOrder puts each instance after those that it depends on. Refactoring can leave cycles in a state, and they are cut.
+// inOrder puts each instance after those that it depends on. A refactored configuration can leave a cycle in the state.
+// The dependency that would close the cycle is ignored.
 func inOrder(instances []*instance) (ordered []*instance) {
 	waiting := map[string][]*instance{}
 	for _, in := range instances {
@@ -35,14 +36,14 @@ func inOrder(instances []*instance) (ordered []*instance) {
 	}
 	var visit func(block string)
 	visit = func(block string) {
-		members := waiting[block]
+		ofBlock := waiting[block]
 		delete(waiting, block)
-		for _, in := range members {
+		for _, in := range ofBlock {
 			for _, dependency := range in.dependsOn {
 				visit(dependency)
 			}
 		}
-		ordered = append(ordered, members...)
+		ordered = append(ordered, ofBlock...)
 	}
 	for _, in := range instances {
 		visit(in.block)
@@ -52,65 +53,80 @@ func inOrder(instances []*instance) (ordered []*instance) {
 
 var identifierWord = regexp.MustCompile(`[A-Za-z0-9]+`)
 
-// identifier returns a new name for a variable of the program.
+// identifier returns a new name for a variable of the program: cartMain for the words Cart and main.
 func (a *Adoption) identifier(words ...string) string {
-	name := mapping.Camel(strings.Join(identifierWord.FindAllString(strings.Join(words, " "), -1), "_"))
-	name = mapping.Unused(strings.ToLower(name[:1])+name[1:], func(name string) bool { return a.taken[strings.ToLower(name)] })
-	a.taken[strings.ToLower(name)] = true
+	words = identifierWord.FindAllString(strings.Join(words, " "), -1)
+	name := mapping.Camel(strings.Join(words, "_"))
+	name = strings.ToLower(name[:1]) + name[1:]
+	name = mapping.Unused(name, func(name string) bool { return a.takenIdentifiers[strings.ToLower(name)] })
+	a.takenIdentifiers[strings.ToLower(name)] = true
 	return name
 }
 
-// output is a value that a resource offers to those that depend on it.
+// output is a resource's output that the inputs of other resources may refer to.
 type output struct {
 	*resource
 	property string
 	secret   bool
 }
 
-// minReference is the length below which two values are equal by chance.
-const minReference = 6
+// isDistinctive reports whether an input that has this value is likely to have got it from an output that has it too.
+// "vpc-0a1b2c" is distinctive. A short value such as "80", or a plain word such as "available", may be there by chance.
+func isDistinctive(text string) bool {
+	const minLength = 6
+	return len(text) >= minLength && strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsLetter(c) })
+}
 
-// offer notes the outputs that the provider made up for a resource. A plain word, such as a status, could come from anywhere.
-func (a *Adoption) offer(r *resource) {
-	note := func(property string, v any) {
-		if text := prop.As[string](v); len(text) >= minReference && strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsLetter(c) }) {
+// recordOutputs records the values that the provider computed for a resource, such as its id and its ARN.
+// A state holds no expressions, so equal values are the only sign that one resource refers to another.
+func (a *Adoption) recordOutputs(r *resource) {
+	record := func(property string, v any) {
+		if text := prop.As[string](v); isDistinctive(text) {
 			a.outputs[text] = append(a.outputs[text], output{r, property, prop.HasSecret(v)})
 		}
 	}
-	given := map[string]bool{} // An output that only repeats an input, such as the region, was not made up.
+	inputs := map[string]bool{}
 	for _, f := range r.member.Object.Fields {
 		if f.IsInput() && f.Attr.Name != "id" {
-			given[prop.As[string](r.Outputs[f.Name])] = true
+			inputs[prop.As[string](r.Outputs[f.Name])] = true
 		}
 	}
 	for _, f := range r.member.Object.Fields {
-		if f.IsInput() || f.IsID || given[prop.As[string](r.Outputs[f.Name])] {
+		v := r.Outputs[f.Name]
+		// An output that only repeats an input, such as the region, was not computed.
+		if f.IsInput() || f.IsID || inputs[prop.As[string](v)] {
 			continue
 		}
-		if note(f.Name, r.Outputs[f.Name]); f.Secret {
-			a.madeSecrets[r.block] = append(a.madeSecrets[r.block], r.Outputs[f.Name])
+		record(f.Name, v)
+		if f.Secret {
+			a.madeSecrets[r.block] = append(a.madeSecrets[r.block], v)
 		}
 	}
-	// Where the id repeats another output, that one says better what is meant.
-	if same := a.outputs[r.ID]; r.ID != convert.MissingID && (len(same) == 0 || same[len(same)-1].resource != r) {
-		note("id", r.ID)
+	// If the id is also the ARN, a reference to arn tells the reader more than one to id.
+	same := a.outputs[r.ID]
+	repeatsOutput := len(same) > 0 && same[len(same)-1].resource == r
+	if r.ID != convert.MissingID && !repeatsOutput {
+		record("id", r.ID)
 	}
 }
 
-// origin returns the output that a value of in came from, if only one of its dependencies' can be meant.
+// origin returns the output that a value of in came from, if exactly one of its dependencies can be the source.
 func (a *Adoption) origin(in *instance, text string) (output, bool) {
-	offers := slices.DeleteFunc(slices.Clone(a.outputs[text]), func(o output) bool { return !slices.Contains(in.dependsOn, o.block) })
+	candidates := slices.DeleteFunc(slices.Clone(a.outputs[text]), func(o output) bool {
+		return !slices.Contains(in.dependsOn, o.block)
+	})
 	blocks := map[string]bool{}
-	for _, o := range offers {
+	for _, o := range candidates {
 		blocks[o.block] = true
 	}
-	offers = slices.DeleteFunc(offers, func(o output) bool { // It only passes the value on.
+	// A candidate that depends on another only passes the value on, as a bucket's policy has the bucket's id.
+	candidates = slices.DeleteFunc(candidates, func(o output) bool {
 		return slices.ContainsFunc(o.instance.dependsOn, func(block string) bool { return blocks[block] })
 	})
-	if len(offers) != 1 {
+	if len(candidates) != 1 {
 		return output{}, false
 	}
-	return offers[0], true
+	return candidates[0], true
 }
 
 // refers reports whether a value of in is, or holds, an output of another resource.
@@ -123,7 +139,8 @@ func (a *Adoption) refers(in *instance, v tf.Value) bool {
 	return false
 }
 
-// explicitDependencies returns what r must be told to wait for: a state lists the indirect dependencies too.
+// explicitDependencies returns the resources for r's dependsOn option. It leaves out those that r refers to, and those
+// that r waits for anyway: if c depends on b and b on a, the state lists both for c, and b is enough.
 func (a *Adoption) explicitDependencies(r *resource) (explicit []*resource) {
 	needed := map[string]bool{}
 	for _, block := range r.instance.dependsOn {
@@ -135,8 +152,9 @@ func (a *Adoption) explicitDependencies(r *resource) (explicit []*resource) {
 	for block := range maps.Clone(needed) {
 		for _, other := range a.byBlock[block] {
 			for _, implied := range other.instance.dependsOn {
-				// In a cycle, only the earlier is implied by the later.
-				if before := a.byBlock[implied]; len(before) > 0 && before[0].position < other.position && implied != block {
+				// Two blocks in a cycle would each rule the other out, so only a later block rules out an earlier.
+				earlier := a.byBlock[implied]
+				if implied != block && len(earlier) > 0 && earlier[0].position < other.position {
 					needed[implied] = false
 				}
 			}

@@ -98,7 +98,8 @@ func imports(m *member, p *page, names glossary) string {
 	for _, prose := range p.importProse {
 		// A paragraph that still mentions Terraform after rewording is about its import blocks, which Pulumi lacks.
 		prose = names.reword(prose)
-		if lower := strings.ToLower(prose); !strings.Contains(lower, "terraform") && !strings.Contains(lower, "`import`") {
+		lower := strings.ToLower(prose)
+		if !strings.Contains(lower, "terraform") && !strings.Contains(lower, "`import`") {
 			section = append(section, prose)
 		}
 	}

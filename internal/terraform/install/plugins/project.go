@@ -127,7 +127,8 @@ func packageRef(entry any) pluginRef {
 	}
 	source, version, _ := strings.Cut(textOf(fields["source"]), "@")
 	return pluginRef{
-		Name:    strings.TrimPrefix(source, "pulumi/pulumi/"), // Pulumi's registry gives Pulumi's own plugins that prefix.
+		// Pulumi's registry gives Pulumi's own plugins this prefix.
+		Name:    strings.TrimPrefix(source, "pulumi/pulumi/"),
 		Version: cmp.Or(textOf(fields["version"]), version),
 	}
 }
