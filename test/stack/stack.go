@@ -1,5 +1,6 @@
 // Package stack drives the real Pulumi CLI in tests, on a throwaway home and file backend with no way off the machine.
-// It also finds the tools and provider binaries that `make test-live` installs, and starts moto and PostgreSQL.
+// It also finds the tools and provider binaries that `make test-live` installs, and starts the servers that
+// providers talk to: moto, PostgreSQL, Vault and Kubernetes.
 //
 //	s := stack.New(t, stack.Trestle)
 //	s.Add(stack.Provider(t, "random"))

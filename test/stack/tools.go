@@ -36,10 +36,15 @@ func ToolsDir(t testing.TB) string {
 	return filepath.Join(cache, "trestle-tools")
 }
 
-// Provider returns the binary of a real provider, such as "aws", at the version in tools/environment.yml.
+// Provider returns the binary of a real provider, such as "aws", at the version in tools/environment.yml or
+// tools/environment-servers.yml.
 func Provider(t testing.TB, name string) string {
 	t.Helper()
-	return Tool(t, "env/plugins/*/*/"+name+"/*/*/terraform-provider-"+name+"_v*")
+	environment := "env"
+	if name == "vault" || name == "helm" {
+		environment = "servers"
+	}
+	return Tool(t, environment+"/plugins/*/*/"+name+"/*/*/terraform-provider-"+name+"_v*")
 }
 
 // OldProvider returns the binary of a real provider at the version in tools/environment-old.yml.
