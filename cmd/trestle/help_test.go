@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	invocation = regexp.MustCompile(`(?m)(?:^ *|\| )trestle ((?:"[^"]*"|'[^']*'|[^\n>|])*)`) // Up to a pipe or a redirection.
+	// Up to a pipe or a redirection.
+	invocation = regexp.MustCompile(`(?m)(?:^ *|\| )trestle ((?:"[^"]*"|'[^']*'|[^\n>|])*)`)
 	shellWord  = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
 )
 

@@ -12,7 +12,14 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"trestle": main, "terraform-provider-shop": mapped.ServeTerraform, "pulumi-resource-shop": mapped.ServePulumi})
+	testscript.Main(
+		m,
+		map[string]func(){
+			"trestle":                 main,
+			"terraform-provider-shop": mapped.ServeTerraform,
+			"pulumi-resource-shop":    mapped.ServePulumi,
+		},
+	)
 }
 
 // TestScripts runs the transcripts in testdata, each with a home folder of its own.

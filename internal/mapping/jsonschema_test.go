@@ -35,13 +35,18 @@ func generateSchema() []byte {
 		if spec, ok := node.(*ast.TypeSpec); ok {
 			for node := range ast.Preorder(spec) {
 				if field, ok := node.(*ast.Field); ok && len(field.Names) > 0 {
-					g.comments[spec.Name.Name+"."+field.Names[0].Name] = strings.Join(strings.Fields(field.Doc.Text()+field.Comment.Text()), " ")
+					g.comments[spec.Name.Name+"."+field.Names[0].Name] = strings.Join(
+						strings.Fields(field.Doc.Text()+field.Comment.Text()),
+						" ",
+					)
 				}
 			}
 		}
 	}
 	root := g.table(reflect.TypeFor[File]())
-	root["$schema"], root["title"], root["definitions"] = "http://json-schema.org/draft-07/schema#", "Trestle mapping", g.definitions
+	root["$schema"] = "http://json-schema.org/draft-07/schema#"
+	root["title"] = "Trestle mapping"
+	root["definitions"] = g.definitions
 	return append(must(json.MarshalIndent(root, "", "  ")), '\n')
 }
 
@@ -123,8 +128,15 @@ func TestJSONSchemaIsCurrent(t *testing.T) {
 func TestJSONSchemaAgreesWithParse(t *testing.T) {
 	reference := string(must(os.ReadFile("../../docs/mapping.md")))
 	valid := map[string]bool{
-		"modules: [a]": true, "modules: {a: b}": true, "autoName: false": true,
-		"nam: a": false, "version: 2.0": false, "resources: {a: null}": false, "modules: a b": false, "language: {node: {}}": false, field("a: {type: int}"): false,
+		"modules: [a]":          true,
+		"modules: {a: b}":       true,
+		"autoName: false":       true,
+		"nam: a":                false,
+		"version: 2.0":          false,
+		"resources: {a: null}":  false,
+		"modules: a b":          false,
+		"language: {node: {}}":  false,
+		field("a: {type: int}"): false,
 	}
 	for _, example := range regexp.MustCompile("(?s)```yaml(.*?)```").FindAllStringSubmatch(reference, -1) {
 		valid[example[1]] = true
@@ -132,7 +144,8 @@ func TestJSONSchemaAgreesWithParse(t *testing.T) {
 	schema := must(jsonschema.Compile(schemaPath))
 	for text, want := range valid {
 		var tree, plain any
-		if err := yaml.Unmarshal([]byte(text), &tree); err != nil || json.Unmarshal(must(json.Marshal(tree)), &plain) != nil {
+		err := yaml.Unmarshal([]byte(text), &tree)
+		if err != nil || json.Unmarshal(must(json.Marshal(tree)), &plain) != nil {
 			t.Fatal(text, err)
 		}
 		_, parseErr := Parse("t.yaml", []byte(text), nil)

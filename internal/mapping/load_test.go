@@ -35,7 +35,8 @@ func TestParseMistakes(t *testing.T) {
 	}
 	for _, c := range []struct{ text, want string }{
 		{"name: shop\nresource: {}", `t.yaml:2: resource: is not a known key; did you mean "resources"?`},
-		{field("size: {flaten: true}"), `t.yaml:4: resources.shop_cart.fields.size.flaten: is not a known key; did you mean "flatten"?`},
+		{field("size: {flaten: true}"), `t.yaml:4: resources.shop_cart.fields.size.flaten: is not a known key; ` +
+			`did you mean "flatten"?`},
 		{"upstream: {url: x}", "t.yaml:1: upstream.url: is not a known key; here it may be path, source or version"},
 		{"Name: shop", `Name: is not a known key; did you mean "name"?`},
 		{"lock: {}", "lock: is not a known key"},
@@ -53,7 +54,8 @@ func TestParseMistakes(t *testing.T) {
 		{field("a: {type: interger}"), `did you mean "integer"?`},
 		{field("a: {name: my name}"), "a.name: must be a name of letters"},
 		{field("a: {deprecated: true}"), `must be text, but is true or false: write "true", with the quotes`},
-		{field("a: {default: {value: 12345678901234567890}}"), "default.value: has a number that would not stay as it is written"},
+		{field("a: {default: {value: 12345678901234567890}}"),
+			"default.value: has a number that would not stay as it is written"},
 		{field("a: {default: {value: 0644}}"), "would not stay"},
 		{field("a: {default: {value: .inf}}"), "would not stay"},
 		{"resources: {a: {token: 'shop:Cart'}}", "resources.a.token: must be a token such as shop:index/cart:Cart"},
@@ -77,7 +79,8 @@ func TestParseMistakes(t *testing.T) {
 		{"config: {<<: 3}", "<< takes a table"},
 		{"? [a]\n: b", "a key must be a name"},
 		{"providerMeta: &a {b: *a}", "contains itself"},
-		{"providerMeta: {a: " + strings.Repeat("[", 100) + strings.Repeat("]", 100) + "}", "nested more than 64 levels"},
+		{"providerMeta: {a: " + strings.Repeat("[", 100) + strings.Repeat("]", 100) + "}",
+			"nested more than 64 levels"},
 		{laughs, "larger than 8 MiB once it is read and its aliases are expanded"},
 		{strings.Repeat("#", maxSize+1), "t.yaml: is larger than 8 MiB"},
 		{"include: [" + strings.Repeat("1, ", 100) + "]", "there may be more mistakes"},
@@ -100,8 +103,13 @@ func TestParse(t *testing.T) {
 		"format: 1\nversion: 1.0.0-rc.1+b": `{"format":1,"version":"1.0.0-rc.1+b"}`,
 		"modules: [elb_v2, 3d]":            `{"modules":{"3d":"threeD","elb_v2":"elbV2"}}`,
 		"autoName: false":                  `{"autoName":false}`,
-		"providerMeta: {on: 2020-01-01, n: 0.1, e: 1e3, z: [null]}":                                         `{"providerMeta":{"e":1000,"n":0.1,"on":"2020-01-01","z":[null]}}`,
-		"config:\n  a: &s {secret: true, name: x}\n  b: {name: y, <<: [*s, {stable: true, secret: false}]}": `{"config":{"a":{"name":"x","secret":true},"b":{"name":"y","secret":true,"stable":true}}}`,
+
+		"providerMeta: {on: 2020-01-01, n: 0.1, e: 1e3, z: [null]}": `{"providerMeta":` +
+			`{"e":1000,"n":0.1,"on":"2020-01-01","z":[null]}}`,
+
+		"config:\n  a: &s {secret: true, name: x}\n  b: {name: y, <<: [*s, {stable: true, " +
+			"secret: false}]}": `{"config":{"a":{"name":"x","secret":true},` +
+			`"b":{"name":"y","secret":true,"stable":true}}}`,
 	} {
 		file, err := Parse("t.yaml", []byte(text), nil)
 		if got := string(must(json.Marshal(file))); err != nil || got != want {
@@ -123,7 +131,10 @@ func TestLoadTakesFilesAsPeopleSaveThem(t *testing.T) {
 		"UTF-16BE": utf16(unicode.BigEndian),
 	} {
 		path := filepath.Join(t.TempDir(), "trestle.yaml")
-		for path, text := range map[string]string{path: "description: |\n  café\n  au lait\n", LockPath(path): "{\"format\": 1,\n\"major\": 2, \"members\": {\"config\": {}}}\n"} {
+		for path, text := range map[string]string{
+			path:           "description: |\n  café\n  au lait\n",
+			LockPath(path): "{\"format\": 1,\n\"major\": 2, \"members\": {\"config\": {}}}\n",
+		} {
 			if err := os.WriteFile(path, []byte(save(text)), 0o600); err != nil {
 				t.Fatal(err)
 			}

@@ -19,16 +19,18 @@ func TestLock(t *testing.T) {
 	}{
 		"a limit comes and one goes": {
 			before: "resources: {shop_a: {tag: list string, rule: {is: list max=1, port: list number max=1}}}",
-			after:  "resources: {shop_a: {tag: list string max=1, rule: {is: list, port: list number}, zone: list string max=1}}",
-			minor:  "index/a:A{rule{port} tags[] zone}", major: "index/a:A{rules[]{ports[]} tag zone}",
+			after: "resources: {shop_a: {tag: list string max=1, rule: {is: list, port: list number}, " +
+				"zone: list string max=1}}",
+			minor: "index/a:A{rule{port} tags[] zone}", major: "index/a:A{rules[]{ports[]} tag zone}",
 		},
 		"config": {
 			before: "config: {login: list string max=1}", after: "config: {login: list string}",
 			minor: "pulumi:providers:shop{login}", major: "pulumi:providers:shop{logins[]}",
 		},
 		"an object becomes a list": {
-			before: "resources: {shop_a: {rule: {port: number}}}", after: "resources: {shop_a: {rule: {is: list, port: number}}}",
-			minor: "index/a:A{rule{port}}", major: "index/a:A{rules[]{port}}",
+			before: "resources: {shop_a: {rule: {port: number}}}",
+			after:  "resources: {shop_a: {rule: {is: list, port: number}}}",
+			minor:  "index/a:A{rule{port}}", major: "index/a:A{rules[]{port}}",
 		},
 		"a new attribute wants a name": {
 			before: "resources: {shop_a: {id: string required, policy: list string}}",
@@ -36,16 +38,19 @@ func TestLock(t *testing.T) {
 			minor:  "index/a:A{aIdV2 aId policiesV2 policies[]}", major: "index/a:A{aId shopAId policies policy[]}",
 		},
 		"a name that needs escaping": {
-			before: `resources: {shop_a: {"a b:[=": list string max=1}}`, after: `resources: {shop_a: {"a b:[=": list string}}`,
-			minor: "index/a:A{a b:[=}", major: "index/a:A{a b:[=s[]}",
+			before: `resources: {shop_a: {"a b:[=": list string max=1}}`,
+			after:  `resources: {shop_a: {"a b:[=": list string}}`,
+			minor:  "index/a:A{a b:[=}", major: "index/a:A{a b:[=s[]}",
 		},
 		"a rule wins": {
-			before: "resources: {shop_a: {tag: list string}}", mapping: "resources: {shop_a: {fields: {tag: {flatten: true}}}}",
-			minor: "index/a:A{tag}", major: "index/a:A{tag}",
+			before:  "resources: {shop_a: {tag: list string}}",
+			mapping: "resources: {shop_a: {fields: {tag: {flatten: true}}}}",
+			minor:   "index/a:A{tag}", major: "index/a:A{tag}",
 		},
 		"a module is inferred": {
 			before: "resources: {shop_order_a: {}}", after: fiveOrders, mapping: "modules: inferred",
-			minor: "order/order:Order, order/a:A served as [index/orderA:OrderA] was [index/orderA:OrderA], order/b:B, order/c:C, order/d:D",
+			minor: "order/order:Order, order/a:A served as [index/orderA:OrderA] was [index/orderA:OrderA], " +
+				"order/b:B, order/c:C, order/d:D",
 			major: "order/order:Order, order/a:A was [index/orderA:OrderA], order/b:B, order/c:C, order/d:D",
 		},
 		"a rule moves a resource": {
@@ -53,15 +58,18 @@ func TestLock(t *testing.T) {
 			minor: "new/a:A served as [index/a:A] was [index/a:A]", major: "new/a:A was [index/a:A]",
 		},
 		"a data source moves": {
-			before: "dataSources: {shop_a: {}}", mapping: "modules: new", minor: "new/getA:getA served as [index/getA:getA]", major: "new/getA:getA",
+			before: "dataSources: {shop_a: {}}", mapping: "modules: new",
+			minor: "new/getA:getA served as [index/getA:getA]", major: "new/getA:getA",
 		},
 		"only the case changes": {
-			before: "resources: {shop_ipset: {}}", mapping: "resources: {shop_ipset: {token: 'shop:index/ipSet:IpSet'}}",
-			minor: "index/ipSet:IpSet was [index/ipset:Ipset]", major: "index/ipSet:IpSet was [index/ipset:Ipset]",
+			before:  "resources: {shop_ipset: {}}",
+			mapping: "resources: {shop_ipset: {token: 'shop:index/ipSet:IpSet'}}",
+			minor:   "index/ipSet:IpSet was [index/ipset:Ipset]", major: "index/ipSet:IpSet was [index/ipset:Ipset]",
 		},
 		"upstream's spelling differs in case": {
-			before: "resources: {shop_ipset: {}}", oldMapping: "resources: {shop_ipset: {token: 'shop:index/ipSet:IpSet'}}",
-			minor: "index/ipSet:IpSet", major: "index/ipset:Ipset was [index/ipSet:IpSet]",
+			before:     "resources: {shop_ipset: {}}",
+			oldMapping: "resources: {shop_ipset: {token: 'shop:index/ipSet:IpSet'}}",
+			minor:      "index/ipSet:IpSet", major: "index/ipset:Ipset was [index/ipSet:IpSet]",
 		},
 		"a new resource wants a token": {
 			before: "resources: {shop_ipset: {}}", after: "resources: {shop_ip_set: {}, shop_ipset: {}}",
@@ -69,11 +77,14 @@ func TestLock(t *testing.T) {
 			major: "index/ipSetV2:IpSetV2, index/ipset:Ipset",
 		},
 		"a rule gives a token to another": {
-			before: "resources: {shop_a: {}, shop_b: {}}", mapping: "resources: {shop_a: {token: 'shop:new/a:A'}, shop_b: {token: 'shop:index/a:A'}}",
-			minor: "new/a:A, index/a:A served as [index/b:B] was [index/b:B]", major: "new/a:A, index/a:A was [index/b:B]",
+			before:  "resources: {shop_a: {}, shop_b: {}}",
+			mapping: "resources: {shop_a: {token: 'shop:new/a:A'}, shop_b: {token: 'shop:index/a:A'}}",
+			minor:   "new/a:A, index/a:A served as [index/b:B] was [index/b:B]",
+			major:   "new/a:A, index/a:A was [index/b:B]",
 		},
 		"upstream drops things": {
-			before: "resources: {shop_a: {tag: list string}, shop_b: {}}", after: "resources: {shop_a: {}}", minor: "index/a:A", major: "index/a:A",
+			before: "resources: {shop_a: {tag: list string}, shop_b: {}}", after: "resources: {shop_a: {}}",
+			minor: "index/a:A", major: "index/a:A",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -85,7 +96,12 @@ func TestLock(t *testing.T) {
 				text := "version: " + step[0] + "\n" + c.mapping
 				p := mapped(t, c.after, text, lock)
 				if part := outline(mapped(t, c.after, text, must(p.BindingLock()))); part != step[1] {
-					t.Errorf("at %s, with only the part of the lock that binds:\n got %s\nwant %s", step[0], part, step[1])
+					t.Errorf(
+						"at %s, with only the part of the lock that binds:\n got %s\nwant %s",
+						step[0],
+						part,
+						step[1],
+					)
 				}
 				lock = must(p.NewLock())
 				again := mapped(t, c.after, text, lock)
@@ -104,7 +120,8 @@ func TestLockRemembersWhatIsGone(t *testing.T) {
 	lock := must(mapped(t, "resources: {shop_a: {rule: {port: list number max=1}}}", "version: 2.0.0", nil).NewLock())
 	lock = must(mapped(t, "resources: {shop_b: {}}", "version: 2.1.0", lock).NewLock())
 	// A build without a version is bound too.
-	if got := outline(mapped(t, "resources: {shop_a: {rule: {port: list number}}}", "", lock)); got != "index/a:A{rule{port}}" {
+	got := outline(mapped(t, "resources: {shop_a: {rule: {port: list number}}}", "", lock))
+	if got != "index/a:A{rule{port}}" {
 		t.Errorf("it came back as %s", got)
 	}
 }
@@ -152,8 +169,9 @@ func TestParseLockMistakes(t *testing.T) {
 		`{"format": 2, "members": 7}`:       "t.lock is in format 2, which takes a newer Trestle",
 		`{"format": 1, "members": {}}`:      "is not a lock file",
 		`{"auto-aliasing": {}}`:             "t.lock: is not a lock file",
-		`{"format": 1, "major": 1, "members": {"resources.a": {"token": "Cart"}}}`: `t.lock: resources.a: "Cart" is not a token`,
-		strings.Repeat(" ", maxSize+1):                                             "is larger than",
+		`{"format": 1, "major": 1, "members": {"resources.a": {"token": "Cart"}}}`: `t.lock: resources.a: ` +
+			`"Cart" is not a token`,
+		strings.Repeat(" ", maxSize+1): "is larger than",
 	} {
 		_, err := ParseLock("t.lock", []byte(text))
 		wantError(t, err, want)
@@ -163,13 +181,16 @@ func TestParseLockMistakes(t *testing.T) {
 func TestSeedLock(t *testing.T) {
 	const metadata = `{"auto-aliasing": {
 		"resources": {"shop_cart": {"current": "shop:index/cart:Cart", "majorVersion": 2,
-			"past": [{"name": "shop:a/cart:Cart", "inCodegen": true, "majorVersion": 1}, {"name": "shop:b/cart:Cart", "inCodegen": true, "majorVersion": 2}],
-			"fields": {"rule": {"maxItemsOne": false, "elem": {"fields": {"when": {"maxItemsOne": true}}}}, "gone": {"maxItemsOne": true}}}},
+			"past": [{"name": "shop:a/cart:Cart", "inCodegen": true, "majorVersion": 1},
+				{"name": "shop:b/cart:Cart", "inCodegen": true, "majorVersion": 2}],
+			"fields": {"rule": {"maxItemsOne": false, "elem": {"fields": {"when": {"maxItemsOne": true}}}},
+				"gone": {"maxItemsOne": true}}}},
 		"datasources": {"shop_cart": {"current": "shop:index/getBasket:getBasket", "majorVersion": 2}}}}`
 	const schema = "{resources: {shop_cart: {rule: {is: list max=1, when: list string}}}, dataSources: {shop_cart: {}}}"
 	seed := must(SeedLock("m.json", []byte(metadata)))
 	for major, want := range map[int]string{
-		2: "index/cart:Cart{rules[]{when}} served as [b/cart:Cart] was [a/cart:Cart b/cart:Cart], index/getCart:getCart served as [index/getBasket:getBasket]",
+		2: "index/cart:Cart{rules[]{when}} served as [b/cart:Cart] was [a/cart:Cart b/cart:Cart], " +
+			"index/getCart:getCart served as [index/getBasket:getBasket]",
 		3: "index/cart:Cart{rule{whens[]}} was [a/cart:Cart b/cart:Cart], index/getCart:getCart",
 	} {
 		if got := outline(mapped(t, schema, fmt.Sprintf("version: %d.0.0", major), seed)); got != want {

@@ -49,55 +49,68 @@ func TestGenerate(t *testing.T) {
 		"types": {
 			upstream: "resources: {shop_a: {n: number, v: any, grid: list set bool, tag: map string}}",
 			want: map[string]string{
-				a + ".inputProperties": `{"grids":{"items":{"items":{"type":"boolean"},"type":"array"},"type":"array"},"n":{"type":"number"},` +
+				a + ".inputProperties": `{"grids":{"items":{"items":{"type":"boolean"},"type":"array"},` +
+					`"type":"array"},"n":{"type":"number"},` +
 					`"tag":{"additionalProperties":{"type":"string"},"type":"object"},"v":{"$ref":"pulumi.json#/Any"}}`,
 			},
 		},
 		"what is required": {
-			upstream: "resources: {shop_a: {id: string computed, name: string required, r: bool required, o: bool, oc: bool optional computed, c: bool computed, w: string write-only}}",
+			upstream: "resources: {shop_a: {id: string computed, name: string required, r: bool required, o: bool, " +
+				"oc: bool optional computed, c: bool computed, w: string write-only}}",
 			want: map[string]string{
 				a + ".requiredInputs": `["r"]`, a + ".required": `["c","name","oc","r"]`, a + ".properties.id": "null",
-				a + ".inputProperties.c": "null", a + ".stateInputs.properties.c.type": `"boolean"`, a + ".properties.w.secret": "true",
+				a + ".inputProperties.c": "null", a + ".stateInputs.properties.c.type": `"boolean"`,
+				a + ".properties.w.secret": "true",
 			},
 		},
 		"nested types": {
-			upstream: "{resources: {shop_a: {rule: {is: list, port: number required, arn: string computed, peer: {ip: string}}}}, dataSources: {shop_a: {rule: {is: list computed, port: number}}}}",
+			upstream: "{resources: {shop_a: {rule: {is: list, port: number required, arn: string computed, " +
+				"peer: {ip: string}}}}, dataSources: {shop_a: {rule: {is: list computed, port: number}}}}",
 			want: map[string]string{
-				`types["shop:index/ARule:ARule"].required`: `["port"]`, `types["shop:index/ARule:ARule"].language.nodejs.requiredOutputs`: `["arn","port"]`,
-				`types["shop:index/ARulePeer:ARulePeer"].type`: `"object"`, `types["shop:index/getARule:getARule"].type`: `"object"`,
+				`types["shop:index/ARule:ARule"].required`:                        `["port"]`,
+				`types["shop:index/ARule:ARule"].language.nodejs.requiredOutputs`: `["arn","port"]`,
+				`types["shop:index/ARulePeer:ARulePeer"].type`:                    `"object"`,
+				`types["shop:index/getARule:getARule"].type`:                      `"object"`,
 				getA + ".inputs": "null", getA + ".outputs.required": `["rules","id"]`,
 			},
 		},
 		"nested types that want one name": {
 			upstream: "resources: {shop_a: {b_c: {x: string}}, shop_a_b: {c: {y: string}}}",
 			want: map[string]string{
-				`types["shop:index/ABC:ABC"].properties.y.type`: `"string"`, `types["shop:index/ABCV2:ABCV2"].properties.x.type`: `"string"`,
+				`types["shop:index/ABC:ABC"].properties.y.type`:     `"string"`,
+				`types["shop:index/ABCV2:ABCV2"].properties.x.type`: `"string"`,
 			},
 		},
 		"an extra type keeps its name": {
 			upstream: "resources: {shop_a: {b: string}}",
 			mapping:  "types: {'shop:index/AB:AB': {type: object}}\nresources: {shop_a: {fields: {b: {enum: [x]}}}}",
-			want:     map[string]string{`types["shop:index/AB:AB"].type`: `"object"`, `types["shop:index/ABV2:ABV2"].type`: `"string"`},
+			want: map[string]string{`types["shop:index/AB:AB"].type`: `"object"`,
+				`types["shop:index/ABV2:ABV2"].type`: `"string"`},
 		},
 		"config": {
 			upstream: "config: {key: string required sensitive, retry_rule: {is: list, n: number}, mode: string}",
 			mapping:  "config: {mode: {enum: [x]}}",
 			want: map[string]string{
-				"config.defaults": `["key"]`, "config.variables.key.secret": "true", "provider.requiredInputs": `["key"]`,
-				`types["shop:config/retryRules:retryRules"].type`: `"object"`, `types["shop:index/ProviderRetryRule:ProviderRetryRule"].type`: `"object"`,
+				"config.defaults": `["key"]`, "config.variables.key.secret": "true",
+				"provider.requiredInputs":                                      `["key"]`,
+				`types["shop:config/retryRules:retryRules"].type`:              `"object"`,
+				`types["shop:index/ProviderRetryRule:ProviderRetryRule"].type`: `"object"`,
 			},
 		},
 		"functions, ephemeral resources and actions": {
-			upstream: "{functions: {f: {x: string, y: bool, result: list number}}, ephemerals: {shop_a: {v: string computed}}, actions: {shop_a: {}}}",
+			upstream: "{functions: {f: {x: string, y: bool, result: list number}}, " +
+				"ephemerals: {shop_a: {v: string computed}}, actions: {shop_a: {}}}",
 			want: map[string]string{
-				`functions["shop:index/f:f"].multiArgumentInputs`: `["x","y"]`, `functions["shop:index/f:f"].outputs.items.type`: `"number"`,
+				`functions["shop:index/f:f"].multiArgumentInputs`:                          `["x","y"]`,
+				`functions["shop:index/f:f"].outputs.items.type`:                           `"number"`,
 				`functions["shop:index/openA:openA"].outputs.properties.v.secret`:          "true",
 				`resources["shop:index/aAction:AAction"].inputProperties.triggers["$ref"]`: `"pulumi.json#/Any"`,
 			},
 		},
 		"text stays text": {
-			upstream: "resources: {shop_a: {}}", mapping: `resources: {shop_a: {description: "{{% x %}}\0", deprecated: "*/ \"no\""}}`,
-			want: map[string]string{a + ".description": `"{{ % x %}}"`, a + ".deprecationMessage": `"* / 'no'"`},
+			upstream: "resources: {shop_a: {}}",
+			mapping:  `resources: {shop_a: {description: "{{% x %}}\0", deprecated: "*/ \"no\""}}`,
+			want:     map[string]string{a + ".description": `"{{ % x %}}"`, a + ".deprecationMessage": `"* / 'no'"`},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -118,7 +131,9 @@ func TestEqualShapesShareATypeOnlyInAVastMember(t *testing.T) {
 		for i := range uses {
 			fmt.Fprintf(&attributes, "b%d: {x: string}, ", i)
 		}
-		if types := (prop.Path{"types"}).Get(bound(t, "resources: {shop_a: {"+attributes.String()+"}}", "")).(prop.Map); len(types) != want {
+		tree := bound(t, "resources: {shop_a: {"+attributes.String()+"}}", "")
+		types := prop.Path{"types"}.Get(tree).(prop.Map)
+		if len(types) != want {
 			t.Errorf("%d uses make %d types, want %d", uses, len(types), want)
 		}
 	}

@@ -99,7 +99,8 @@ func TestInstall3TokenAndChangedBytes(t *testing.T) {
 		"variable": func(m *machine) { m.Setenv("TF_TOKEN_"+strings.ReplaceAll(m.Host, ".", "_"), "s3cret") },
 		"config":   func(m *machine) { m.write(".tofurc", fmt.Sprintf(`credentials %q { token = "s3cret" }`, m.Host)) },
 		"login file": func(m *machine) {
-			m.write(".terraform.d/credentials.tfrc.json", fmt.Sprintf(`{"credentials": {%q: {"token": "s3cret"}}}`, m.Host))
+			m.write(".terraform.d/credentials.tfrc.json",
+				fmt.Sprintf(`{"credentials": {%q: {"token": "s3cret"}}}`, m.Host))
 		},
 		"helper": func(m *machine) {
 			m.write(".terraformrc", `credentials_helper "vault" { args = ["--flag"] }`)
@@ -144,7 +145,8 @@ func TestInstall3TokenDoesNotFollowARedirect(t *testing.T) {
 		return false
 	}
 	m.gets(newest, "elsewhere")
-	if requests := other.Requests(); slices.ContainsFunc(requests, func(r registry.Request) bool { return r.Token != "" }) {
+	requests := other.Requests()
+	if slices.ContainsFunc(requests, func(r registry.Request) bool { return r.Token != "" }) {
 		t.Errorf("another host got the token: %v", requests)
 	}
 }

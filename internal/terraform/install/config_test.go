@@ -44,7 +44,8 @@ provider_installation { # a comment
 			m.configure("%s", text)
 			setup, err := install.Describe(func(string) {})
 			m.must(err)
-			if want := []string{"filesystem_mirror miroir-é +example.com/*/*", "direct"}; !slices.Equal(setup.Methods, want) {
+			want := []string{"filesystem_mirror miroir-é +example.com/*/*", "direct"}
+			if !slices.Equal(setup.Methods, want) {
 				t.Errorf("the methods are %q, want %q", setup.Methods, want)
 			}
 		})
@@ -54,10 +55,11 @@ provider_installation { # a comment
 func TestConfigErrors(t *testing.T) {
 	m := newMachine(t)
 	for text, want := range map[string]string{
-		"credentials \"a.example\" {\n token = s3cret\n}":               "config.tfrc:2: this is not valid HCL",
-		"credentials {\n token = \"s3cret\"\n}":                         "config.tfrc:1: credentials: want a host name",
-		"{\"credentials\":\n{\"a.example\": {\"token\": \"s3cret\"":     "config.tfrc:2: this is not valid JSON",
-		"provider_installation {\n filesystem_mirror {}\n}":             "config.tfrc:2: filesystem_mirror: the argument path is missing",
+		"credentials \"a.example\" {\n token = s3cret\n}":           "config.tfrc:2: this is not valid HCL",
+		"credentials {\n token = \"s3cret\"\n}":                     "config.tfrc:1: credentials: want a host name",
+		"{\"credentials\":\n{\"a.example\": {\"token\": \"s3cret\"": "config.tfrc:2: this is not valid JSON",
+		"provider_installation {\n filesystem_mirror {}\n}": "config.tfrc:2: filesystem_mirror: " +
+			"the argument path is missing",
 		"provider_installation {\n file_mirror {}\n}":                   "config.tfrc:2: file_mirror: unknown method",
 		`provider_installation { direct { include = "a/b" } }`:          "include: want a list of strings",
 		`provider_installation { direct { exclude = ["a/b*"] } }`:       `"b*" in the pattern "a/b*"`,
@@ -112,7 +114,8 @@ func TestReattach(t *testing.T) {
 				"Addr": {"Network": "unix", "String": "plugin.sock"}}}`)
 			p, err := m.resolve(install.Request{Source: defaultHost + "/acme/debugged"})
 			m.must(err)
-			if r := p.Reattach; r == nil || r.ProtocolVersion != 6 || r.Pid != 7 || !r.Test || r.Addr.String() != "plugin.sock" {
+			if r := p.Reattach; r == nil || r.ProtocolVersion != 6 || r.Pid != 7 || !r.Test ||
+				r.Addr.String() != "plugin.sock" {
 				t.Errorf("got %+v", r)
 			}
 			m.gets(newest, "one")

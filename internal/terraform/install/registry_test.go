@@ -173,9 +173,15 @@ func TestProgressLinesOffATerminal(t *testing.T) {
 	m.gets(install.Request{Progress: &lines}, "one")
 	large := make([]byte, 20<<20)
 	_, _ = rand.Read(large)
-	m.Publish("acme/demo", "2.0.0", registry.Platform, registry.Zip(m, map[string]string{binary: "two", "data": string(large)}))
+	m.Publish(
+		"acme/demo",
+		"2.0.0",
+		registry.Platform,
+		registry.Zip(m, map[string]string{binary: "two", "data": string(large)}),
+	)
 	m.gets(install.Request{Progress: &lines}, "two")
-	if want := fmt.Sprintf("Downloading %s: 8 MiB of 20 MiB\nDownloading %[1]s: 16 MiB of 20 MiB\n", m.demo); lines.String() != want {
+	want := fmt.Sprintf("Downloading %s: 8 MiB of 20 MiB\nDownloading %[1]s: 16 MiB of 20 MiB\n", m.demo)
+	if lines.String() != want {
 		t.Errorf("got %q, want %q", &lines, want)
 	}
 }
@@ -187,12 +193,14 @@ func TestArchivesStayInBounds(t *testing.T) {
 		entries []zip.FileHeader
 		want    string
 	}{
-		"parent":      {[]zip.FileHeader{{Name: "docs/../../escaped"}}, "points outside the package"},
-		"absolute":    {[]zip.FileHeader{{Name: filepath.Join(t.TempDir(), "escaped")}}, "points outside the package"},
-		"link":        {[]zip.FileHeader{link}, "is a link"},
-		"huge":        {[]zip.FileHeader{{Name: "a", UncompressedSize64: 3 << 30}, {Name: "b", UncompressedSize64: 3 << 30}}, "limit of 4 GiB"},
-		"understated": {[]zip.FileHeader{{Name: binary, UncompressedSize64: 1, CompressedSize64: 4}}, "not a valid zip file"},
-		"many":        {slices.Repeat([]zip.FileHeader{{Name: "a"}}, 10_001), "10001 entries"},
+		"parent":   {[]zip.FileHeader{{Name: "docs/../../escaped"}}, "points outside the package"},
+		"absolute": {[]zip.FileHeader{{Name: filepath.Join(t.TempDir(), "escaped")}}, "points outside the package"},
+		"link":     {[]zip.FileHeader{link}, "is a link"},
+		"huge": {[]zip.FileHeader{{Name: "a", UncompressedSize64: 3 << 30},
+			{Name: "b", UncompressedSize64: 3 << 30}}, "limit of 4 GiB"},
+		"understated": {[]zip.FileHeader{{Name: binary, UncompressedSize64: 1, CompressedSize64: 4}},
+			"not a valid zip file"},
+		"many": {slices.Repeat([]zip.FileHeader{{Name: "a"}}, 10_001), "10001 entries"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t)

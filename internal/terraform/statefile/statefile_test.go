@@ -43,6 +43,7 @@ func TestAddresses(t *testing.T) {
 }
 
 func TestBadState(t *testing.T) {
+	mistyped := strings.Replace(state, `"schema_version": 2`, `"schema_version": "secret"`, 1)
 	for text, want := range map[string]string{
 		"":                       "is empty",
 		state[:200]:              "cut short",
@@ -53,10 +54,10 @@ func TestBadState(t *testing.T) {
 		`{"version": 5, "lineage": "l", "resources": {}}`:                     "format 5",
 		`{"version": 3, "deployment": {}}`:                                    "no Terraform or OpenTofu state",
 		`{"format_version": "1.0", "values": {}}`:                             "no Terraform or OpenTofu state",
-		`[]`: "no Terraform or OpenTofu state",
-		strings.Replace(state, `"schema_version": 2`, `"schema_version": "secret"`, 1): "line 9: Resources.Instances.schema_version",
-		strings.Replace(state, "managed", "Managed", 1):                                "unknown mode",
-		strings.Replace(state, `"attributes"`, `"attributes_flat"`, 1):                 "Terraform 0.12 or older",
+		`[]`:     "no Terraform or OpenTofu state",
+		mistyped: "line 9: Resources.Instances.schema_version",
+		strings.Replace(state, "managed", "Managed", 1):                "unknown mode",
+		strings.Replace(state, `"attributes"`, `"attributes_flat"`, 1): "Terraform 0.12 or older",
 	} {
 		_, err := Read(strings.NewReader(text))
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
@@ -66,7 +67,8 @@ func TestBadState(t *testing.T) {
 }
 
 func TestReadLock(t *testing.T) {
-	const text = "\ufeff# A comment.\r\nprovider \"example.com/acme/shop\" {\r\n  version = \"2.1.0\"\r\n  constraints = \"~> 2\"\r\n  hashes = [\"h1:x\"]\r\n}\r\n"
+	const text = "\ufeff# A comment.\r\nprovider \"example.com/acme/shop\" {\r\n  version = \"2.1.0\"\r\n" +
+		"  constraints = \"~> 2\"\r\n  hashes = [\"h1:x\"]\r\n}\r\n"
 	lock, err := readLockText(t, text)
 	if shop := lock["example.com/acme/shop"]; err != nil || shop.Version != "2.1.0" || len(shop.Hashes) != 1 {
 		t.Errorf("got %v, %v", lock, err)

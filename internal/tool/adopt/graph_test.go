@@ -45,13 +45,18 @@ func TestDependencies(t *testing.T) {
 
 func TestOrigin(t *testing.T) {
 	a := graph("bucket policy:bucket twin stranger user:bucket,policy,twin")
-	for text, blocks := range map[string][]string{"passed on": {"bucket", "policy"}, "ambiguous": {"bucket", "twin"}, "by chance": {"stranger"}} {
+	for text, blocks := range map[string][]string{
+		"passed on": {"bucket", "policy"},
+		"ambiguous": {"bucket", "twin"},
+		"by chance": {"stranger"},
+	} {
 		for _, block := range blocks {
 			a.outputs[text] = append(a.outputs[text], output{resource: a.byBlock[block][0]})
 		}
 	}
 	for text, want := range map[string]bool{"passed on": true, "ambiguous": false, "by chance": false} {
-		if from, found := a.origin(a.byBlock["user"][0].instance, text); found != want || found && from.block != "bucket" {
+		from, found := a.origin(a.byBlock["user"][0].instance, text)
+		if found != want || found && from.block != "bucket" {
 			t.Errorf("%s: found is %v, want %v and the bucket", text, found, want)
 		}
 	}

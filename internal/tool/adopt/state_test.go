@@ -28,7 +28,8 @@ const state = `{
       "sensitive_attributes": [
         [{"type": "get_attr", "value": "rule"}, {"type": "index", "value": {"type": "number", "value": 1}},
          {"type": "get_attr", "value": "tags"}, {"type": "index", "value": {"type": "string", "value": "k"}}],
-        [{"type": "get_attr", "value": "set"}, {"type": "index", "value": {"type": ["object", {}], "value": {}}}, {"type": "get_attr", "value": "x"}]
+        [{"type": "get_attr", "value": "set"}, {"type": "index", "value": {"type": ["object", {}], "value": {}}},
+         {"type": "get_attr", "value": "x"}]
       ]
     }, {"index_key": 0, "deposed": "00000001", "attributes": {}}]
   }]
@@ -36,15 +37,24 @@ const state = `{
 `
 
 func TestReadState(t *testing.T) {
-	want := []*instance{{
-		address: `module.net["a].b"].module.inner.shop_cart.main[0]`, block: "module.net.module.inner.shop_cart.main",
-		words: []string{"net", "a", "b", "inner", "main", "0"}, provider: providerConfig{"example.com/acme/shop", "net-west"},
-		dependsOn: []string{"shop_till.main"},
-		stored: server.Adoptee{Sensitive: []tf.Path{{"rule", 1, "tags", "k"}, {"set"}}, Stored: lifecycle.Stored{
-			Type: "shop_cart", Version: 2, State: tf.Object{"size": json.Number("9007199254740993")}, Private: []byte("p"),
-			Identity: tf.Object{"key": "k"}, IdentityVersion: 1, Tainted: true,
-		}},
-	}}
+	want := []*instance{
+		{
+			address:   `module.net["a].b"].module.inner.shop_cart.main[0]`,
+			block:     "module.net.module.inner.shop_cart.main",
+			words:     []string{"net", "a", "b", "inner", "main", "0"},
+			provider:  providerConfig{"example.com/acme/shop", "net-west"},
+			dependsOn: []string{"shop_till.main"},
+			stored: server.Adoptee{Sensitive: []tf.Path{{"rule", 1, "tags", "k"}, {"set"}}, Stored: lifecycle.Stored{
+				Type:            "shop_cart",
+				Version:         2,
+				State:           tf.Object{"size": json.Number("9007199254740993")},
+				Private:         []byte("p"),
+				Identity:        tf.Object{"key": "k"},
+				IdentityVersion: 1,
+				Tainted:         true,
+			}},
+		},
+	}
 	fromPowerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(state)
 	for _, text := range []string{state, "\ufeff" + strings.ReplaceAll(state, "\n", "\r\n"), fromPowerShell} {
 		got, left, err := readState(strings.NewReader(text))

@@ -44,12 +44,16 @@ func TestLike(t *testing.T) {
 		breaks            int
 	}{
 		"the defaults": {
-			upstream: `{config: {url: string}, resources: {shop_cart: {id: string computed, name: string required, rule: {is: list, port: number}}},
-				dataSources: {shop_cart: {key: string}}, functions: {parse_sku: {sku: string, result: string}}, ephemerals: {shop_token: {value: string}}}`,
+			upstream: `{config: {url: string}, resources: {shop_cart: {id: string computed, name: string required,
+				rule: {is: list, port: number}}},
+				dataSources: {shop_cart: {key: string}}, functions: {parse_sku: {sku: string, result: string}},
+					ephemerals: {shop_token: {value: string}}}`,
 		},
 		"modules": {
-			upstream: `{resources: {shop_buy_cart: &r {id: string computed}, shop_buy_order: *r, shop_ship_box: *r, shop_ship_van: *r, shop_user: *r}, dataSources: {shop_buy_cart: *r}}`,
-			mapping:  `modules: {buy: buy, ship: ship}`,
+			upstream: `{resources: {shop_buy_cart: &r {id: string computed}, ` +
+				`shop_buy_order: *r, shop_ship_box: *r, shop_ship_van: *r, shop_user: *r}, ` +
+				`dataSources: {shop_buy_cart: *r}}`,
+			mapping: `modules: {buy: buy, ship: ship}`,
 		},
 		"one module": {
 			upstream: `resources: {shop_cart: &r {id: string computed}, shop_order: *r}`,
@@ -58,31 +62,40 @@ func TestLike(t *testing.T) {
 		"tokens": {
 			upstream: `resources: {shop_cart: &r {id: string computed}, shop_gpgkey: *r}`,
 			mapping: `resources:
-  shop_cart: {token: "shop:index/shopCart:ShopCart", aliases: ["shop:index/a:A"], legacyTokens: ["shop:index/b:B"], deprecated: Going.}
+  shop_cart: {token: "shop:index/shopCart:ShopCart", aliases: ["shop:index/a:A"], legacyTokens: ["shop:index/b:B"],
+   deprecated: Going.}
   shop_gpgkey: {token: "shop:index/gpgKey:GpgKey"}`,
 		},
 		"a token known by its properties": {
-			upstream: `resources: {shop_cart: {id: string computed, size: bool, owner: bool}, shop_order: {id: string computed, total: bool}}`,
-			mapping:  `resources: {shop_cart: {token: "shop:index/basket:Basket"}}`,
-			notes:    []string{"taken to be shop_cart"},
+			upstream: `resources: {shop_cart: {id: string computed, size: bool, owner: bool}, ` +
+				`shop_order: {id: string computed, total: bool}}`,
+			mapping: `resources: {shop_cart: {token: "shop:index/basket:Basket"}}`,
+			notes:   []string{"taken to be shop_cart"},
 		},
 		"left out": {
-			upstream: `{resources: {shop_cart: {id: string computed, a: bool, timeouts: {create: string}}, shop_ad: {}}, dataSources: {shop_cart: {id: string optional computed}}}`,
-			mapping:  `{exclude: [shop_ad], resources: {shop_cart: {fields: {timeouts: {omit: true}}}}, dataSources: {shop_cart: {fields: {id: {outputOnly: true}}}}}`,
-			notes:    []string{"exclude:"},
+			upstream: `{resources: {shop_cart: {id: string computed, a: bool, timeouts: {create: string}}, ` +
+				`shop_ad: {}}, dataSources: {shop_cart: {id: string optional computed}}}`,
+			mapping: `{exclude: [shop_ad], resources: {shop_cart: {fields: {timeouts: {omit: true}}}}, ` +
+				`dataSources: {shop_cart: {fields: {id: {outputOnly: true}}}}}`,
+			notes: []string{"exclude:"},
 		},
 		"shapes": {
-			upstream: `resources: {shop_cart: {id: string computed, url_path: string, tag: list string, one: list string max=1, rule: {is: list, limit: {is: set, n: number}}}}`,
-			mapping: `resources: {shop_cart: {fields: {url_path: {name: URLPath, csharpName: Path}, tag: {name: tag}, one: {flatten: false},
-				rule: {typeName: Policy}, rule.limit: {flatten: true, alwaysSet: true}, rule.limit.n: {type: integer, secret: true, required: true}}}}`,
+			upstream: `resources: {shop_cart: {id: string computed, url_path: string, tag: list string, ` +
+				`one: list string max=1, rule: {is: list, limit: {is: set, n: number}}}}`,
+			mapping: `resources: {shop_cart: {fields: {url_path: {name: URLPath, csharpName: Path},
+				tag: {name: tag}, one: {flatten: false},
+				rule: {typeName: Policy}, rule.limit: {flatten: true, alwaysSet: true},
+					rule.limit.n: {type: integer, secret: true, required: true}}}}`,
 		},
 		"a shared type": {
 			upstream: `resources: {shop_cart: {id: string computed, from: &a {zip: number}, to: *a}}`,
-			mapping:  `resources: {shop_cart: {fields: {from: &a {typeName: Address}, to: *a, from.zip: &i {type: integer}, to.zip: *i}}}`,
+			mapping: `resources: {shop_cart: {fields: {from: &a {typeName: Address}, ` +
+				`to: *a, from.zip: &i {type: integer}, to.zip: *i}}}`,
 		},
 		"enums": {
 			upstream: `resources: {shop_cart: {id: string computed, tier: list string, or: string, policy: string}}`,
-			mapping:  tier + `resources: {shop_cart: {fields: {tier: {type: "shop:index/Tier:Tier"}, or: {altTypes: ["shop:index/Tier:Tier"]}, policy: {type: any}}}}`,
+			mapping: tier + `resources: {shop_cart: {fields: {tier: {type: "shop:index/Tier:Tier"}, ` +
+				`or: {altTypes: ["shop:index/Tier:Tier"]}, policy: {type: any}}}}`,
 		},
 		"a type that nothing uses": {upstream: `resources: {shop_cart: {id: string computed}}`, mapping: tier},
 		"assets": {
@@ -91,15 +104,17 @@ func TestLike(t *testing.T) {
 			notes:    []string{"fields.code: taken to reach", "fields.logo: taken to reach"},
 		},
 		"defaults": {
-			upstream: `{config: {url: string}, resources: {shop_cart: {id: string computed, name: string required, size: number required}}}`,
+			upstream: `{config: {url: string}, resources: {shop_cart: {id: string computed, name: string required, ` +
+				`size: number required}}}`,
 			mapping: `{config: {url: {default: {env: [URL], value: "no: 1"}}}, extraConfig: {dry_run: {type: boolean}},
 				resources: {shop_cart: {fields: {name: {default: {value: "true"}}, size: {default: {value: 3}}}}}}`,
 			notes: []string{"extraConfig.dry_run: is not upstream"},
 		},
 		"generated names": {
-			upstream: `resources: {shop_a: &r {id: string computed, name: string required}, shop_b: *r, shop_c: {id: string computed, host_name: string required}}`,
-			mapping:  `{autoName: false, resources: {shop_c: {fields: {host_name: {autoName: true}}}}}`,
-			notes:    []string{"host_name: taken to be auto-named"},
+			upstream: `resources: {shop_a: &r {id: string computed, name: string required}, ` +
+				`shop_b: *r, shop_c: {id: string computed, host_name: string required}}`,
+			mapping: `{autoName: false, resources: {shop_c: {fields: {host_name: {autoName: true}}}}}`,
+			notes:   []string{"host_name: taken to be auto-named"},
 		},
 		"a computed default": {
 			upstream: `resources: {shop_cart: {id: string computed, zone: string required}}`,
@@ -107,7 +122,8 @@ func TestLike(t *testing.T) {
 			notes:    []string{"zone: is required upstream, but optional"},
 		},
 		"SDKv2 by its id, or by the metadata": {
-			upstream: `resources: {shop_a: &r {id: string optional computed}, shop_b: *r, shop_c: {id: string computed}}`,
+			upstream: `resources: {shop_a: &r {id: string optional computed}, ` +
+				`shop_b: *r, shop_c: {id: string computed}}`,
 			mapping:  `resources: {shop_a: {sdkv2: true}, shop_c: {sdkv2: true}}`,
 			metadata: Metadata{servers: map[string]int{"shop:index/c:C": 0}},
 		},
@@ -119,8 +135,9 @@ func TestLike(t *testing.T) {
 		"a name is not guessed": {
 			upstream: `{config: {key: string}, resources: {shop_cart: {id: string computed, keep: bool}}}`,
 			later:    `{config: {url: string}, resources: {shop_cart: {id: string computed, purge: bool}}}`,
-			notes:    []string{"config.url: is not published under that name. If it is key", "purge: is not published under that name. If it is keep"},
-			breaks:   3,
+			notes: []string{"config.url: is not published under that name. If it is key",
+				"purge: is not published under that name. If it is keep"},
+			breaks: 3,
 		},
 		"no id": {upstream: `resources: {shop_cart: {a: bool}}`, notes: []string{"shop_cart: has no id"}},
 	} {
@@ -156,8 +173,13 @@ func TestLanguagesKeepOnlyWhatDiffers(t *testing.T) {
 	spec := func(settings string) *schema.PackageSpec {
 		return &schema.PackageSpec{Language: map[string]schema.RawMessage{"go": []byte(settings)}}
 	}
-	got := languages(spec(`{"importBasePath": "a", "same": true, "theirs": 1}`), spec(`{"importBasePath": "a", "same": true, "ours": true, "table": {"on": true}}`))
-	want := map[string]map[string]any{"go": {"importBasePath": "a", "theirs": 1.0, "ours": false, "table": map[string]any{}}}
+	got := languages(
+		spec(`{"importBasePath": "a", "same": true, "theirs": 1}`),
+		spec(`{"importBasePath": "a", "same": true, "ours": true, "table": {"on": true}}`),
+	)
+	want := map[string]map[string]any{
+		"go": {"importBasePath": "a", "theirs": 1.0, "ours": false, "table": map[string]any{}},
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

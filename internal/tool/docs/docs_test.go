@@ -47,13 +47,32 @@ func shop() catalog {
 	return catalog{
 		{upstream.Config, ""}: {optional("api_url", tf.String)},
 		{upstream.Resource, "shop_cart"}: {
-			id, kind, optional("max_size", tf.Number), optional("labels", stringMap),
-			{Name: "note", Type: tf.String, Form: tf.Plain, Optional: true, Description: "From the schema; see max_size."},
-			block("price_rule", 0, kind, optional("per_cent", tf.Number), block("window", 1, kind, optional("days", tf.Number))),
+			id,
+			kind,
+			optional("max_size", tf.Number),
+			optional("labels", stringMap),
+			{
+				Name:        "note",
+				Type:        tf.String,
+				Form:        tf.Plain,
+				Optional:    true,
+				Description: "From the schema; see max_size.",
+			},
+			block(
+				"price_rule",
+				0,
+				kind,
+				optional("per_cent", tf.Number),
+				block("window", 1, kind, optional("days", tf.Number)),
+			),
 		},
-		{upstream.Resource, "shop_item"}:   {id, {Name: "cart_id", Type: tf.String, Form: tf.Plain, Required: true}},
-		{upstream.DataSource, "shop_cart"}: {id, kind, {Name: "labels", Type: stringMap, Form: tf.Plain, Computed: true}},
-		{upstream.DataSource, "shop_me"}:   {id},
+		{upstream.Resource, "shop_item"}: {id, {Name: "cart_id", Type: tf.String, Form: tf.Plain, Required: true}},
+		{upstream.DataSource, "shop_cart"}: {
+			id,
+			kind,
+			{Name: "labels", Type: stringMap, Form: tf.Plain, Computed: true},
+		},
+		{upstream.DataSource, "shop_me"}: {id},
 	}
 }
 
@@ -138,7 +157,8 @@ A 'window' block, found in 'price_rule', supports:
 ## Attributes Reference
 
 * 'kind' - See Argument Reference above.`,
-		"headings": "## Arguments\n" + top + "### Window Configuration Block\n* 'kind' - Of the window.\n### Price Rule\n* 'kind' - Of the rule.",
+		"headings": "## Arguments\n" + top + "### Window Configuration Block\n* 'kind' - Of the window.\n" +
+			"### Price Rule\n* 'kind' - Of the rule.",
 		"generated": `## Schema
 ### Optional
 - 'kind' (String) Of the cart.
@@ -152,10 +172,13 @@ Optional:
 
 ### Nested Schema for 'price_rule.window'
 - 'kind' (String) Of the window.`,
-		"nested lists": "## Argument Reference\n" + top + "* 'price_rule' - Rules.\n  * 'kind' - Of the rule.\n  * 'window' - When.\n    * 'kind' - Of the window.",
-		"paths":        "## Argument Reference\n" + top + "* 'price_rule.#.kind' - Of the rule.\n* 'price_rule/window/kind' - Of the window.",
+		"nested lists": "## Argument Reference\n" + top + "* 'price_rule' - Rules.\n  * 'kind' - Of the rule.\n" +
+			"  * 'window' - When.\n    * 'kind' - Of the window.",
+		"paths": "## Argument Reference\n" + top + "* 'price_rule.#.kind' - Of the rule.\n" +
+			"* 'price_rule/window/kind' - Of the window.",
 		"unnamed": "## Argument Reference\n" + top +
-			"\nEach rule has:\n\n* 'kind' - Of the rule.\n* 'per_cent' - Off.\n\nIts time:\n\n* 'kind' - Of the window.\n* 'days' - Days.",
+			"\nEach rule has:\n\n* 'kind' - Of the rule.\n* 'per_cent' - Off.\n\nIts time:\n\n" +
+			"* 'kind' - Of the window.\n* 'days' - Days.",
 	} {
 		t.Run(name, func(t *testing.T) {
 			saved := "\uFEFF" + strings.ReplaceAll("---\ntitle: x\n---\n# shop\\_cart\nA cart.\n"+page, "\n", "\r\n")
@@ -185,13 +208,16 @@ Optional:
 func TestProse(t *testing.T) {
 	const same = ""
 	for page, want := range map[string]string{
-		"Set 'max_size', or price_rule.per_cent:":                       "Set 'maxSize', or priceRules.perCent:",
-		"A shop\\_item needs 'shop_cart.max_size' or 'data.shop_cart'":  "A shop.Item needs 'shop.Cart.maxSize' or 'shop.getCart'",
-		"~> **Note:** run 'terraform apply'.":                           "> **Note:** run 'pulumi up'.",
-		"See [the item](item.html) and [more](https://x.test/max_size)": "See the item and [more](https://x.test/max_size)",
-		"Valid values are 'max_size'. Unlike 'max_size'.":               "Valid values are 'max_size'. Unlike 'maxSize'.",
-		"Stays {{% ref #/x %}} text\x00":                                "Stays {{ % ref #/x %}} text",
-		`Sort by "max_size", other_thing or https://x.test/max_size`:    same,
+		"Set 'max_size', or price_rule.per_cent:": "Set 'maxSize', or priceRules.perCent:",
+		"A shop\\_item needs 'shop_cart.max_size' or 'data.shop_cart'": "A shop.Item needs 'shop.Cart.maxSize' " +
+			"or 'shop.getCart'",
+		"~> **Note:** run 'terraform apply'.": "> **Note:** run 'pulumi up'.",
+		"See [the item](item.html) and [more](https://x.test/max_size)": "See the item " +
+			"and [more](https://x.test/max_size)",
+		"Valid values are 'max_size'. Unlike 'max_size'.": "Valid values are 'max_size'. " +
+			"Unlike 'maxSize'.",
+		"Stays {{% ref #/x %}} text\x00":                             "Stays {{ % ref #/x %}} text",
+		`Sort by "max_size", other_thing or https://x.test/max_size`: same,
 	} {
 		if want == same {
 			want = page

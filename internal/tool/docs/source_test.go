@@ -34,7 +34,9 @@ func TestOpen(t *testing.T) {
 		tree["shop-1.0/"+name] = &fstest.MapFile{Data: []byte(content)}
 	}
 	want := Pages{
-		{upstream.Config, "index"}: []byte("index"), {upstream.Resource, "cart"}: []byte("cart"), {upstream.DataSource, "cart"}: []byte("data"),
+		{upstream.Config, "index"}:    []byte("index"),
+		{upstream.Resource, "cart"}:   []byte("cart"),
+		{upstream.DataSource, "cart"}: []byte("data"),
 	}
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, tree); err != nil {
@@ -54,7 +56,8 @@ func TestOpen(t *testing.T) {
 			zipper := gzip.NewWriter(w)
 			archive, page := tar.NewWriter(zipper), make([]byte, maxPage)
 			for i := 0; i <= maxPages/maxPage && err == nil; i++ {
-				if err = archive.WriteHeader(&tar.Header{Name: fmt.Sprintf("docs/r/%d.md", i), Size: maxPage}); err == nil {
+				err = archive.WriteHeader(&tar.Header{Name: fmt.Sprintf("docs/r/%d.md", i), Size: maxPage})
+				if err == nil {
 					_, err = archive.Write(page)
 				}
 			}
@@ -71,7 +74,8 @@ func TestOpen(t *testing.T) {
 	defer server.Close()
 
 	for _, locations := range [][]string{
-		{filepath.Join(dir, "shop-1.0")}, {server.URL + "/a.zip"}, {server.URL + "/va.tar.gz", server.URL + "/a.tar.gz"},
+		{filepath.Join(dir, "shop-1.0")}, {server.URL + "/a.zip"},
+		{server.URL + "/va.tar.gz", server.URL + "/a.tar.gz"},
 	} {
 		got, err := Open(t.Context(), locations...)
 		if diff := cmp.Diff(want, got, cmp.AllowUnexported(subject{})); err != nil || diff != "" {
@@ -93,7 +97,8 @@ func TestOpen(t *testing.T) {
 		t.TempDir():                         "no Markdown pages",
 		large:                               "index.md: larger than the limit of 1 MiB",
 	} {
-		if _, err := Open(t.Context(), location); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		_, err := Open(t.Context(), location)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v, want %q", location, err, want)
 		}
 	}

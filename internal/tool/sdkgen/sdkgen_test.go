@@ -63,7 +63,10 @@ func TestGenerateExplainsABadSchema(t *testing.T) {
 		"/aws/v6.0.0/schema.json#/types/aws:index:Tag": "another package, aws",
 	} {
 		var spec schema.PackageSpec
-		err := json.Unmarshal([]byte(`{"name": "shop", "resources": {"shop:index:Cart": {"properties": {"a": {"$ref": "`+ref+`"}}}}}`), &spec)
+		err := json.Unmarshal(
+			[]byte(`{"name": "shop", "resources": {"shop:index:Cart": {"properties": {"a": {"$ref": "`+ref+`"}}}}}`),
+			&spec,
+		)
 		if err != nil {
 			t.Fatal(err)
 		}
