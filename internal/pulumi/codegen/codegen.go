@@ -58,7 +58,7 @@ func Error(diags hcl.Diagnostics) error {
 	return errors.Join(errs...)
 }
 
-// Recover, when deferred, turns a panic into an error. The generators panic at what they cannot express.
+// Recover turns a panic into an error, if it is deferred. The generators panic at what they cannot express.
 func Recover(err *error) {
 	if r := recover(); r != nil {
 		*err = fmt.Errorf("the code generator failed: %v", r)
