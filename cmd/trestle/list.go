@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
-	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/source"
 )
 
@@ -45,16 +45,18 @@ func listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			provider, err := server.Connect(cmd.Context(), s, config)
+			provider, err := bridge.Connect(cmd.Context(), s, config, hostOf(cmd).Warn)
 			if err != nil {
 				return fmt.Errorf("the provider's config (--config): %w", err)
 			}
 			found := []importEntry{}
-			err = provider.List(cmd.Context(), member, query, limit, func(id, name string) {
+			request := bridge.ListRequest{Token: member.Token, Query: query, Limit: limit}
+			err = provider.List(cmd.Context(), request, func(id, name string) error {
 				found = append(found, importEntry{member.Token, name, id})
+				return nil
 			})
 			if err != nil {
-				return err
+				return provider.Redact(err)
 			}
 			if asJSON {
 				return json.NewEncoder(cmd.OutOrStdout()).Encode(found)

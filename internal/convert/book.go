@@ -27,6 +27,8 @@ type book struct {
 	Writer   string `json:"by,omitempty"`
 	Tainted  bool   `json:"tainted,omitempty"`
 
+	Unconfirmed map[string]any `json:"unconfirmed,omitempty"` // by Terraform name
+
 	Identity        any    `json:"identity,omitempty"`
 	IdentityVersion int64  `json:"identityVersion,omitempty"`
 	Private         []byte `json:"private,omitzero"` // only if __meta cannot give the same bytes back
@@ -160,7 +162,7 @@ func (b *book) output(besideSecrets bool) any {
 	b.Format = bookFormat
 	b.trim()
 	text, _ := json.Marshal(b)
-	if len(b.Exact)+len(b.Rest)+len(b.Types)+len(b.Private) > 0 || b.Identity != nil && besideSecrets {
+	if len(b.Exact)+len(b.Rest)+len(b.Types)+len(b.Private)+len(b.Unconfirmed) > 0 || b.Identity != nil && besideSecrets {
 		return prop.Secret{Value: string(text)}
 	}
 	return string(text)

@@ -17,7 +17,20 @@ type Converter struct {
 	// Warn, if set, hears of what a program cannot be shown exactly.
 	Warn func(path prop.Path, text string)
 
-	assets []assetValue
+	// Assets, if set, gives the provider's string for an asset. Without it, that string is unknown.
+	Assets Assets
+
+	assets []assetText // those converted so far, so that the provider's strings can be turned back
+}
+
+// Quiet returns a converter that gives no warnings, and knows the assets that c knows now.
+func (c *Converter) Quiet() *Converter {
+	return &Converter{Assets: c.Assets, assets: slices.Clip(c.assets)}
+}
+
+// LearnAssets makes the assets that another converter has met known to c as well.
+func (c *Converter) LearnAssets(other *Converter) {
+	c.assets = slices.Concat(other.assets, c.assets)
 }
 
 func (c *Converter) warn(path prop.Path, text string) {

@@ -125,7 +125,7 @@ func (w *stateWalk) scalar(v any, asText bool, f *mapping.Field, path prop.Path)
 		if !isText {
 			return nil
 		}
-		w.assets = append(w.assets, assetValue{v, exact})
+		w.assets = append(w.assets, assetText{v, exact})
 		return exact
 	case prop.Unknown:
 		return nil

@@ -15,12 +15,21 @@ import (
 // MissingID is the Pulumi id of a resource that has none to show.
 const MissingID = "missing ID"
 
+// Provenance tells how far a stored state can be trusted.
+type Provenance struct {
+	// Writer stands for the provider release and config under which a step succeeded. It is empty if none is known to have.
+	Writer string
+	// Unconfirmed holds, for each attribute that a failed update may or may not have
+	// changed, the other value that the remote object may have. That can be null.
+	Unconfirmed tf.Object
+}
+
 // Record is an instance on its way into a stack.
 type Record struct {
 	lifecycle.Instance
 	Of       *lifecycle.Member // its resource type; needed only if it has an identity
 	Provider string            // the provider's address
-	Writer   string            // tells this release of the provider from others
+	Provenance
 
 	Old     prop.Map   // the outputs that it replaces, if any
 	Secrets []prop.Map // properties whose secrets the outputs must keep
@@ -33,6 +42,9 @@ func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
 	object, _ := r.Value.(tf.Object)
 	outputs := Conceal(m.Object, w.object(m.Object, object, r.Old, nil, &b.layout), r.Secrets...)
 
+	for name, other := range r.Unconfirmed {
+		put(&b.Unconfirmed, name, tf.ToJSON(m.Schema.Type.Attr(name).Type, other))
+	}
 	if r.Identity != nil && r.Of.Identity != nil {
 		b.Identity, b.IdentityVersion = tf.ToJSON(r.Of.Identity.Type, r.Identity), r.Of.Identity.Version
 	}
@@ -60,14 +72,13 @@ func isBookkeeping(key string) bool {
 	return key == bookKey || key == metaKey || key == deltaKey || key == DefaultsKey
 }
 
-// State returns the state that a stack's outputs stand for, whoever wrote them, and the
-// release of the provider that did if that is recorded. An edit of the outputs wins over
-// the bookkeeping.
-func (c *Converter) State(m *mapping.Member, id string, outputs prop.Map) (_ lifecycle.Stored, writer string, _ error) {
+// State returns the state that a stack's outputs stand for, whoever wrote them.
+// An edit of the outputs wins over the bookkeeping.
+func (c *Converter) State(m *mapping.Member, id string, outputs prop.Map) (lifecycle.Stored, Provenance, error) {
 	delta := prop.As[prop.Map](prop.Plain(outputs[deltaKey]))
 	b, err := readBook(outputs)
 	if err != nil {
-		return lifecycle.Stored{}, "", err
+		return lifecycle.Stored{}, Provenance{}, err
 	}
 	own := b != nil && delta == nil
 	if !own {
@@ -105,5 +116,20 @@ func (c *Converter) State(m *mapping.Member, id string, outputs prop.Map) (_ lif
 	if s.State = state; current {
 		s.State = reshape(m.Schema.Type, state)
 	}
-	return s, b.Writer, errors.Join(err, w.err)
+	return s, b.provenance(m.Schema.Type), errors.Join(err, w.err)
+}
+
+// provenance leaves out an unconfirmed value that today's schema has no place for.
+func (b *book) provenance(t *tf.Type) Provenance {
+	p := Provenance{Writer: b.Writer}
+	for name, tree := range b.Unconfirmed {
+		a := t.Attr(name)
+		if a == nil {
+			continue
+		}
+		if other, err := tf.FromJSON(a.Type, tree); err == nil {
+			put(&p.Unconfirmed, name, other)
+		}
+	}
+	return p
 }

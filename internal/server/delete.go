@@ -6,19 +6,20 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/bridge"
 )
 
 // Delete destroys an object.
 func (s *Server) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*emptypb.Empty, error) {
-	var outputs, inputs prop.Map
-	r, err := s.resource(ctx, req, wireField{req.GetProperties(), &outputs}, wireField{req.GetOldInputs(), &inputs})
-	if err != nil || r.isAction() {
-		return &emptypb.Empty{}, err
+	var d decoder
+	resource, _ := identify(req)
+	request := bridge.DeleteRequest{
+		Resource: resource, Object: d.object(req.GetId(), req.GetOldInputs(), req.GetProperties()),
+		Timeout: seconds(req.GetTimeout()),
 	}
-	prior, err := r.load(ctx, req.GetId(), outputs)
-	if err == nil {
-		err = r.terraform.Delete(ctx, prior.Instance, seconds(req.GetTimeout()))
+	provider, err := s.provider(ctx, d)
+	if err != nil {
+		return nil, err
 	}
-	return &emptypb.Empty{}, r.explain(err)
+	return &emptypb.Empty{}, provider.Delete(ctx, request)
 }

@@ -6,6 +6,7 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
 )
@@ -29,7 +30,7 @@ func (s *Server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (
 		if err != nil {
 			return nil, err
 		}
-		s.user.say(pulumirpc.LogSeverity_INFO, "", coverage)
+		s.logger.log(bridge.Info, "", coverage)
 		return &pulumirpc.GetSchemaResponse{Schema: text.String()}, nil
 	}
 	err := schema.Write(&text)

@@ -3,15 +3,12 @@ package server
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"math"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 
-	"github.com/trestle-dev/trestle/internal/pulumi/prop"
-	"github.com/trestle-dev/trestle/internal/terraform/tf"
-	"github.com/trestle-dev/trestle/internal/terraform/upstream"
+	"github.com/trestle-dev/trestle/internal/bridge"
 )
 
 type listStream = grpc.ServerStreamingServer[pulumirpc.ListResponse]
@@ -45,37 +42,20 @@ func (s *Server) List(req *pulumirpc.ListRequest, stream listStream) error {
 }
 
 func (s *Server) list(req *pulumirpc.ListRequest, p *page) error {
-	ctx := p.stream.Context()
-	var query prop.Map
-	r, err := s.begin(ctx, "", req.GetToken(), []upstream.Class{upstream.Resource}, wireField{req.GetQuery(), &query})
+	var d decoder
+	request := bridge.ListRequest{Token: req.GetToken(), Query: d.properties(req.GetQuery()), Limit: req.GetLimit()}
+	provider, err := s.provider(p.stream.Context(), d)
 	if err != nil {
 		return err
 	}
-	if r.member.Query == nil {
-		return fmt.Errorf("the provider cannot list %s (%s)", r.member.Token, r.member.TFName)
-	}
-	warn := r.terraform.Warn
-	if r.terraform, err = r.src.Core.Member(upstream.List, r.member.TFName); err != nil {
-		return err
-	}
-	r.terraform.Warn = warn
-	config, err := r.Config(r.member.Query, query)
-	if err == nil {
-		err = r.terraform.Validate(ctx, config)
-	}
-	if err != nil {
-		return r.explain(err)
-	}
-	if !tf.IsKnown(config) {
-		return p.stream.Send(&pulumirpc.ListResponse{Response: &pulumirpc.ListResponse_Computed_{Computed: &pulumirpc.ListResponse_Computed{}}})
-	}
-	limit := req.GetLimit()
-	if limit < 1 {
-		limit = math.MaxInt32
-	}
-	return r.explain(r.terraform.List(ctx, config, limit, func(id, name string) error {
+	err = provider.List(p.stream.Context(), request, func(id, name string) error {
 		return p.add(&pulumirpc.ListResponse_Result{Id: id, Name: name})
-	}))
+	})
+	if errors.Is(err, bridge.ErrUnknownQuery) {
+		unknown := &pulumirpc.ListResponse_Computed_{Computed: &pulumirpc.ListResponse_Computed{}}
+		return p.stream.Send(&pulumirpc.ListResponse{Response: unknown})
+	}
+	return err
 }
 
 type page struct {

@@ -8,14 +8,12 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/status"
 )
 
 const (
@@ -45,23 +43,6 @@ func (s *Server) GRPC() *grpc.Server {
 	return g
 }
 
-// guard runs one call. A panic fails that call alone, and no error carries a secret.
-func (s *Server) guard(call func() error) (err error) {
-	s.calls.Add(1)
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error; please report it to Trestle's maintainers: %v\n%s", cause, debug.Stack())
-		}
-		if err != nil {
-			reply := status.Convert(err).Proto()
-			reply.Message = s.user.redact(reply.GetMessage())
-			err = status.ErrorProto(reply)
-		}
-		s.calls.Add(-1)
-	}()
-	return call()
-}
-
 // Run is the life of a plugin process: it prints its port, and serves until it is
 // interrupted or the engine is gone. Args are the engine's: flags, then its address.
 func Run(ctx context.Context, options Options, args []string, stdout io.Writer) error {
@@ -79,7 +60,7 @@ func Run(ctx context.Context, options Options, args []string, stdout io.Writer) 
 	}
 	s := New(options)
 	if n := len(args); n > 0 && !strings.HasPrefix(args[n-1], "-") {
-		s.user.connect(args[n-1])
+		s.logger.setEngineAddress(args[n-1])
 		go watchEngine(ctx, args[n-1], stop)
 	}
 	return s.Serve(ctx, listener)

@@ -1,4 +1,4 @@
-// Package server answers Pulumi's provider calls. Each has a file, which reads: decode, call, encode.
+// Package server is the plugin's gRPC server. Each of Pulumi's calls has a file, which reads: decode, call the bridge, encode.
 package server
 
 import (
@@ -10,7 +10,9 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
+	"github.com/trestle-dev/trestle/internal/secrets"
 	"github.com/trestle-dev/trestle/internal/source"
 )
 
@@ -27,32 +29,54 @@ type Options struct {
 type Server struct {
 	pulumirpc.UnimplementedResourceProviderServer
 	options Options
-	user    user
-
+	secrets secrets.Redactor
+	logger  logger
 	opening interrupter
 
 	mu         sync.Mutex
 	projectDir string
 	source     *source.Source
+	bridge     *bridge.Provider // over source; nil until a call needs it
 
-	config    atomic.Pointer[configured]
-	calls     atomic.Int64 // in flight
-	checked   sync.Map     // URN to the inputs with write-only values that Check has seen
-	refreshed sync.Map     // the URNs that have been read, and not checked since
-	preloaded sync.Map     // URN to the state that Check has loaded for the Diff and Update to come
-	flawed    sync.Map     // URN to flawedImport
-	pages     sync.Map     // continuation token to the rest of a listing
+	calls atomic.Int64 // in flight
+	pages sync.Map     // continuation token to the rest of a listing
 }
 
 // New returns a server. Close it when it is done.
-func New(options Options) *Server { return &Server{options: options} }
+func New(options Options) *Server {
+	s := &Server{options: options}
+	s.logger.secrets = &s.secrets
+	return s
+}
 
-// Close ends the provider.
+// Close ends the provider, and removes the files that it was given.
 func (s *Server) Close() {
-	if src := s.opened(); src != nil {
-		src.Close()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.bridge != nil {
+		s.bridge.Close()
 	}
-	s.user.close()
+	if s.source != nil {
+		s.source.Close()
+	}
+	s.logger.close()
+}
+
+// provider returns the provider to call, unless the request could not be decoded.
+func (s *Server) provider(ctx context.Context, request decoder) (*bridge.Provider, error) {
+	if request.err != nil {
+		return nil, request.err
+	}
+	src, err := s.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.bridge == nil {
+		s.bridge = bridge.New(src, bridge.Options{Log: s.logger.log, Secrets: &s.secrets})
+	}
+	return s.bridge, nil
 }
 
 func (s *Server) opened() *source.Source {
@@ -78,14 +102,14 @@ func (s *Server) open(ctx context.Context) (_ *source.Source, err error) {
 
 func (s *Server) host() source.Host {
 	return source.Host{
-		ProjectDir: s.projectDir, Log: &providerLog{user: &s.user}, Progress: progress{&s.user},
-		Warn: func(text string) { s.user.say(pulumirpc.LogSeverity_WARNING, "", text) },
+		ProjectDir: s.projectDir, Log: &providerLog{secrets: &s.secrets}, Progress: progress{&s.logger},
+		Warn: func(text string) { s.logger.log(bridge.Warning, "", text) },
 	}
 }
 
 // Handshake agrees on features with the engine.
 func (s *Server) Handshake(_ context.Context, req *pulumirpc.ProviderHandshakeRequest) (*pulumirpc.ProviderHandshakeResponse, error) {
-	s.user.connect(req.GetEngineAddress())
+	s.logger.setEngineAddress(req.GetEngineAddress())
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.projectDir = req.GetRootDirectory()
@@ -94,7 +118,7 @@ func (s *Server) Handshake(_ context.Context, req *pulumirpc.ProviderHandshakeRe
 
 // Attach tells a plugin that was started by hand where the engine is.
 func (s *Server) Attach(_ context.Context, req *pulumirpc.PluginAttach) (*emptypb.Empty, error) {
-	s.user.connect(req.GetAddress())
+	s.logger.setEngineAddress(req.GetAddress())
 	s.resume()
 	return &emptypb.Empty{}, nil
 }
@@ -104,13 +128,10 @@ func (s *Server) GetPluginInfo(context.Context, *emptypb.Empty) (*pulumirpc.Plug
 	return &pulumirpc.PluginInfo{Version: s.options.Plugin.Version}, nil
 }
 
-// Cancel comes with Ctrl-C, and at the end of every run. Calls in flight
-// stay open until the provider answers them, so what it has made is recorded.
+// Cancel comes with Ctrl-C, and at the end of every run. Calls in flight stay open until the
+// provider answers them, so what it has made is recorded. Ephemeral resources stay open until
+// the plugin ends, since another provider's create may still be using one.
 func (s *Server) Cancel(ctx context.Context, _ *emptypb.Empty) (*emptypb.Empty, error) {
-	idle := s.calls.Load() <= 1
 	s.stop(ctx)
-	if src := s.opened(); src != nil && idle {
-		src.Core.CloseEphemerals()
-	}
 	return &emptypb.Empty{}, nil
 }

@@ -45,14 +45,25 @@ func (m *Member) Plan(ctx context.Context, prior Instance, config tf.Value, igno
 	if err != nil || plan.Action != Replace {
 		return plan, err
 	}
-	// The new object is planned from nothing, so that a fault in it shows before the old one is deleted.
-	fresh, err := m.Quiet().planChange(ctx, Instance{Private: plan.Planned.Private}, config, nil)
-	if err != nil {
+	if err := m.ForceReplace(ctx, plan, config, plan.Causes); err != nil {
 		return nil, err
 	}
-	plan.Successor = fresh.Planned.Value
 	return plan, nil
 }
+
+// ForceReplace makes a plan a replacement. It plans the new object from
+// nothing, so that a fault in it shows before the old one is deleted.
+func (m *Member) ForceReplace(ctx context.Context, plan *Plan, config tf.Value, causes []tf.Path) error {
+	fresh, err := m.Quiet().planChange(ctx, Instance{Private: plan.Planned.Private}, config, nil)
+	if err != nil {
+		return err
+	}
+	plan.Action, plan.Causes, plan.Successor = Replace, causes, fresh.Planned.Value
+	return nil
+}
+
+// IsLegacy reports whether the plan comes from SDKv2, which core excuses from its checks.
+func (p *Plan) IsLegacy() bool { return p.legacy }
 
 func (m *Member) planChange(ctx context.Context, prior Instance, config tf.Value, ignored []tf.Path) (*Plan, error) {
 	t := m.Schema.Type

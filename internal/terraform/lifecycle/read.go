@@ -32,6 +32,15 @@ func (m *Member) Read(ctx context.Context, current Instance) (Instance, error) {
 // Import finds an existing object by its id, or by its identity written as a JSON object.
 // It returns the zero Instance if there is none.
 func (m *Member) Import(ctx context.Context, id string) (Instance, error) {
+	stub, err := m.ImportStub(ctx, id)
+	if err != nil || stub.Value == nil {
+		return Instance{}, err
+	}
+	return m.Read(ctx, stub)
+}
+
+// ImportStub is the first half of Import. An importer gives little more than the id, and a read fills in the rest.
+func (m *Member) ImportStub(ctx context.Context, id string) (Instance, error) {
 	request := &wire.ImportRequest{Type: m.Name, Id: id, Capabilities: capabilities}
 	if tree, err := tf.ParseJSON([]byte(id)); err == nil && m.Identity != nil && strings.HasPrefix(id, "{") {
 		identity, err := m.parseIdentity(tree)
@@ -53,11 +62,7 @@ func (m *Member) Import(ctx context.Context, id string) (Instance, error) {
 	case found[0].GetType() != m.Name && found[0].GetType() != "":
 		return Instance{}, fmt.Errorf("this id names an object of type %s, not %s", found[0].GetType(), m.Name)
 	}
-	stub, err := m.instance(found[0].GetState(), found[0].GetPrivate(), found[0].GetIdentity(), nil)
-	if err != nil || stub.Value == nil {
-		return Instance{}, err
-	}
-	return m.Read(ctx, stub)
+	return m.instance(found[0].GetState(), found[0].GetPrivate(), found[0].GetIdentity(), nil)
 }
 
 func (m *Member) parseIdentity(tree any) (tf.Value, error) {

@@ -7,9 +7,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 
+	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
-	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/test/script"
 	"github.com/trestle-dev/trestle/test/stack"
@@ -33,13 +33,13 @@ func adoptBox(t *testing.T, scripted *script.Provider, runtime, box string) (a *
 	src, err := args.Open(t.Context(), source.Host{})
 	ok(t, err)
 	t.Cleanup(src.Close)
-	direct, err := server.Connect(t.Context(), src, nil)
+	direct, err := bridge.Connect(t.Context(), src, nil, nil)
 	ok(t, err)
 
 	a = newAdoption(Options{Plugin: spec.Plugin{Name: "trestle", Version: "1.0.0"}})
 	a.project = &project{Project: &workspace.Project{Name: "project"}, language: languages[runtime]}
 	a.packages = []*pkg{{Source: src, name: "demo", used: map[string]bool{}}}
-	a.byConfig[providerConfig{address: script.Source}] = &provider{Direct: direct, pkg: a.packages[0]}
+	a.byConfig[providerConfig{address: script.Source}] = &provider{Provider: direct, pkg: a.packages[0]}
 	instances, _, err := readState(strings.NewReader(`{"version": 4, "resources": [
 		{"mode": "managed", "type": "demo_box", "name": "main", "provider": "provider[\"demo/demo\"]", "instances": [` + box + `]}]}`))
 	ok(t, err)

@@ -7,17 +7,17 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
-	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // resource is an instance on its way into the stack and the program.
 type resource struct {
 	*instance
-	server.Adopted
+	bridge.Adopted
 	member           *mapping.Member
 	provider         *provider
 	name, identifier string

@@ -53,7 +53,7 @@ func (a *Adoption) declareProvider(p *provider, object *mapping.Object) {
 		Variable: p.identifier,
 		Token:    "pulumi:providers:" + p.pkg.name,
 		Name:     p.alias,
-		Inputs:   a.inputs(object, p.Config, location{words: []string{p.identifier}}),
+		Inputs:   a.inputs(object, p.config, location{words: []string{p.identifier}}),
 	})
 }
 

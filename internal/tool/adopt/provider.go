@@ -3,10 +3,12 @@ package adopt
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/server"
+	"github.com/trestle-dev/trestle/internal/bridge"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
@@ -22,7 +24,8 @@ type pkg struct {
 
 // provider is one configuration of a package.
 type provider struct {
-	*server.Direct
+	*bridge.Provider
+	config     prop.Map // what the stack sets, with the sensitive values secret
 	pkg        *pkg
 	alias      string
 	identifier string // in the program, if it has an alias
@@ -52,7 +55,12 @@ func (a *Adoption) provider(ctx context.Context, config providerConfig) (p *prov
 	}
 	own := namespaces[len(namespaces)-1]
 	remedy := fmt.Sprintf("`pulumi config set %s:KEY VALUE`", own)
-	if p.Direct, err = server.Connect(ctx, src, a.project.settings(namespaces...)); err != nil {
+	settings := a.project.settings(namespaces...)
+	p.Provider, err = bridge.Connect(ctx, src, settings, a.Host.Warn)
+	if err == nil {
+		p.config, err = p.Settings(slices.Collect(maps.Keys(settings)))
+	}
+	if err != nil {
 		return nil, fmt.Errorf("provider %s: %w\nA state does not hold a provider's config: set it on the stack first, with %s", own, err, remedy)
 	}
 	member, err := src.Package.Provider()

@@ -130,7 +130,7 @@ func (a *Adoption) store(ctx context.Context) error {
 			Parent:              root,
 			Provider:            references[r.provider],
 			Dependencies:        slices.Compact(slices.Sorted(slices.Values(dependencies))),
-			RefreshBeforeUpdate: r.member.Refresh,
+			RefreshBeforeUpdate: r.RefreshBeforeUpdate,
 			// Until the user has merged the new code into the program, `pulumi up` would delete the resource.
 			Protect: !a.runs,
 		})
@@ -152,7 +152,7 @@ func (a *Adoption) providerEntry(p *provider, root pulumiresource.URN) apitype.R
 		Type:    tokens.Type(token),
 		ID:      pulumiresource.ID(uuid.NewString()),
 		Custom:  true,
-		Outputs: encodeForImport(p.Config).(prop.Map),
+		Outputs: encodeForImport(p.config).(prop.Map),
 	}
 	if p.alias != "" {
 		entry.URN = a.project.urn(token, p.alias)

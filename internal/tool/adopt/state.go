@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/server"
+	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 )
 
@@ -17,7 +17,7 @@ type instance struct {
 	words     []string // the names and keys in the address, of which its Pulumi name is made
 	provider  providerConfig
 	dependsOn []string // blocks
-	stored    server.Adoptee
+	stored    bridge.Adoptee
 }
 
 // providerConfig names one configuration of a provider. The alias is empty for the default one.
@@ -67,7 +67,7 @@ func newInstance(resource statefile.Resource, in statefile.Instance) *instance {
 		words:     wordsOf(resource.Module + "." + resource.Name + " " + in.Key),
 		provider:  providerConfig{address: in.Provider.Address, alias: strings.Join(aliasWords, "-")},
 		dependsOn: in.DependsOn,
-		stored:    server.Adoptee{Stored: in.Stored, Sensitive: in.Sensitive},
+		stored:    bridge.Adoptee{Stored: in.Stored, Sensitive: in.Sensitive},
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/trestle-dev/trestle/internal/server"
+	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
@@ -44,7 +44,7 @@ func TestReadState(t *testing.T) {
 			words:     []string{"net", "a", "b", "inner", "main", "0"},
 			provider:  providerConfig{"example.com/acme/shop", "net-west"},
 			dependsOn: []string{"shop_till.main"},
-			stored: server.Adoptee{Sensitive: []tf.Path{{"rule", 1, "tags", "k"}, {"set"}}, Stored: lifecycle.Stored{
+			stored: bridge.Adoptee{Sensitive: []tf.Path{{"rule", 1, "tags", "k"}, {"set"}}, Stored: lifecycle.Stored{
 				Type:            "shop_cart",
 				Version:         2,
 				State:           tf.Object{"size": json.Number("9007199254740993")},

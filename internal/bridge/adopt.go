@@ -1,0 +1,95 @@
+package bridge
+
+import (
+	"context"
+	"slices"
+
+	"github.com/trestle-dev/trestle/internal/bridge/minimal"
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// Adoptee is an instance from a Terraform state.
+type Adoptee struct {
+	lifecycle.Stored
+	Sensitive []tf.Path
+	Secrets   []any               // of other resources; whatever holds their text is secret too
+	Wanted    func(tf.Value) bool // picks inputs to keep though they are not needed
+}
+
+// Adopted is a resource as a stack would hold it.
+type Adopted struct {
+	Object
+	Flaws []string // what the user should look at afterwards
+}
+
+// Adopt turns an instance into a resource, without reading it. A Terraform state does not tell
+// under which config it was written, so the resource is read before each plan until it is refreshed.
+func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopted, error) {
+	c, err := p.resourceCall(Resource{Token: token})
+	if err != nil {
+		return Adopted{}, err
+	}
+	var adopted Adopted
+	addFlaw := func(text string) { adopted.Flaws = append(adopted.Flaws, p.options.Secrets.Redact(text)) }
+	c.converter.Warn = func(path prop.Path, text string) { addFlaw(located(path, text)) }
+	instance, err := c.terraform.Load(ctx, from.Stored)
+	if err != nil {
+		return Adopted{}, p.Redact(c.explain(err))
+	}
+	o := c.member.Object
+	marked := from.outputs(o, instance.Value)
+	p.options.Secrets.Learn(marked)
+
+	wanted := func(f *mapping.Field, v tf.Value) bool {
+		// Only the program can keep a value secret that the schema does not.
+		isTopLevelValue := f == o.ByName(f.Name) && f.Object() == nil
+		return from.Wanted(v) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
+	}
+	inputs, flaws := c.smallestInputs(ctx, instance, marked, minimal.Extras{Defining: true, Wanted: wanted})
+	outputs, err := c.outputs(ctx, convert.Record{Instance: instance, Secrets: []prop.Map{marked, inputs}})
+	if err != nil {
+		return Adopted{}, p.Redact(err)
+	}
+	facts, err := c.idFacts(ctx, instance.Value, inputs, outputs, "")
+	id, warning := chooseID(facts)
+	if warning != "" {
+		flaws = append(flaws, warning)
+	}
+	for _, flaw := range flaws {
+		addFlaw(flaw)
+	}
+	c.hideWithheldID(id, facts, outputs)
+	adopted.Object = Object{ID: id, Inputs: inputs, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
+	return adopted, p.Redact(err)
+}
+
+// outputs converts the upgraded value, with all that is sensitive secret.
+func (a Adoptee) outputs(o *mapping.Object, upgraded tf.Value) prop.Map {
+	outputs, texts := new(convert.Converter).Show(o, upgraded, nil), slices.Clone(a.Secrets)
+	for _, path := range a.Sensitive {
+		if at := o.PulumiPath(path); len(at) > 0 && at.Get(outputs) != nil {
+			outputs = hideAt(outputs, at).(prop.Map)
+		} else { // The upgrade has moved it.
+			texts = append(texts, prop.Path(path).Get(a.State))
+		}
+	}
+	return convert.Conceal(o, outputs, outputs, prop.Map{"": prop.Hide(texts)})
+}
+
+// hideAt marks a part of v that is there. It changes v.
+func hideAt(v any, path prop.Path) any {
+	if len(path) == 0 {
+		return prop.Hide(v)
+	}
+	switch v := v.(type) {
+	case prop.Map:
+		v[path[0].(string)] = hideAt(v[path[0].(string)], path[1:])
+	case []any:
+		v[path[0].(int)] = hideAt(v[path[0].(int)], path[1:])
+	}
+	return v
+}

@@ -1,0 +1,71 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+
+	"github.com/trestle-dev/trestle/internal/bridge/naming"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+)
+
+// CheckRequest holds a program's inputs for a resource.
+type CheckRequest struct {
+	Resource
+	Inputs prop.Map
+	// Naming also holds the resource's old inputs and outputs, if it has any.
+	Naming naming.Resource
+}
+
+// Checked are inputs as the stack will store them, and what is wrong with them.
+type Checked struct {
+	Inputs   prop.Map
+	Failures []Failure
+}
+
+// Check completes a resource's inputs and validates them.
+func (p *Provider) Check(ctx context.Context, req CheckRequest) (Checked, error) {
+	oldOutputs := req.Naming.OldOutputs
+	c, err := p.resourceCall(req.Resource, req.Inputs, req.Naming.OldInputs, oldOutputs)
+	if err != nil {
+		return Checked{}, err
+	}
+	before := c.record()
+	// The engine asks for a replacement by checking the same resource again, without its state.
+	replacing := len(oldOutputs) == 0 && before.existing != nil
+	c.updateRecord(func(r *record) {
+		r.refreshing, r.imported, r.replacing = false, nil, replacing
+		if len(oldOutputs) > 0 {
+			r.existing = oldOutputs
+		}
+	})
+	p.records.live.remove(c.urn)
+	before.imported.warn(c, req.Inputs)
+
+	awaitPrior := c.preload(ctx, oldOutputs)
+	defer awaitPrior()
+	inputs, err := c.nameAndValidate(ctx, req.Inputs, req.Naming)
+	err = errors.Join(err, c.refusePlaceholderIDs(req.Inputs))
+	if err == nil && replacing {
+		err = c.prepareReplacement(ctx, inputs, before)
+	}
+	failures, err := c.failures(err, inputs)
+	return Checked{Inputs: c.keepWriteOnly(inputs), Failures: failures}, err
+}
+
+// prepareReplacement runs at the last moment before the engine may delete the old object.
+func (c *call) prepareReplacement(ctx context.Context, inputs prop.Map, r record) error {
+	if r.order.DeleteFirst {
+		c.inform("the old object is deleted before the new one is created, unless deleteBeforeReplace is false: " +
+			c.describeOrder(r.order))
+	}
+	if r.successorPlanned || c.isAction() {
+		return nil
+	}
+	// A resource option has asked for this replacement, so Diff has not planned the new object.
+	config, err := c.config(inputs)
+	if err == nil {
+		_, err = c.terraform.Quiet().Plan(ctx, lifecycle.Instance{}, config, nil)
+	}
+	return c.explain(err)
+}

@@ -1,0 +1,116 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"time"
+
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// CreateRequest holds checked inputs for a new object.
+type CreateRequest struct {
+	Resource
+	Inputs  prop.Map
+	Timeout time.Duration // none if zero
+	Preview bool
+}
+
+// Create plans a new object and, unless it is a preview, makes it.
+// If it fails and has made something all the same, the error is a [PartialError].
+func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error) {
+	c, err := p.resourceCall(req.Resource, req.Inputs)
+	if err != nil {
+		return Object{}, err
+	}
+	if c.isAction() {
+		return c.act(ctx, req.Inputs, req.Preview)
+	}
+	r := c.record()
+	if r.unrecorded != nil {
+		// The engine drops the error of a step that an error hook retries, and it may tell of an object left behind.
+		c.warn("an earlier attempt to create this resource failed: " + r.unrecorded.Error())
+	}
+	inputs := c.withWriteOnly(req.Inputs)
+	plan, err := c.planCreate(ctx, inputs)
+	if err != nil {
+		return Object{}, c.explain(err)
+	}
+	if req.Preview {
+		outputs, err := c.plannedOutputs(ctx, plan.Planned.Value, nil, inputs)
+		c.warnOfSecretInPlannedID(plan, inputs)
+		return Object{Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}, err
+	}
+	if !tf.IsKnown(plan.Config) {
+		return Object{}, errUnknownInputs
+	}
+
+	created, applyErr := c.terraform.Apply(ctx, plan, req.Timeout)
+	applyErr = errors.Join(c.explain(applyErr), collisionHint(applyErr, r))
+	if created.Value == nil {
+		c.updateRecord(func(r *record) { r.unrecorded = applyErr })
+		return Object{}, applyErr
+	}
+	object, err := c.recordCreate(ctx, created, inputs, applyErr)
+	if err != nil {
+		return Object{}, err
+	}
+	if r.replacing && !r.deleted && object.ID == r.existingID && object.ID != convert.MissingID {
+		// Deleting the old object may delete this one, which is then made again. No call
+		// in this run could save its new outputs, so the next run begins by reading them.
+		object.RefreshBeforeUpdate = true
+	}
+	c.keepCreated(req, object, r)
+	return object, nil
+}
+
+func (c *call) planCreate(ctx context.Context, inputs prop.Map) (*lifecycle.Plan, error) {
+	config, err := c.config(inputs)
+	if err != nil {
+		return nil, err
+	}
+	return c.terraform.Plan(ctx, lifecycle.Instance{}, config, nil)
+}
+
+// recordCreate returns the object that a create has made, or a [PartialError] with it if anything failed.
+func (c *call) recordCreate(ctx context.Context, created lifecycle.Instance, inputs prop.Map, applyErr error) (Object, error) {
+	state := convert.Record{Instance: created, Secrets: []prop.Map{inputs}}
+	if applyErr == nil {
+		state.Provenance = c.trusted()
+	}
+	outputs, outputsErr := c.outputs(ctx, state)
+	id, idErr := c.id(ctx, created.Value, inputs, outputs, "")
+	object := Object{ID: id, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
+	err := errors.Join(applyErr, outputsErr, idErr)
+	if err == nil {
+		return object, nil
+	}
+	if !fitsInError(outputs) {
+		// What is left is enough to delete the object, and a tainted object is never updated.
+		state.Instance, state.Provenance = c.shrink(created), convert.Provenance{}
+		object.Outputs, _ = c.outputs(ctx, state)
+	}
+	return Object{}, c.partial(object, err)
+}
+
+// collisionWords match how APIs say that a key is taken.
+var collisionWords = regexp.MustCompile(`(?i)already|duplicate|conflict|in use|taken`)
+
+// collisionHint tells the way out of a create that may have collided with the object that it is to replace.
+func collisionHint(createErr error, r record) error {
+	const remedy = "set the deleteBeforeReplace option on this resource"
+	switch {
+	case createErr == nil || r.deleted || errors.Is(createErr, lifecycle.ErrStopped):
+		return nil
+	case r.replacing:
+		return errors.New("this create is the first half of a replacement; if the old object is in its way, " + remedy)
+	case collisionWords.MatchString(createErr.Error()):
+		// The engine does not tell a provider of a replacement that `--replace` asks for.
+		return errors.New("if this create is the first half of a replacement, and the old object is in its way, " + remedy)
+	}
+	return nil
+}

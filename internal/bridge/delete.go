@@ -1,0 +1,76 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+)
+
+// DeleteRequest holds an object that the stack no longer wants.
+type DeleteRequest struct {
+	Resource
+	Object  Object
+	Timeout time.Duration // none if zero
+}
+
+var errMayBeGone = errors.New("if the object no longer exists, `pulumi refresh` takes it out of the stack")
+
+// Delete destroys an object, and then verifies that this has spared the objects that the program still wants.
+func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
+	c, err := p.resourceCall(req.Resource, req.Object.Outputs, req.Object.Inputs)
+	if err != nil || c.isAction() {
+		return err
+	}
+	old, err := c.loadForDelete(ctx, req.Object)
+	if err != nil {
+		return c.explain(err)
+	}
+	deletion := Deletion{ID: req.Object.ID, Keys: c.keysOf(req.Object)}
+	survivors, err := p.observe(ctx, deletion)
+	if err != nil {
+		return err
+	}
+	owner, err := c.findOwner(ctx, req.Object.ID, old, survivors)
+	switch {
+	case err != nil:
+		return c.explain(err)
+	case owner != nil:
+		c.warn("the object was not deleted, because it is the same remote object as that of " + owner.URN)
+	case !old.isGone():
+		if err := c.terraform.Delete(ctx, old.Instance, req.Timeout); err != nil {
+			return c.explainFailedDelete(err)
+		}
+	}
+	c.updateRecord(func(r *record) { r.deleted, r.prior = true, nil })
+
+	err = p.verifyAll(ctx, deletion, survivors)
+	if verifyElsewhere := p.options.VerifyElsewhere; verifyElsewhere != nil {
+		err = errors.Join(err, verifyElsewhere(ctx, deletion))
+	}
+	return err
+}
+
+// loadForDelete reads a state that cannot be trusted, since it may name the object wrongly.
+func (c *call) loadForDelete(ctx context.Context, object Object) (priorState, error) {
+	old, err := c.loadOnce(ctx, object.ID, object.Outputs)
+	if err != nil || !c.mustRead(old) {
+		return old, err
+	}
+	read, err := c.read(ctx, old, 0)
+	switch {
+	case err == nil:
+		return read, nil
+	case old.Tainted: // Half of an object may be impossible to read, and it can be deleted all the same.
+		return old, nil
+	}
+	return old, errors.Join(err, errReadFirst)
+}
+
+func (c *call) explainFailedDelete(err error) error {
+	if errors.Is(err, lifecycle.ErrStopped) {
+		return err
+	}
+	return errors.Join(c.explain(err), errMayBeGone)
+}

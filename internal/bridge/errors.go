@@ -1,0 +1,91 @@
+package bridge
+
+import (
+	"errors"
+
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
+)
+
+// errUnknownInputs refuses to write with inputs that are not all there.
+var errUnknownInputs = errors.New("an input is not known, which only a preview allows: run `pulumi up` with the program")
+
+// Failure is an input that was refused.
+type Failure struct {
+	Property string // empty if the reason names the property itself, or there is none
+	Reason   string
+}
+
+// PartialError is a failed create or update that has left an object which the stack must record.
+type PartialError struct {
+	Object Object
+	Err    error
+}
+
+func (e *PartialError) Error() string { return e.Err.Error() }
+
+func located(path prop.Path, text string) string {
+	if len(path) == 0 {
+		return text
+	}
+	return path.String() + ": " + text
+}
+
+// asFailure returns an error with the property that it is about, if it is about the user's input.
+func (c *call) asFailure(err error) (convert.Failure, bool) {
+	if d, ok := errors.AsType[lifecycle.Diagnostic](err); ok {
+		return convert.Failure{Path: c.pulumiPath(d), Reason: d.Text}, true
+	}
+	return errors.AsType[convert.Failure](err)
+}
+
+func (c *call) pulumiPath(d lifecycle.Diagnostic) prop.Path {
+	switch {
+	case c.terraform.Class == upstream.List:
+		return c.member.Query.PulumiPath(d.Path)
+	case c.terraform.Class == upstream.Function && len(d.Path) > 0:
+		if i, isArgument := d.Path[0].(int); isArgument {
+			return append(prop.Path{c.member.Arguments[i].Name}, d.Path[1:]...)
+		}
+	}
+	return c.member.Object.PulumiPath(d.Path)
+}
+
+// explain gives each part of an error the property's path as the program spells it.
+func (c *call) explain(err error) error {
+	var errs []error
+	for _, part := range lifecycle.Split(err) {
+		if f, ok := c.asFailure(part); ok {
+			part = errors.New(located(f.Path, f.Reason))
+		}
+		errs = append(errs, part)
+	}
+	return errors.Join(errs...)
+}
+
+// failures sorts an error into the problems with the user's inputs and the rest.
+//
+// The engine prints the program's own value of the property that a failure names, and hides it only if
+// the program made it secret. So a failure names no property where the prepared inputs hold a secret.
+func (c *call) failures(err error, prepared prop.Map) (failures []Failure, rest error) {
+	seen := map[string]bool{}
+	for _, part := range lifecycle.Split(err) {
+		f, isFailure := c.asFailure(part)
+		if !isFailure {
+			rest = errors.Join(rest, part)
+			continue
+		}
+		if seen[f.Error()] { // Each half of a muxed provider may say the same.
+			continue
+		}
+		seen[f.Error()] = true
+		if len(f.Path) > 0 && prop.HasSecret(f.Path[:1].Get(prepared)) {
+			failures = append(failures, Failure{Reason: located(f.Path, f.Reason)})
+		} else {
+			failures = append(failures, Failure{Property: f.Path.String(), Reason: f.Reason})
+		}
+	}
+	return failures, rest
+}

@@ -1,0 +1,190 @@
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// Pulumi never encrypts an id, and programs pass ids on to other resources, so a false id is wrong
+// infrastructure. An id therefore stays true even if it repeats a name that the program made secret.
+// Only an id that holds what the provider calls sensitive or write-only is withheld.
+
+const (
+	warnSecretInID = "the id of this resource repeats a secret input, and Pulumi cannot encrypt ids, " +
+		"so that text is visible in the stack's state"
+	warnWithheldID = "the provider's id for this resource holds a sensitive value, and Pulumi cannot encrypt ids, " +
+		"so its id is \"" + convert.MissingID + "\"; refer to it by its other outputs"
+)
+
+// idFacts are what the choice of a Pulumi id rests on.
+type idFacts struct {
+	id    string // the provider's; empty if it has none
+	known string // the one that the resource has so far, if any
+
+	holdsSensitive bool // a sensitive or write-only value
+	holdsSecret    bool // an input that the program made secret
+	// mayHoldLost says that the id may hold a value which cannot be compared any more, such as a write-only one.
+	mayHoldLost bool
+}
+
+// chooseID returns the Pulumi id, and a warning if the user should know something about it.
+func chooseID(f idFacts) (id, warning string) {
+	switch {
+	case f.id == "" || f.id == f.known:
+		return cmp.Or(f.known, convert.MissingID), ""
+	case f.known == convert.MissingID && (f.holdsSensitive || f.mayHoldLost):
+		return convert.MissingID, ""
+	case f.holdsSensitive:
+		return convert.MissingID, warnWithheldID
+	case f.holdsSecret:
+		return f.id, warnSecretInID
+	}
+	return f.id, ""
+}
+
+// id returns the Pulumi id of an object. If it withholds the id, it also makes the output that holds it secret.
+func (c *call) id(ctx context.Context, state tf.Value, inputs, outputs prop.Map, known string) (string, error) {
+	facts, err := c.idFacts(ctx, state, inputs, outputs, known)
+	id, warning := chooseID(facts)
+	if warning != "" {
+		c.warn(warning)
+	}
+	c.hideWithheldID(id, facts, outputs)
+	return id, err
+}
+
+// hideWithheldID makes the outputs that hold the provider's id secret, if the Pulumi id does not show it.
+func (c *call) hideWithheldID(id string, facts idFacts, outputs prop.Map) {
+	if id != convert.MissingID || facts.id == "" {
+		return
+	}
+	c.provider.withheldAnID.Store(true)
+	for name, v := range outputs {
+		if prop.As[string](v) == facts.id {
+			outputs[name] = prop.Hide(v)
+		}
+	}
+}
+
+func (c *call) idFacts(ctx context.Context, state tf.Value, inputs, outputs prop.Map, known string) (idFacts, error) {
+	facts := idFacts{id: providerID(c.member.Rule, state), known: known}
+	var err error
+	if compute := c.member.Rule.ComputeID; compute != nil {
+		facts.id, err = compute(ctx, prop.Plain(convert.Visible(outputs)).(prop.Map))
+	}
+	if facts.id == "" || facts.id == known {
+		return facts, err
+	}
+	facts.holdsSensitive = c.holdsSensitive(facts.id, state, inputs)
+	facts.holdsSecret = c.holdsSecret(facts.id, inputs)
+
+	// An id was withheld for a reason, and that may be gone from the inputs and the state by now. It is
+	// given back if its output is not secret, or if the program's inputs account for its being secret.
+	isSecretOutput := slices.ContainsFunc(convert.SecretTexts(convert.Visible(outputs)), func(text string) bool {
+		return text == facts.id
+	})
+	isAccountedFor := facts.holdsSecret
+	if c.hasWriteOnly(inputs) {
+		isAccountedFor = c.wouldKeepID(facts.id, withoutAttr(state, "id"))
+	}
+	facts.mayHoldLost = isSecretOutput && !isAccountedFor
+	return facts, err
+}
+
+// providerID returns the attribute id, or the attributes that the mapping makes the id of.
+func providerID(rule *mapping.Rule, state tf.Value) string {
+	if len(rule.ID) == 0 {
+		return tf.Text(tf.Get(state, "id"))
+	}
+	parts := make([]string, len(rule.ID))
+	for i, name := range rule.ID {
+		parts[i] = tf.Text(tf.Get(state, name))
+	}
+	if strings.Join(parts, "") == "" {
+		return ""
+	}
+	return strings.Join(parts, cmp.Or(rule.IDSeparator, "/"))
+}
+
+func withoutAttr(state tf.Value, name string) tf.Value {
+	without, _ := swap(state, tf.Object{name: nil})
+	return without
+}
+
+func (c *call) hasWriteOnly(inputs prop.Map) (found bool) {
+	convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
+		found = found || s.Field.Attr.WriteOnly && s.Value != nil
+		return s.Value
+	})
+	return found
+}
+
+// holdsSensitive reports whether an id holds a value of a sensitive or write-only attribute.
+func (c *call) holdsSensitive(id string, state tf.Value, inputs prop.Map) bool {
+	o := c.member.Object
+	// Only the schema's marks count here. State has no write-only values, so the inputs are needed too.
+	marked := convert.Rewrite(o, prop.Plain(inputs).(prop.Map), func(s convert.Slot) any {
+		if s.Field.Secret {
+			return prop.Hide(s.Value)
+		}
+		return s.Value
+	})
+	sensitive := []any{convert.SingleSecrets(o, marked), convert.SingleSecrets(o, new(convert.Converter).Show(o, state, nil))}
+	return c.reveals(id, sensitive, inputs)
+}
+
+// holdsSecret reports whether an id holds a secret input.
+func (c *call) holdsSecret(id string, inputs prop.Map) bool {
+	return c.reveals(id, convert.SingleSecrets(c.member.Object, inputs), inputs)
+}
+
+// reveals does not count text that the inputs or the provider's config show in the clear anyway.
+// A secret too short to be traced counts only if it is the whole id.
+func (c *call) reveals(id string, secrets any, inputs prop.Map) bool {
+	if id == "" || !prop.HasSecret(secrets) {
+		return false
+	}
+	public := []any{inputs}
+	if config := c.provider.config.Load(); config != nil {
+		public = append(public, config.inputs)
+	}
+	for node, secret := range prop.Nodes(public) {
+		if prop.As[string](node) == id && !secret {
+			return false
+		}
+	}
+	return slices.Contains(convert.SecretTexts(secrets), id) || convert.Trace(secrets, public).Reveals(id)
+}
+
+// warnOfSecretInPlannedID gives the warning about a secret in the id before the object exists, where that can be told:
+// the plan has the id, or a secret input is a part of the object's identity.
+func (c *call) warnOfSecretInPlannedID(plan *lifecycle.Plan, inputs prop.Map) {
+	if !prop.HasSecret(inputs) {
+		return
+	}
+	if id := providerID(c.member.Rule, plan.Planned.Value); id != "" {
+		_, warning := chooseID(idFacts{
+			id: id, holdsSensitive: c.holdsSensitive(id, plan.Planned.Value, inputs), holdsSecret: c.holdsSecret(id, inputs),
+		})
+		if warning != "" {
+			c.warn(warning)
+		}
+		return
+	}
+	for _, f := range c.member.Object.Fields {
+		inIdentity := c.terraform.Identity != nil && c.terraform.Identity.Type.Attr(f.Attr.Name) != nil
+		if inIdentity && !f.Secret && prop.HasSecret(inputs[f.Name]) {
+			c.warn(f.Name + " is secret and identifies this resource, so its id is likely to repeat it, " +
+				"and Pulumi cannot encrypt ids")
+			return
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package bridge
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+)
+
+// liveObject is an object that the program wants, and that this run has created, updated or found unchanged.
+type liveObject struct {
+	Change       // Old is the object as the stack now records it
+	created bool // by this run
+
+	verifying sync.Mutex // two deletes that run at once must not both repair it
+}
+
+// key is something that two objects of one type have in common when they may be the same remote object.
+// It is a hash, because it may be made of a secret and is sent to other processes.
+type key = string
+
+func keyOf(resourceType, kind string, value any) key {
+	text, _ := json.Marshal([]any{resourceType, kind, prop.Plain(value)})
+	return fmt.Sprintf("%x", sha256.Sum256(text))
+}
+
+// keysOf returns the keys of an object: its resource, its id and its name.
+func (c *call) keysOf(object Object) []key {
+	keys := []key{keyOf("", "urn", c.urn), c.idKey(object)}
+	if name := c.member.Object.ByAttr("name"); name != nil && !prop.IsZero(object.Outputs[name.Name]) {
+		keys = append(keys, keyOf(c.member.TFName, "name", object.Outputs[name.Name]))
+	}
+	return keys
+}
+
+// idKey takes all the outputs for the id of an object that has none.
+func (c *call) idKey(object Object) key {
+	if object.ID == convert.MissingID {
+		return keyOf(c.member.TFName, "outputs", convert.Visible(object.Outputs))
+	}
+	return keyOf(c.member.TFName, "id", object.ID)
+}
+
+// keepLive notes an object that was there before this run. An earlier run may have left its predecessor to be deleted.
+func (c *call) keepLive(object *liveObject) {
+	c.provider.records.live.put(object, keyOf("", "urn", c.urn), c.idKey(object.Old))
+}
+
+// keepCreated notes a new object. Its predecessor is deleted under another URN if the resource has an alias.
+// Its name counts too, since a resource that was renamed without an alias has no known predecessor.
+func (c *call) keepCreated(req CreateRequest, object Object, r record) {
+	keys := c.keysOf(object)
+	if r.replacing && r.existingID != "" {
+		keys = append(keys, c.idKey(Object{ID: r.existingID, Outputs: r.existing}))
+	}
+	change := Change{Resource: req.Resource, Old: object, Inputs: req.Inputs}
+	c.provider.records.live.put(&liveObject{Change: change, created: true}, keys...)
+}
+
+// liveObjects finds live objects by their keys.
+type liveObjects struct {
+	mu    sync.Mutex
+	byURN map[string]*liveObject
+	urns  map[key][]string
+}
+
+func (l *liveObjects) reset() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.byURN, l.urns = nil, nil
+}
+
+func (l *liveObjects) put(object *liveObject, keys ...key) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.byURN == nil {
+		l.byURN, l.urns = map[string]*liveObject{}, map[key][]string{}
+	}
+	l.byURN[object.URN] = object
+	for _, k := range keys {
+		l.urns[k] = append(l.urns[k], object.URN)
+	}
+}
+
+func (l *liveObjects) remove(urn string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.byURN, urn)
+}
+
+// maxSharers is how many objects can share a key before it tells nothing, as when a provider gives all objects one id.
+const maxSharers = 16
+
+// sharing returns the objects that have any of the keys.
+func (l *liveObjects) sharing(keys []key) []*liveObject {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var objects []*liveObject
+	for _, k := range keys {
+		if len(l.urns[k]) > maxSharers {
+			continue
+		}
+		for _, urn := range l.urns[k] {
+			if object := l.byURN[urn]; object != nil && !slices.Contains(objects, object) {
+				objects = append(objects, object)
+			}
+		}
+	}
+	return objects
+}
+
+// all returns the objects in the order of their URNs.
+func (l *liveObjects) all() []*liveObject {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var objects []*liveObject
+	for _, urn := range slices.Sorted(maps.Keys(l.byURN)) {
+		objects = append(objects, l.byURN[urn])
+	}
+	return objects
+}

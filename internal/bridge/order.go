@@ -1,0 +1,74 @@
+package bridge
+
+import (
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/bridge/naming"
+	"github.com/trestle-dev/trestle/internal/bridge/replacement"
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+)
+
+// order returns the order that a change would have as a replacement.
+func (c *call) order(plan *lifecycle.Plan, inputs prop.Map) replacement.Order {
+	change := replacement.Change{
+		Type: c.member.Schema.Type, Habits: c.member.Habits,
+		Prior: plan.Prior.Value, PriorIdentity: plan.Prior.Identity, Tainted: plan.Prior.Tainted,
+		Config: plan.Config, Planned: plan.Planned.Value, Successor: plan.Successor,
+	}
+	if c.terraform.Identity != nil {
+		change.IdentityType = c.terraform.Identity.Type
+	}
+	convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
+		isName := s.Field.AutoName != nil || len(s.Path) == 1 && s.Field.Attr.Name == "name"
+		switch {
+		case !isName || s.Value == nil:
+		case naming.IsRenewed(inputs, s.Path):
+			change.Regenerated = append(change.Regenerated, c.dottedPath(s.Path))
+		case !isInList(s.Path): // The name of an item in a list is not the object's own.
+			change.Names = append(change.Names, c.dottedPath(s.Path))
+		}
+		return s.Value
+	})
+	return replacement.Decide(change)
+}
+
+func isInList(path prop.Path) bool {
+	for _, step := range path {
+		if _, isIndex := step.(int); isIndex {
+			return true
+		}
+	}
+	return false
+}
+
+// dottedPath returns the Terraform names along a property's path, as a mapping writes them.
+func (c *call) dottedPath(path prop.Path) string {
+	var names []string
+	o := c.member.Object
+	for _, step := range path {
+		key, _ := step.(string)
+		if f := o.ByName(key); f != nil {
+			names, o = append(names, f.Attr.Name), f.Object()
+		} else if key != "" {
+			names = append(names, key)
+		}
+	}
+	return strings.Join(names, ".")
+}
+
+// describeOrder says why a replacement deletes first, with the property's name as the program spells it.
+func (c *call) describeOrder(order replacement.Order) string {
+	if order.Attribute == "" {
+		return order.Reason
+	}
+	names := strings.Split(order.Attribute, ".")
+	o := c.member.Object
+	for i, name := range names {
+		if f := o.ByAttr(name); f != nil {
+			names[i], o = f.Name, f.Object()
+		}
+	}
+	return strings.Join(names, ".") + " " + order.Reason
+}

@@ -1,0 +1,57 @@
+package bridge
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// The outputs of a failed step reach the engine inside the error, which gRPC sends in base64 as a trailer.
+// A trailer over 16 MiB closes the connection, and the results of all other calls in flight are lost with it.
+const (
+	maxOutputsInError = 10 << 20
+	// maxShrunkState leaves room for outputs that are larger than the state, as many small secrets are.
+	maxShrunkState = 256 << 10
+)
+
+func fitsInError(outputs prop.Map) bool { return proto.Size(prop.Encode(outputs)) <= maxOutputsInError }
+
+// partial fails a step and still has the engine record the object.
+func (c *call) partial(object Object, err error) error {
+	c.updateRecord(func(r *record) { r.failed, r.prior = &object, nil })
+	c.provider.records.live.remove(c.urn)
+	return &PartialError{Object: object, Err: err}
+}
+
+// shrink returns the instance without its largest attributes, and tainted, since it is no longer whole.
+func (c *call) shrink(instance lifecycle.Instance) lifecycle.Instance {
+	instance.Value, instance.Tainted = withoutLargest(c.member.Schema.Type, instance.Value, maxShrunkState), true
+	if len(instance.Private) > maxShrunkState {
+		instance.Private = nil
+	}
+	return instance
+}
+
+// withoutLargest keeps the smallest attributes of an object, up to a total size in bytes. Ids and names are small.
+func withoutLargest(t *tf.Type, object tf.Value, limit int) tf.Value {
+	sizes := map[*tf.Attr]int{}
+	for _, a := range t.Attrs {
+		sizes[a] = len(tf.Encode(a.Type, tf.Get(object, a.Name)))
+	}
+	smallestFirst := slices.SortedStableFunc(slices.Values(t.Attrs), func(a, b *tf.Attr) int {
+		return cmp.Compare(sizes[a], sizes[b])
+	})
+	kept := maps.Clone(object.(tf.Object))
+	for _, a := range smallestFirst {
+		if limit -= sizes[a]; limit < 0 {
+			tf.Put(kept, a.Name, a.Absent())
+		}
+	}
+	return kept
+}

@@ -1,0 +1,74 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+)
+
+// A resource whose id is absent or withheld has a placeholder for one. A program that passes it
+// on would write the placeholder's text to the cloud, so that text is refused as an input.
+
+const placeholderRefusal = `holds "` + convert.MissingID + `", which stands in for the id of a resource that has none, ` +
+	"or whose id is sensitive. Pass another output of that resource instead, such as its name or its own id property. " +
+	"If the id was withheld only for a secret name, `pulumi refresh` gives it back"
+
+var (
+	// placeholderAnywhere matches the placeholder unless it is a part of a longer word, as in "missing IDs".
+	placeholderAnywhere = regexp.MustCompile(`(^|[^\pL\pN])` + convert.MissingID + `($|[^\pL\pN])`)
+	// placeholderAsValue also passes over a sentence such as "Alert on missing ID".
+	placeholderAsValue = regexp.MustCompile(`(^|[^\pL\pN ]|[^\pL\pN] )` + convert.MissingID + `($|[^\pL\pN ]| [^\pL\pN])`)
+)
+
+// holdsPlaceholder reports whether text seems to be built from a placeholder id, as "arn:aws:s3:::missing ID/*" is.
+// Where an id is known to have been withheld, the words count inside a sentence too.
+func holdsPlaceholder(text string, anIDIsWithheld bool) bool {
+	if !strings.Contains(text, convert.MissingID) {
+		return false
+	}
+	return placeholderAsValue.MatchString(text) || anIDIsWithheld && placeholderAnywhere.MatchString(text)
+}
+
+// refusePlaceholderIDs returns a failure for each input that holds a placeholder id.
+func (c *call) refusePlaceholderIDs(inputs prop.Map) error {
+	anIDIsWithheld := c.provider.withheldAnID.Load()
+	var errs []error
+	for _, f := range c.member.Object.Fields {
+		for node := range prop.Nodes(inputs[f.Name]) {
+			if textsHoldPlaceholder(node, anIDIsWithheld) {
+				errs = append(errs, convert.Failure{Path: prop.Path{f.Name}, Reason: placeholderRefusal})
+				break
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// textsHoldPlaceholder looks at a string, or at the keys of a map.
+func textsHoldPlaceholder(node any, anIDIsWithheld bool) bool {
+	for key := range prop.As[prop.Map](node) {
+		if holdsPlaceholder(key, anIDIsWithheld) {
+			return true
+		}
+	}
+	return holdsPlaceholder(prop.As[string](node), anIDIsWithheld)
+}
+
+// warnOfPlaceholderID tells of a stored placeholder that a refresh would replace. No other step can change an id.
+func (c *call) warnOfPlaceholderID(ctx context.Context, prior priorState, old Object) {
+	if old.ID != convert.MissingID || prior.isGone() {
+		return
+	}
+	facts, err := c.idFacts(ctx, prior.Value, old.Inputs, old.Outputs, old.ID)
+	if err != nil || facts.id == "" {
+		return
+	}
+	c.provider.withheldAnID.Store(true)
+	if id, _ := chooseID(facts); id != convert.MissingID {
+		c.warn("the id of this resource is the placeholder \"" + convert.MissingID + "\": run `pulumi refresh` to get its real id")
+	}
+}

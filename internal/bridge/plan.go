@@ -1,0 +1,92 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+
+	"github.com/trestle-dev/trestle/internal/bridge/replacement"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// Change is a stored resource with new inputs: what Diff and Update are both given.
+type Change struct {
+	Resource
+	Old           Object
+	Inputs        prop.Map
+	IgnoreChanges []string
+}
+
+var (
+	// errInputs marks new inputs that do not fit the schema.
+	errInputs = errors.New("the inputs do not fit the provider's schema")
+	// errReadFirst tells the user of a read that they did not ask for.
+	errReadFirst = errors.New("the resource was read first, because its state is from a failed step, " +
+		"or from another release or config of the provider")
+)
+
+// planChange plans a change from state that can be trusted. If the object is gone, the plan is a create.
+func (c *call) planChange(ctx context.Context, change Change) (*lifecycle.Plan, priorState, error) {
+	outputs := change.Old.Outputs
+	if failed := c.record().failed; failed != nil {
+		outputs = failed.Outputs
+	}
+	prior, err := c.loadOnce(ctx, change.Old.ID, outputs)
+	if err != nil {
+		return nil, prior, err
+	}
+	config, err := c.config(c.withWriteOnly(change.Inputs))
+	if err != nil {
+		return nil, prior, errors.Join(errInputs, err)
+	}
+	// A tainted object is replaced whatever a read would find.
+	if !prior.Tainted && c.mustRead(prior) {
+		prior, err = c.read(ctx, prior, 0)
+		if err != nil {
+			return nil, prior, errors.Join(err, errReadFirst)
+		}
+	}
+
+	ignored := c.ignoredPaths(change.IgnoreChanges)
+	plan, err := c.plan(ctx, prior.Instance, config, ignored)
+	if err != nil {
+		return nil, prior, err
+	}
+	// Where the object may have either of two values, plan from the one that makes the provider write.
+	if untouched := leftAlone(prior.Unconfirmed, plan); len(untouched) > 0 && plan.Action != lifecycle.Replace {
+		doubted := prior.Instance
+		doubted.Value, _ = swap(prior.Value, untouched)
+		again, err := c.plan(ctx, doubted, config, ignored)
+		if err != nil || again.Action == lifecycle.Update {
+			return again, prior, err
+		}
+	}
+	return plan, prior, nil
+}
+
+// plan asks the provider, and turns its update into a replacement where the mapping says forceNew.
+func (c *call) plan(ctx context.Context, prior lifecycle.Instance, config tf.Value, ignored []tf.Path) (*lifecycle.Plan, error) {
+	plan, err := c.terraform.Plan(ctx, prior, config, ignored)
+	if err != nil || plan.Action != lifecycle.Update {
+		return plan, err
+	}
+	causes := replacement.Forced(c.member.Schema.Type, c.member.Rule.Fields, prior.Value, plan.Config, plan.Planned.Value)
+	if len(causes) == 0 {
+		return plan, nil
+	}
+	return plan, c.terraform.ForceReplace(ctx, plan, config, causes)
+}
+
+// ignoredPaths converts the ignoreChanges option. It skips a path that does not parse, as the engine does.
+func (c *call) ignoredPaths(ignoreChanges []string) (ignored []tf.Path) {
+	for _, text := range ignoreChanges {
+		path, err := prop.ParsePath(text)
+		if err != nil {
+			c.warn("ignoreChanges has no effect here: " + err.Error())
+			continue
+		}
+		ignored = append(ignored, c.member.Object.TerraformPaths(path, lifecycle.Every{})...)
+	}
+	return ignored
+}

@@ -1,0 +1,61 @@
+// Package bridge runs a Terraform provider as a Pulumi provider. It offers Pulumi's calls as plain Go
+// functions, and holds the policy where the two worlds differ: names, ids, the order of a replacement,
+// trust in stored state, write-only values and assets.
+package bridge
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/trestle-dev/trestle/internal/secrets"
+	"github.com/trestle-dev/trestle/internal/source"
+)
+
+// Severity is how much a message matters. Errors are returned, and never logged.
+type Severity int
+
+// The severities.
+const (
+	Info Severity = iota
+	Warning
+)
+
+// Options connect a Provider to the program around it.
+type Options struct {
+	// Log shows a message about a resource, or about none if urn is empty.
+	Log func(severity Severity, urn, text string)
+	// Secrets learns every secret that passes. The caller redacts messages and errors with it.
+	Secrets *secrets.Redactor
+	// VerifyElsewhere, if set, has the run's other provider instances call [Provider.Verify].
+	VerifyElsewhere func(context.Context, Deletion) error
+}
+
+// Provider is one instance of a provider, with one config.
+type Provider struct {
+	source  *source.Source
+	options Options
+
+	config  atomic.Pointer[providerConfig]
+	records records
+	assets  assetStore
+	logged  sync.Map // the messages that have been shown, each as a [2]string of URN and text
+
+	// withheldAnID says that a resource of this run has a placeholder in place of its real id.
+	withheldAnID atomic.Bool
+}
+
+// New returns a provider that is not configured yet. The caller closes src.
+func New(src *source.Source, options Options) *Provider {
+	return &Provider{source: src, options: options}
+}
+
+// Close removes the files that were written for assets.
+func (p *Provider) Close() { p.assets.remove() }
+
+// logOnce leaves out what has been said of that resource already, since providers repeat themselves at each step.
+func (p *Provider) logOnce(severity Severity, urn, text string) {
+	if _, repeated := p.logged.LoadOrStore([2]string{urn, text}, true); !repeated {
+		p.options.Log(severity, urn, text)
+	}
+}

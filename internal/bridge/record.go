@@ -1,0 +1,76 @@
+package bridge
+
+import (
+	"sync"
+
+	"github.com/trestle-dev/trestle/internal/bridge/replacement"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+)
+
+// record is what one call about a resource leaves for the later ones in the same run.
+type record struct {
+	// checked holds the inputs as Check returned them, but with their write-only values.
+	checked prop.Map
+	// existing holds the outputs that Check was given, if it was given any.
+	existing prop.Map
+	// existingID is the id that goes with existing, once Diff has told it.
+	existingID string
+	// prior is the stored state, loaded once for Check, Diff, Update and Delete.
+	prior *priorState
+
+	// wasRead says that the engine has refreshed the resource in this run.
+	wasRead bool
+	// refreshing says that the next Diff only describes the drift that a refresh has found.
+	refreshing bool
+	// imported holds what an import has found wrong with the inputs, for the Check that follows it.
+	imported *flawedImport
+
+	// order is what Diff has told the engine to do in case of a replacement.
+	order replacement.Order
+	// successorPlanned says that Diff has planned the object that would replace the existing one.
+	successorPlanned bool
+	// replacing says that the engine has checked the inputs again, for a replacement.
+	replacing bool
+	// deleted says that an object of this resource has been deleted in this run.
+	deleted bool
+
+	// failed is what the last create or update left behind, if it failed. An error hook may retry the step.
+	failed *Object
+	// unrecorded is the error of a create that recorded no object. An error hook may retry that too.
+	unrecorded error
+}
+
+// records holds a record for each URN, and the objects that the program still wants.
+type records struct {
+	mu    sync.Mutex
+	byURN map[string]*record
+	live  liveObjects
+}
+
+// reset begins a new run. A plugin that was started by hand serves several.
+func (r *records) reset() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.byURN = nil
+	r.live.reset()
+}
+
+// record returns a copy of the resource's record.
+func (c *call) record() record {
+	var clone record
+	c.updateRecord(func(r *record) { clone = *r })
+	return clone
+}
+
+func (c *call) updateRecord(update func(*record)) {
+	all := &c.provider.records
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.byURN == nil {
+		all.byURN = map[string]*record{}
+	}
+	if all.byURN[c.urn] == nil {
+		all.byURN[c.urn] = &record{}
+	}
+	update(all.byURN[c.urn])
+}

@@ -1,0 +1,125 @@
+package bridge
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// Terraform reads every object before it plans, and providers count on that. Pulumi reads only when asked.
+// Trestle keeps Pulumi's habit for state that it can trust: state written by a step that succeeded,
+// under this release of the provider and this config. Any other state is read first.
+
+// writerOf returns the short checksum by which state says what wrote it. The config must hold no secret.
+func writerOf(release string, schemaChecksum uint32, publicConfig string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %d %s", release, schemaChecksum, publicConfig))
+	return fmt.Sprintf("%x", sum[:4])
+}
+
+// trusted returns the provenance of state that a successful step writes now.
+func (c *call) trusted() convert.Provenance {
+	var publicConfig string
+	if config := c.provider.config.Load(); config != nil {
+		publicConfig = config.public
+	}
+	return convert.Provenance{Writer: writerOf(c.provider.source.Release, c.member.Schema.Checksum, publicConfig)}
+}
+
+// mustRead reports whether the provider has to read an object before its state is used.
+func (c *call) mustRead(prior priorState) bool {
+	r := c.record()
+	switch {
+	case prior.isRead:
+		return false
+	case r.failed != nil: // An error hook retries an update with the state from before the failure.
+		return true
+	case prior.Writer != c.trusted().Writer:
+		return true
+	}
+	return c.member.Refresh && !r.wasRead
+}
+
+// read returns the state as the provider finds it now.
+func (c *call) read(ctx context.Context, prior priorState, timeout time.Duration) (priorState, error) {
+	found, err := c.terraform.ReadWithin(ctx, prior.Instance, timeout)
+	if err == nil && found.Value == nil && len(prior.Unconfirmed) > 0 {
+		// The provider may look the object up by a name that a failed update did not get to change.
+		other := prior.Instance
+		other.Value, prior.Unconfirmed = swap(prior.Value, prior.Unconfirmed)
+		found, err = c.terraform.ReadWithin(ctx, other, timeout)
+	}
+	if err != nil {
+		return prior, err
+	}
+	prior.Instance, prior.isRead = c.relocateAssets(found), true
+	prior.Unconfirmed = c.stillUnconfirmed(ctx, prior)
+	return prior, nil
+}
+
+// stillUnconfirmed keeps the unconfirmed attributes that a read cannot settle, such as a password.
+// It tells those by a second read: a provider hands such an attribute back as it was given.
+func (c *call) stillUnconfirmed(ctx context.Context, read priorState) tf.Object {
+	if len(read.Unconfirmed) == 0 || read.isGone() {
+		return nil
+	}
+	probe := read.Instance
+	probe.Value, _ = swap(read.Value, read.Unconfirmed)
+	echo, err := c.terraform.Quiet().Read(ctx, probe)
+	if err != nil {
+		return read.Unconfirmed
+	}
+	unconfirmed := maps.Clone(read.Unconfirmed)
+	maps.DeleteFunc(unconfirmed, func(name string, _ tf.Value) bool {
+		return echo.Value == nil || tf.Equal(tf.Get(echo.Value, name), tf.Get(read.Value, name))
+	})
+	return unconfirmed
+}
+
+// swap puts other values into a state, and returns the values that they replace.
+func swap(state tf.Value, others tf.Object) (swapped tf.Value, replaced tf.Object) {
+	object := maps.Clone(state.(tf.Object))
+	replaced = tf.Object{}
+	for name, other := range others {
+		replaced[name] = object[name]
+		tf.Put(object, name, other)
+	}
+	return object, replaced
+}
+
+// unconfirmedBy returns the attributes of which a failed update does not tell whether it changed them,
+// each with the value that the returned state does not have.
+//
+// SDKv2 returns the planned values with its error, whatever it got done. A provider that was killed
+// returns nothing. Any other answer is taken at its word.
+func unconfirmedBy(t *tf.Type, plan *lifecycle.Plan, returned tf.Value, answered bool) tf.Object {
+	if answered && (!plan.IsLegacy() || returned == nil) {
+		return nil
+	}
+	unconfirmed := tf.Object{}
+	for _, a := range t.Attrs {
+		prior, planned := tf.Get(plan.Prior.Value, a.Name), tf.Get(plan.Planned.Value, a.Name)
+		switch {
+		case !a.IsInput() || !tf.IsKnown(planned) || tf.Equal(prior, planned):
+		case !answered:
+			unconfirmed[a.Name] = planned
+		case tf.Equal(tf.Get(returned, a.Name), planned):
+			unconfirmed[a.Name] = prior
+		}
+	}
+	return unconfirmed
+}
+
+// leftAlone returns the unconfirmed attributes that a plan would not apply.
+func leftAlone(unconfirmed tf.Object, plan *lifecycle.Plan) tf.Object {
+	untouched := maps.Clone(unconfirmed)
+	maps.DeleteFunc(untouched, func(name string, _ tf.Value) bool {
+		return !tf.Equal(tf.Get(plan.Prior.Value, name), tf.Get(plan.Planned.Value, name))
+	})
+	return untouched
+}

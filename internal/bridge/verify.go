@@ -1,0 +1,164 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// Some APIs overwrite on create. A replacement that creates first then makes no second object, and deleting
+// the old one deletes the new one. So after a delete, each live object that may be the same remote object
+// is read. If it is gone or damaged, it is repaired, or else the delete fails and says what to run.
+//
+// A failed delete stays in the stack, so every later run verifies again, and none is green over a missing object.
+
+// Deletion tells of a deleted object, in a form that can be sent to another provider instance.
+type Deletion struct {
+	ID   string
+	Keys []string
+}
+
+// survivor is a live object that a delete may harm.
+type survivor struct {
+	*liveObject
+	call     *call
+	recorded priorState
+	// intact is the object before the delete. It tells the delete's damage from what a read always shows.
+	intact lifecycle.Instance
+	// isShared says that the delete was left out, because the object to delete turned out to be this one.
+	isShared bool
+}
+
+// Verify checks the objects that a delete by another provider instance may have harmed.
+func (p *Provider) Verify(ctx context.Context, deletion Deletion) error {
+	var survivors []*survivor
+	for _, object := range p.records.live.sharing(deletion.Keys) {
+		s, err := p.loadSurvivor(ctx, object)
+		if err != nil {
+			return unverified(object, err)
+		}
+		survivors = append(survivors, s)
+	}
+	return p.verifyAll(ctx, deletion, survivors)
+}
+
+// observe returns the objects that a delete may harm, as they are before it.
+func (p *Provider) observe(ctx context.Context, deletion Deletion) (survivors []*survivor, _ error) {
+	for _, object := range p.records.live.sharing(deletion.Keys) {
+		s, err := p.loadSurvivor(ctx, object)
+		if err != nil {
+			return nil, err
+		}
+		// For an older object the record has to serve, since an earlier run's delete may have done the damage.
+		if object.created {
+			if read, err := s.read(ctx); err == nil && read.Value != nil {
+				s.intact = read
+			}
+		}
+		survivors = append(survivors, s)
+	}
+	return survivors, nil
+}
+
+func (p *Provider) loadSurvivor(ctx context.Context, object *liveObject) (*survivor, error) {
+	c, err := p.resourceCall(object.Resource)
+	if err != nil {
+		return nil, err
+	}
+	recorded, err := c.load(ctx, object.Old.ID, object.Old.Outputs)
+	return &survivor{liveObject: object, call: c, recorded: recorded, intact: recorded.Instance}, c.explain(err)
+}
+
+func (s *survivor) read(ctx context.Context) (lifecycle.Instance, error) {
+	found, err := s.call.terraform.Read(ctx, s.recorded.Instance)
+	return s.call.relocateAssets(found), s.call.explain(err)
+}
+
+// findOwner returns the survivor, if any, that the provider cannot tell from the object to delete.
+//
+// That happens when an object is imported under a new name, or when an earlier run's create overwrote it.
+// A replacement in this run that kept its id is not spared: the user may have asked for a fresh object.
+func (c *call) findOwner(ctx context.Context, id string, old priorState, survivors []*survivor) (*survivor, error) {
+	for _, s := range survivors {
+		hasSameID := s.Old.ID == id
+		if old.isGone() || hasSameID && s.created || !hasSameID && !old.isRead {
+			continue
+		}
+		oldNow, err := c.read(ctx, old, 0)
+		if err != nil {
+			return nil, err
+		}
+		survivorNow, err := s.read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if survivorNow.Value != nil && tf.Equal(oldNow.Value, survivorNow.Value) {
+			s.isShared = true
+			return s, nil
+		}
+	}
+	return nil, nil
+}
+
+func (p *Provider) verifyAll(ctx context.Context, deletion Deletion, survivors []*survivor) error {
+	var errs []error
+	seen := map[*liveObject]bool{}
+	for _, s := range survivors {
+		seen[s.liveObject] = true
+	}
+	// The list grows, since deleting an object can take with it what was attached to it.
+	for i := 0; i < len(survivors); i++ {
+		s := survivors[i]
+		now, wasHarmed, err := s.verify(ctx, deletion.ID)
+		if err != nil || !wasHarmed && !s.isShared {
+			errs = append(errs, err)
+			continue
+		}
+		outputs := compareOutputs(s.call.member.Schema.Type, s.recorded.Value, now.Value)
+		for _, object := range p.records.live.all() {
+			if name := outputs.staleIn(object.Inputs); name != "" && object != s.liveObject {
+				errs = append(errs, s.outdated(object, name))
+			} else if !seen[object] && outputs.areIn(object.Inputs) {
+				seen[object] = true
+				dependent, err := p.loadSurvivor(ctx, object)
+				if err != nil {
+					return unverified(object, err)
+				}
+				survivors = append(survivors, dependent)
+			}
+		}
+		if wasHarmed {
+			s.warnOfRepair(slices.Sorted(maps.Keys(outputs.stale)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// verify reads the object, repairs it if need be, and returns it as it then is.
+func (s *survivor) verify(ctx context.Context, deletedID string) (now lifecycle.Instance, wasHarmed bool, err error) {
+	s.verifying.Lock()
+	defer s.verifying.Unlock()
+	found, err := s.read(ctx)
+	switch {
+	case err != nil:
+		return found, false, unverified(s.liveObject, err)
+	case found.Value != nil && tf.Equal(found.Value, s.intact.Value):
+		return found, false, nil
+	}
+	return s.repair(ctx, found, deletedID)
+}
+
+func unverified(object *liveObject, err error) error {
+	return errors.Join(fmt.Errorf("the old object was deleted, but it is not known whether that spared %s: "+
+		"run `pulumi up --refresh`", object.URN), err)
+}
+
+func (s *survivor) outdated(dependent *liveObject, attribute string) error {
+	return fmt.Errorf("%s had to be made again, which gave it another %s, and %s still has the old one: "+
+		"run `pulumi up --refresh`, and %s", s.URN, s.call.propertyName(attribute), dependent.URN, preventRepair)
+}
