@@ -65,6 +65,7 @@ func bareBlock(fields Schema) *tfprotov6.SchemaBlock {
 		}
 		attribute := &tfprotov6.SchemaAttribute{
 			Name: name, Required: f.is("required"), Optional: f.optional(), Computed: f.is("computed"), Sensitive: f.is("sensitive"),
+			WriteOnly: f.is("writeonly"),
 		}
 		if f.leaf() == "nested" {
 			attribute.NestedType = &tfprotov6.SchemaObject{Attributes: bareBlock(f.fields).Attributes, Nesting: tfprotov6.SchemaObjectNestingMode(nesting)}
@@ -105,6 +106,9 @@ func (p bare) PlanResourceChange(_ context.Context, req *tfprotov6.PlanResourceC
 		f := root.at(path)
 		if f.is("replace") {
 			resp.RequiresReplace = append(resp.RequiresReplace, path)
+		}
+		if f.is("writeonly") {
+			return tftypes.NewValue(f.typ(), nil), nil
 		}
 		if f.is("computed") && v.IsNull() {
 			return tftypes.NewValue(f.typ(), tftypes.UnknownValue), nil

@@ -35,6 +35,14 @@ type Case struct {
 	SDK    SDK              `json:"sdk"`
 	Schema Schema           `json:"schema"`
 	Inputs []map[string]any `json:"inputs"`
+
+	// Ignore lists the paths for ignore_changes and ignoreChanges.
+	Ignore []Path `json:"ignore"`
+	// Identity gives the resource an identity: see identity.go.
+	Identity bool `json:"identity"`
+	// UpgradeAfter, if set, is the number of inputs after which the provider has a new release: see release.go.
+	// A refresh comes first under that release. If no input is left, the destroy does.
+	UpgradeAfter int `json:"upgradeAfter"`
 }
 
 // Parse reads a YAML list of cases.
@@ -54,7 +62,17 @@ func Parse(text []byte) ([]Case, error) {
 // String gives the case as an item of the list that Parse reads.
 func (c Case) String() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "- name: %s\n  sdk: %s\n  schema: %s\n  inputs:\n", c.Name, c.SDK, compact(c.Schema))
+	fmt.Fprintf(&b, "- name: %s\n  sdk: %s\n  schema: %s\n", c.Name, c.SDK, compact(c.Schema))
+	if len(c.Ignore) > 0 {
+		fmt.Fprintf(&b, "  ignore: %s\n", compact(c.Ignore))
+	}
+	if c.Identity {
+		b.WriteString("  identity: true\n")
+	}
+	if c.UpgradeAfter > 0 {
+		fmt.Fprintf(&b, "  upgradeAfter: %d\n", c.UpgradeAfter)
+	}
+	b.WriteString("  inputs:\n")
 	for _, input := range c.Inputs {
 		fmt.Fprintf(&b, "    - %s\n", compact(input))
 	}
@@ -74,25 +92,36 @@ const (
 )
 
 type step struct {
-	action action
-	input  map[string]any
+	action     action
+	input      map[string]any
+	newRelease bool // whether the provider has had its upgrade
 }
 
 func (c Case) steps() []step {
 	var steps []step
 	var last map[string]any
-	for _, input := range c.Inputs {
+	upgraded := false
+	add := func(act action, input map[string]any) { steps = append(steps, step{act, input, upgraded}) }
+	for i, input := range c.Inputs {
+		if i > 0 && i == c.UpgradeAfter {
+			upgraded = true
+			add(refresh, last)
+		}
 		if holds(input, unknown) {
-			steps = append(steps, step{preview, input})
+			add(preview, input)
 			continue
 		}
-		steps = append(steps, step{up, input})
+		add(up, input)
 		last = input
 	}
 	if last == nil {
 		return steps
 	}
-	return append(steps, step{refresh, last}, step{up, last}, step{action: destroy})
+	add(refresh, last)
+	add(up, last)
+	upgraded = c.UpgradeAfter > 0
+	add(destroy, nil)
+	return steps
 }
 
 // holds reports whether a tree has the word as a value, at any depth.

@@ -8,7 +8,7 @@ import (
 )
 
 // Compare describes the first step at which Trestle departs from OpenTofu, or returns "".
-func Compare(openTofu, trestle Transcript) string {
+func Compare(c Case, openTofu, trestle Transcript) string {
 	if last := len(openTofu) - 1; last >= 0 && last < len(trestle) && openTofu[last].verdict == crashed {
 		openTofu, trestle = openTofu[:last], trestle[:last]
 	}
@@ -17,18 +17,21 @@ func Compare(openTofu, trestle Transcript) string {
 	}
 	for i, want := range openTofu {
 		got := trestle[i]
+		if refusedOnlyByOpenTofu(c, want, got) {
+			break
+		}
 		var b strings.Builder
 		if want.verdict != got.verdict {
 			fmt.Fprintf(&b, "OpenTofu: %s %s\nTrestle:  %s %s\n", want.verdict, want.why, got.verdict, got.why)
 		}
-		want.calls, got.calls = withoutAccidents(want.action, want.calls), withoutAccidents(got.action, got.calls)
+		want.calls, got.calls = withoutAccidents(c, want.action, want.calls), withoutAccidents(c, got.action, got.calls)
 		for _, call := range want.calls {
 			if !slices.Contains(got.calls, call) && !maySkip(want, call) {
 				fmt.Fprintf(&b, "only OpenTofu: %s\n", call)
 			}
 		}
 		for _, call := range got.calls {
-			if !slices.Contains(want.calls, call) && !mayAdd(want, call) {
+			if !slices.Contains(want.calls, call) && !mayAdd(c, want, call) {
 				fmt.Fprintf(&b, "only Trestle:  %s\n", call)
 			}
 		}

@@ -44,14 +44,14 @@ func TestFixedCasesMatchRecordings(t *testing.T) {
 func TestCompareSeesEveryChange(t *testing.T) {
 	recorded := recordings(t)["removed-inputs"]
 	want := cross.ParseTranscript(recorded)
-	if difference := cross.Compare(want, want); difference != "" {
+	if difference := cross.Compare(cross.Case{}, want, want); difference != "" {
 		t.Fatalf("a transcript differs from itself: %s", difference)
 	}
 	lines := strings.SplitAfter(recorded, "\n")
 	for i, line := range lines[:len(lines)-1] {
 		changed := slices.Clone(lines)
 		changed[i] = strings.Replace(line, "\n", "x\n", 1)
-		if cross.Compare(want, cross.ParseTranscript(strings.Join(changed, ""))) == "" {
+		if cross.Compare(cross.Case{}, want, cross.ParseTranscript(strings.Join(changed, ""))) == "" {
 			t.Errorf("a change to this line goes unnoticed: %s", line)
 		}
 	}
@@ -74,7 +74,8 @@ func TestGeneratedCasesCoverTheSchemaLanguage(t *testing.T) {
 		"sdkv2", "framework", "bare", `"dynamic`, `"tuple`, `"object`, `"list object`, `"set tuple`, `"map list `,
 		`"block`, `"list block`, `"set block`, `"map block`, " group", " min1", " max1",
 		`"nested`, `"list nested`, `"set nested`, `"map nested`,
-		" required", " optional computed", " default", " replace", " keep", " sensitive",
+		" required", " optional computed", " default", " replace", " keep", " sensitive", " writeonly",
+		"ignore: [[", "identity: true", "upgradeAfter: ",
 		`:null`, `[null`, `[]`, `{}`, `""`, `:"?"`, `["?"`,
 	} {
 		if !strings.Contains(all.String(), want) {
@@ -88,7 +89,7 @@ func matchOpenTofu(t *testing.T, flavor cross.Flavor, cases []cross.Case, want [
 	t.Helper()
 	for _, mode := range cross.Modes {
 		for i, got := range cross.Trestle(t, mode, flavor, cases) {
-			if difference := cross.Compare(want[i], got); difference != "" {
+			if difference := cross.Compare(cases[i], want[i], got); difference != "" {
 				t.Errorf("as a %s, %s\n%s", mode.Name, difference, cases[i])
 			}
 		}

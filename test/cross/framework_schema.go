@@ -70,18 +70,21 @@ func frameworkAttribute(f Field) schema.Attribute {
 	case "string":
 		return schema.StringAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive,
+			WriteOnly:     f.is("writeonly"),
 			Default:       defaultOf(f, stringdefault.StaticString),
 			PlanModifiers: modifiers(f, stringplanmodifier.RequiresReplace, stringplanmodifier.UseStateForUnknown),
 		}
 	case "number":
 		return schema.NumberAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive,
+			WriteOnly:     f.is("writeonly"),
 			Default:       defaultOf(f, numberdefault.StaticBigFloat),
 			PlanModifiers: modifiers(f, numberplanmodifier.RequiresReplace, numberplanmodifier.UseStateForUnknown),
 		}
 	case "bool":
 		return schema.BoolAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive,
+			WriteOnly:     f.is("writeonly"),
 			Default:       defaultOf(f, booldefault.StaticBool),
 			PlanModifiers: modifiers(f, boolplanmodifier.RequiresReplace, boolplanmodifier.UseStateForUnknown),
 		}

@@ -26,6 +26,13 @@ func Generate(flavor Flavor, seed int) Case {
 			c.Inputs = append(c.Inputs, input)
 			input = g.editObject(root, input)
 		}
+		if g.oneIn(2) {
+			c.Ignore = g.ignore(root, c.Inputs)
+		}
+		c.Identity = g.oneIn(3)
+		if g.oneIn(3) {
+			c.UpgradeAfter = 1 + g.below(len(c.Inputs))
+		}
 		return c
 	}).Example(seed)
 }
@@ -60,6 +67,8 @@ type place struct {
 	inCollection bool
 	inSet        bool
 	computed     bool // the user cannot set the field that holds it
+	// inComputed says that a field above is computed or has a default. No SDK allows a write-only field below one.
+	inComputed bool
 }
 
 func (g generator) fields(p place) Schema {
@@ -83,6 +92,7 @@ func (g generator) field(p place) Field {
 		f.fields = g.fields(place{
 			depth: p.depth - 1, parent: f.leaf(), computed: p.computed || !f.settable(),
 			inCollection: p.inCollection || len(f.shape) > 1, inSet: p.inSet || slices.Contains(f.shape, "set"),
+			inComputed: p.inComputed || f.is("computed") || f.is("default"),
 		})
 	}
 	return f
@@ -150,8 +160,11 @@ func (g generator) flags(f Field, p place) []string {
 		flags = pick(g, nil, nil, nil, []string{"required"}, []string{"computed"}, []string{"optional", "computed"}, []string{"optional", "computed"})
 		maybe(3, "default", flags == nil && (g.sdk == Framework || g.sdk == SDKv2 && len(f.shape) == 1))
 	}
+	primitive := slices.Contains([]string{"string", "number", "bool"}, f.kind())
+	providerSetsIt := p.inComputed || slices.Contains(flags, "computed") || slices.Contains(flags, "default")
+	maybe(4, "writeonly", primitive && !providerSetsIt && !p.inSet)
 	maybe(3, "keep", g.sdk == Framework && slices.Contains(flags, "computed"))
-	maybe(8, "replace", g.sdk != SDKv2 || Field{flags: flags}.settable())
+	maybe(8, "replace", g.sdk != SDKv2 || Field{flags: flags}.settable() && !slices.Contains(flags, "writeonly"))
 	// SDKv2 sends a computed block as a plain type, which has no place for the flag.
 	maybe(8, "sensitive", !f.isBlock() && (g.sdk != SDKv2 || !p.computed))
 	return flags

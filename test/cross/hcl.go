@@ -25,6 +25,14 @@ func hclBody(fields Schema, input map[string]any) string {
 	return b.String()
 }
 
+func hclLifecycle(root Field, ignore []Path) string {
+	var paths []string
+	for _, path := range ignore {
+		paths = append(paths, path.hcl(root))
+	}
+	return fmt.Sprintf("lifecycle {\nignore_changes = [%s]\n}\n", strings.Join(paths, ", "))
+}
+
 func hclBlocks(name string, f Field, v any) string {
 	var b strings.Builder
 	switch v := v.(type) {

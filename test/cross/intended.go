@@ -11,6 +11,9 @@ import (
 //
 //   - Pulumi does not read before it plans. OpenTofu runs with -refresh=false, and a refresh is a
 //     step of its own under both.
+//   - Trestle reads state from another release of the provider before it plans. A case that changes
+//     release has a refresh next.
+//   - OpenTofu has no resource identities. The provider checks those itself: see identity.go.
 //   - Trestle may create a replacement before it deletes. Cases run with deleteBeforeReplace.
 //   - Pulumi plans afresh once values are known, where OpenTofu keeps to the action of its first
 //     plan. An input with unknowns is only previewed.
@@ -25,12 +28,17 @@ import (
 //   - After a failed update, Pulumi asks for an update whatever the diff says. With no diff, that
 //     counts as a no-op, and the provider must see no apply.
 //   - A set is stored in the order that the program first saw. Sets in raw state are sorted.
+//   - At an ignored path, OpenTofu validates and applies the program's value, and plans with the prior one.
+//     Pulumi's engine puts the old input there before any call. Only plans are compared there: see maskIgnored.
+//   - The engine also ignores a path whose parent is new, where OpenTofu takes the program's value. OpenTofu does
+//     not ignore a map that is unknown. An ignored write-only value never reaches Trestle, which cannot update a
+//     resource that requires it. No generated case has any of the three: see ignoredAlike.
 //   - Outputs are compared as a program can see them: see visible.
 //
 // The rest show in transcripts, and are allowed for below.
 
 // withoutAccidents leaves out of a step's calls what neither core means a provider to rely on.
-func withoutAccidents(act action, calls []string) []string {
+func withoutAccidents(c Case, act action, calls []string) []string {
 	calls = slices.Clone(calls)
 	for i, call := range calls {
 		// In a replacement, OpenTofu gives the delete the private bytes of the new object's plan.
@@ -38,8 +46,30 @@ func withoutAccidents(act action, calls []string) []string {
 		if act == up && strings.Contains(call, " config=null planned=null ") {
 			calls[i], _, _ = strings.Cut(call, " private=")
 		}
+		// Trestle first plans a replacement with the old input at an ignored path, and that plan gets the private bytes.
+		// It plans with the program's value once the engine has decided to replace.
+		if len(c.Ignore) > 0 && isPlanOfNewObject(call) {
+			calls[i], _, _ = strings.Cut(call, " private=")
+		}
 	}
 	return calls
+}
+
+// maskedInPreview returns the paths at which a preview's plan is not compared. OpenTofu's side is the provider's
+// answer, and both cores go on to undo what SDKv2 has planned at an ignored path. The apply shows the result.
+func (c Case) maskedInPreview() []Path {
+	if c.SDK == SDKv2 {
+		return c.Ignore
+	}
+	return nil
+}
+
+// refusedOnlyByOpenTofu reports whether OpenTofu may have found fault with an ignored value, which Trestle is not
+// shown. Only Trestle then takes the step, so the rest of the two transcripts cannot be compared.
+func refusedOnlyByOpenTofu(c Case, openTofu, trestle outcome) bool {
+	planned := slices.ContainsFunc(openTofu.calls, func(call string) bool { return strings.HasPrefix(call, "plan ") })
+	return len(c.Ignore) > 0 && openTofu.verdict == failed && !planned &&
+		trestle.verdict != failed && trestle.verdict != "create"
 }
 
 // maySkip reports whether Trestle may leave out a call that OpenTofu makes.
@@ -49,7 +79,11 @@ func maySkip(openTofu outcome, call string) bool {
 }
 
 // mayAdd reports whether Trestle may make a call that OpenTofu does not make in the same step.
-func mayAdd(openTofu outcome, call string) bool {
+func mayAdd(c Case, openTofu outcome, call string) bool {
+	// This is the first plan of a replacement, with the old input at an ignored path.
+	if len(c.Ignore) > 0 && isPlanOfNewObject(call) && slices.ContainsFunc(openTofu.calls, isPlanOfNewObject) {
+		return true
+	}
 	// Trestle upgrades the state while the inputs are validated, and so even if they are refused.
 	if isUpgrade(call) && openTofu.verdict == failed && !slices.ContainsFunc(openTofu.calls, isUpgrade) {
 		return true
@@ -65,10 +99,12 @@ func mayAdd(openTofu outcome, call string) bool {
 		return ok && isDelete && slices.Contains(openTofu.calls, "apply "+prior+" config=null planned=null")
 	case preview:
 		// A replacement's create is previewed with no private bytes, as both cores plan it in an up.
-		return openTofu.verdict == "replace" && strings.HasPrefix(call, "plan prior=null ") &&
+		return openTofu.verdict == "replace" && isPlanOfNewObject(call) &&
 			slices.ContainsFunc(openTofu.calls, func(c string) bool { return strings.HasPrefix(c, call) })
 	}
 	return false
 }
+
+func isPlanOfNewObject(call string) bool { return strings.HasPrefix(call, "plan prior=null ") }
 
 func isUpgrade(call string) bool { return strings.HasPrefix(call, "upgrade ") }

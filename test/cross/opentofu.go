@@ -23,10 +23,20 @@ import (
 func OpenTofu(t *testing.T, flavor Flavor, cases []Case) []Transcript {
 	t.Helper()
 	provider := newProvider(t, flavor, cases)
+	for _, tape := range provider.tapes {
+		tape.hasIdentity = false // OpenTofu has no identities: see identity.go.
+	}
 	run := tofuRun{tofu: stack.Tool(t, "env/bin/tofu"), env: append(provider.attach(t), "GOGC=400"), tempDir: t.TempDir}
 	var lives []*life
 	for i, c := range cases {
-		lives = append(lives, &life{name: typeName(i), root: c.root(), todo: c.steps(), tape: provider.tapes[typeName(i)]})
+		name := typeName(i)
+		lives = append(lives, &life{
+			name:   name,
+			root:   c.root(),
+			masked: c.maskedInPreview(),
+			todo:   c.steps(),
+			tape:   provider.tapes[name],
+		})
 	}
 	for act, ready := nextRun(lives); len(ready) > 0; act, ready = nextRun(lives) {
 		run.action = act
@@ -43,6 +53,7 @@ func OpenTofu(t *testing.T, flavor Flavor, cases []Case) []Transcript {
 type life struct {
 	name   string
 	root   Field
+	masked []Path // what is not compared in a preview
 	tape   *tape
 	todo   []step
 	done   Transcript
@@ -79,6 +90,9 @@ var tofuArgs = map[action][]string{
 // do moves cases on by a step. One error before the apply stops the whole run: then only the cases
 // at fault move on, and the rest are left for the next.
 func (r tofuRun) do(ctx context.Context, lives []*life) error {
+	for _, l := range lives {
+		l.tape.newRelease.Store(l.todo[0].newRelease)
+	}
 	r.dir = r.tempDir()
 	if err := r.write(lives); err != nil {
 		return err
@@ -116,7 +130,7 @@ func (r tofuRun) do(ctx context.Context, lives []*life) error {
 		if r.action != preview {
 			o.state, err = l.state()
 		} else if o.verdict != failed && o.verdict != noOp {
-			o.state, err = l.show([]byte(compact(planned)))
+			o.state, err = l.show([]byte(compact(maskIgnored(planned, l.masked))))
 		}
 		if err != nil {
 			return err
@@ -150,7 +164,8 @@ func (r tofuRun) write(lives []*life) error {
 	for _, l := range lives {
 		// Pulumi's refresh and destroy do not run the program.
 		if r.action == preview || r.action == up {
-			files[l.name+".tf"] = fmt.Sprintf("resource %q \"it\" {\n%s}\n", l.name, hclBody(l.root.fields, l.todo[0].input))
+			body := hclBody(l.root.fields, l.todo[0].input) + hclLifecycle(l.root, l.tape.ignore)
+			files[l.name+".tf"] = fmt.Sprintf("resource %q \"it\" {\n%s}\n", l.name, body)
 		}
 		if l.stored != nil {
 			stored = append(stored, l.stored)

@@ -45,15 +45,20 @@ func newProvider(t *testing.T, flavor Flavor, cases []Case) *recordingProvider {
 	t.Helper()
 	p := &recordingProvider{protocol: flavor.protocol, tapes: map[string]*tape{}}
 	resources := map[SDK]map[string]Schema{SDKv2: {}, Framework: {}, Bare: {}}
+	tapes := map[SDK]map[string]*tape{SDKv2: {}, Framework: {}, Bare: {}}
 	for i, c := range cases {
-		resources[c.SDK][typeName(i)] = c.Schema
-		p.tapes[typeName(i)] = &tape{root: c.root(), typ: c.root().typ()}
+		caseTape := &tape{root: c.root(), typ: c.root().typ(), ignore: c.Ignore, hasIdentity: c.Identity}
+		if c.SDK == SDKv2 {
+			caseTape.firstVersion = sdkv2Version
+		}
+		name := typeName(i)
+		resources[c.SDK][name], tapes[c.SDK][name], p.tapes[name] = c.Schema, caseTape, caseTape
 	}
 	// Recorders sit behind the mux, so that a case has the same transcript in every flavor.
 	for _, sdk := range flavor.sdks {
 		server, err := builders[sdk](t.Context(), resources[sdk])
 		check(t, err)
-		p.parts = append(p.parts, func() tfprotov6.ProviderServer { return recorder{server, p.tapes} })
+		p.parts = append(p.parts, func() tfprotov6.ProviderServer { return recorder{server, tapes[sdk]} })
 	}
 	return p
 }

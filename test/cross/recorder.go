@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -14,8 +15,15 @@ import (
 
 // A tape holds what the resource of one case has been asked since it was last played back.
 type tape struct {
-	root Field
-	typ  tftypes.Type
+	root   Field
+	typ    tftypes.Type
+	ignore []Path
+
+	firstVersion int64 // of the schema, in the provider's first release
+	newRelease   atomic.Bool
+
+	hasIdentity bool
+	created     atomic.Int64 // how many objects the case has had
 
 	mu      sync.Mutex
 	calls   []string
@@ -54,6 +62,10 @@ func (t *tape) decode(wire *tfprotov6.DynamicValue) any {
 
 func (t *tape) show(wire *tfprotov6.DynamicValue) string { return compact(t.decode(wire)) }
 
+func (t *tape) showUnignored(config *tfprotov6.DynamicValue) string {
+	return compact(maskIgnored(t.decode(config), t.ignore))
+}
+
 // A recorder stands in front of a provider of any SDK and writes each resource's calls to its tape.
 type recorder struct {
 	tfprotov6.ProviderServer
@@ -63,7 +75,7 @@ type recorder struct {
 
 func (r recorder) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	t := r.tapes[req.TypeName]
-	t.record("validate config=%s", t.show(req.Config))
+	t.record("validate config=%s", t.showUnignored(req.Config))
 	return survive(ctx, req.TypeName, req, r.ProviderServer.ValidateResourceConfig)
 }
 
@@ -76,20 +88,29 @@ func (r recorder) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgra
 	}
 	t := r.tapes[req.TypeName]
 	t.record("upgrade version=%d raw=%s", req.Version, compact(sortSets(t.root, raw)))
-	return survive(ctx, req.TypeName, req, r.ProviderServer.UpgradeResourceState)
+	return survive(ctx, req.TypeName, req, r.upgrade)
 }
 
 func (r recorder) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	t := r.tapes[req.TypeName]
 	t.record("read prior=%s private=%s", t.show(req.CurrentState), req.Private)
-	return survive(ctx, req.TypeName, req, r.ProviderServer.ReadResource)
+	t.checkIdentity("read", req.CurrentState, req.CurrentIdentity)
+	req.CurrentIdentity = nil
+	resp, err := survive(ctx, req.TypeName, req, r.ProviderServer.ReadResource)
+	if err == nil {
+		resp.NewIdentity = t.identityOf(resp.NewState)
+	}
+	return resp, err
 }
 
 func (r recorder) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	t := r.tapes[req.TypeName]
 	t.record("plan prior=%s config=%s proposed=%s private=%s", t.show(req.PriorState), t.show(req.Config), t.show(req.ProposedNewState), req.PriorPrivate)
+	t.checkIdentity("plan", req.PriorState, req.PriorIdentity)
+	req.PriorIdentity = nil
 	resp, err := survive(ctx, req.TypeName, req, r.ProviderServer.PlanResourceChange)
 	if err == nil {
+		resp.PlannedIdentity = t.identityOf(req.PriorState)
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.planned = t.decode(resp.PlannedState)
@@ -99,9 +120,19 @@ func (r recorder) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanRes
 
 func (r recorder) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	t := r.tapes[req.TypeName]
-	t.record("apply prior=%s config=%s planned=%s private=%s", t.show(req.PriorState), t.show(req.Config), t.show(req.PlannedState), req.PlannedPrivate)
+	t.record("apply prior=%s config=%s planned=%s private=%s",
+		t.show(req.PriorState), t.showUnignored(req.Config), t.show(req.PlannedState), req.PlannedPrivate)
+	t.checkIdentity("apply", req.PriorState, req.PlannedIdentity)
+	req.PlannedIdentity = nil
 	resp, err := survive(ctx, req.TypeName, req, r.ProviderServer.ApplyResourceChange)
-	if err == nil && holds(t.decode(req.Config), fail) {
+	if err != nil {
+		return nil, err
+	}
+	if t.decode(req.PriorState) == nil {
+		t.created.Add(1)
+	}
+	resp.NewIdentity = t.identityOf(resp.NewState)
+	if holds(maskIgnored(t.decode(req.Config), t.ignore), fail) {
 		resp.Diagnostics = append(resp.Diagnostics, &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: "failed on demand"})
 	}
 	return resp, err

@@ -26,6 +26,7 @@ var (
 	leafWords       = []string{"string", "number", "bool", "dynamic", "object", "tuple", "nested", "block"}
 	flagWords       = []string{
 		"sensitive",
+		"writeonly",                        // a string, number or bool that is never stored
 		"required", "optional", "computed", // a field with none of the three is optional
 		"default", // the provider fills in a value while planning
 		"replace", // a change forces a new resource

@@ -10,11 +10,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
 
+// sdkv2Version is the schema version of every resource. One above zero also gives the resource private bytes.
+const sdkv2Version = 1
+
 func sdkv2Provider(ctx context.Context, resources map[string]Schema) (tfprotov6.ProviderServer, error) {
 	provider := &schema.Provider{ResourcesMap: map[string]*schema.Resource{}}
 	for name, fields := range resources {
 		resource := sdkv2Block(fields, false)
-		resource.SchemaVersion = 1 // which also gives it private bytes
+		resource.SchemaVersion = sdkv2Version
 		resource.CreateContext = sdkv2Write(resource, onCreate)
 		resource.ReadContext = sdkv2Write(resource, onUpdate)
 		resource.DeleteContext = schema.NoopContext
@@ -40,6 +43,7 @@ func sdkv2Block(fields Schema, computed bool) *schema.Resource {
 		s.Required = f.is("required") || f.is("min1")
 		s.Optional = !computed && f.optional() && !s.Required
 		s.ForceNew, s.Sensitive, s.MaxItems = f.is("replace"), f.is("sensitive"), f.count("max1")
+		s.WriteOnly = f.is("writeonly")
 		if f.is("default") {
 			s.Default = sdkv2Sample(s, byDefault)
 		}

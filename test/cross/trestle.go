@@ -21,13 +21,19 @@ func Trestle(t *testing.T, mode Mode, flavor Flavor, cases []Case) []Transcript 
 	transcripts := make([]Transcript, len(cases))
 	for i, c := range cases {
 		r := pulumiResource{
-			stack: enginetest.Single{Plugin: plugin},
-			root:  c.root(),
-			token: fmt.Sprintf("demo:index/case%d:Case%[1]d", i),
+			stack:  enginetest.Single{Plugin: plugin},
+			root:   c.root(),
+			masked: c.maskedInPreview(),
+			token:  fmt.Sprintf("demo:index/case%d:Case%[1]d", i),
 		}
+		for _, path := range c.Ignore {
+			r.ignore = append(r.ignore, path.pulumi(r.root))
+		}
+		tape := provider.tapes[typeName(i)]
 		for _, s := range c.steps() {
+			tape.newRelease.Store(s.newRelease)
 			o := r.do(t.Context(), s)
-			o.calls, _ = provider.tapes[typeName(i)].playBack()
+			o.calls, _ = tape.playBack()
 			transcripts[i] = append(transcripts[i], o)
 		}
 	}
@@ -36,13 +42,21 @@ func Trestle(t *testing.T, mode Mode, flavor Flavor, cases []Case) []Transcript 
 
 // A pulumiResource is a case on its way through Trestle.
 type pulumiResource struct {
-	stack enginetest.Single
-	root  Field
-	token string
+	stack  enginetest.Single
+	root   Field
+	token  string
+	ignore []string
+	masked []Path // what is not compared in a preview
 }
 
 func (r *pulumiResource) do(ctx context.Context, s step) outcome {
-	goal := enginetest.Resource{Type: r.token, Name: "it", Inputs: pulumiInputs(r.root, s.input), DeleteBeforeReplace: new(true)}
+	goal := enginetest.Resource{
+		Type:                r.token,
+		Name:                "it",
+		Inputs:              pulumiInputs(r.root, s.input),
+		IgnoreChanges:       r.ignore,
+		DeleteBeforeReplace: new(true),
+	}
 	existed := r.exists()
 	var result enginetest.Outcome
 	var err error
@@ -69,9 +83,9 @@ func (r *pulumiResource) do(ctx context.Context, s step) outcome {
 		o.verdict, o.why = failed, err.Error()
 	}
 	if s.action != preview && r.exists() {
-		o.state = r.show(r.stack.State)
+		o.state = r.show(r.stack.State, nil)
 	} else if s.action == preview && o.verdict != failed && o.verdict != noOp {
-		o.state = r.show(result.State)
+		o.state = r.show(result.State, r.masked)
 	}
 	return o
 }
@@ -96,11 +110,11 @@ func verdict(s enginetest.Outcome) string {
 	return string(s.Op)
 }
 
-func (r *pulumiResource) show(state enginetest.State) string {
+func (r *pulumiResource) show(state enginetest.State, masked []Path) string {
 	outputs := prop.Map{}
 	maps.Copy(outputs, state.Outputs)
 	if outputs["id"] = state.ID; state.ID == "" {
 		outputs["id"] = prop.Unknown{}
 	}
-	return compact(visible(r.root, fromPulumi(r.root, outputs, false)))
+	return compact(visible(r.root, maskIgnored(fromPulumi(r.root, outputs, false), masked)))
 }

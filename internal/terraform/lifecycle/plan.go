@@ -90,7 +90,8 @@ func (m *Member) planChange(ctx context.Context, prior Instance, config tf.Value
 
 // askPlan makes the call. A nil config asks for the plan of a delete.
 func (m *Member) askPlan(ctx context.Context, prior Instance, config tf.Value) (*Plan, []*wire.Path, error) {
-	proposed := m.withoutWriteOnly(propose(m.Schema.Type, true, prior.Value, config))
+	// Core leaves write-only values in the proposal. It is the provider that must take them out of the plan.
+	proposed := propose(m.Schema.Type, true, prior.Value, config)
 	var reply wire.PlanReply
 	if err := m.call(ctx, "PlanResourceChange", &wire.PlanRequest{
 		Type: m.Name, Prior: m.encode(prior.Value), Proposed: m.encode(proposed), Config: m.encode(config),

@@ -187,3 +187,37 @@
   sdk: bare
   schema: {limit: {nested: {low: number replace}}, row: {list block: {zone: string replace}}}
   inputs: [{}, {limit: {}}, {limit: {}, row: [{}]}]
+
+- name: write-only
+  sdk: framework
+  schema: {password: string writeonly, revision: number, url: string computed}
+  inputs: [{password: a, revision: 1}, {password: b, revision: 1}, {password: "?", revision: 2}, {password: b, revision: 2}]
+
+- name: legacy-write-only-in-a-block
+  sdk: sdkv2
+  schema: {user: {list block: {login: string, key: string writeonly}}}
+  inputs: [{user: [{login: a, key: x}]}, {user: [{login: a, key: y}]}, {user: [{login: b, key: y}]}]
+
+- name: ignored-until-a-replacement
+  sdk: framework
+  schema: {size: number, label: map string, zone: string replace}
+  ignore: [[size], [label, a.b]]
+  inputs:
+    - {size: 1, label: {a.b: x, k: x}, zone: a}
+    - {size: 2, label: {a.b: y, k: x}, zone: a}
+    - {size: 2, label: {a.b: y, k: y}, zone: a}
+    - {size: 3, label: {a.b: z, k: y}, zone: b}
+
+- name: new-release-with-an-identity
+  sdk: framework
+  schema: {size: number, zone: string replace, url: string computed keep}
+  identity: true
+  upgradeAfter: 2
+  inputs: [{size: 1, zone: a}, {size: 1, zone: b}, {size: 2, zone: b}]
+
+- name: destroyed-by-a-new-release
+  sdk: sdkv2
+  schema: {size: number, url: string computed}
+  identity: true
+  upgradeAfter: 2
+  inputs: [{size: 1}, {size: 2}]
