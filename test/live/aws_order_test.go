@@ -15,7 +15,7 @@ func testAWSReplacements(t *testing.T, aws awsRegion) {
 	s := aws.newStack(t, stack.Trestle, "aws_lb_target_group,aws_lb_listener,aws_ecs_task_definition,"+
 		"aws_cloudwatch_log_group,aws_vpc,aws_subnet,aws_network_interface,aws_secretsmanager_secret,"+
 		"aws_secretsmanager_secret_version,aws_iam_account_alias,aws_eip,aws_nat_gateway,"+
-		"aws_ecr_repository,aws_ecr_lifecycle_policy")
+		"aws_security_group,aws_ecr_repository,aws_ecr_lifecycle_policy")
 	subnets := elements(t, aws.query(t, "ec2", "Action=DescribeSubnets"), "subnetId")
 	runReplacements(t, s,
 		aws.targetGroupInUse(t, subnets),
@@ -23,6 +23,7 @@ func testAWSReplacements(t *testing.T, aws awsRegion) {
 		aws.subnetRange(),
 		aws.secretVersion(),
 		aws.vpcWithRegion(),
+		aws.securityGroups(),
 		aws.lifecyclePolicy(),
 		aws.accountAlias(),
 		aws.natGateway(subnets),
@@ -159,6 +160,28 @@ func (r awsRegion) vpcWithRegion() replacement {
 	}
 }
 
+// securityGroups keeps the names of two groups. A name is unique in a VPC, so only the one that stays would collide.
+func (r awsRegion) securityGroups() replacement {
+	return replacement{
+		name: "a name that is unique in its parent",
+		resources: `
+  blue: {type: "aws:Vpc", properties: {cidrBlock: 10.4.0.0/16}}
+  green: {type: "aws:Vpc", properties: {cidrBlock: 10.5.0.0/16}}
+  stays: {type: "aws:SecurityGroup", properties: {name: stays, description: first-use}}
+  moves: {type: "aws:SecurityGroup", properties: {name: moves, vpcId: "${blue.id}"}}
+`,
+		edits: []string{"first-use", "second-use", "blue.id", "green.id"},
+		check: func(t *testing.T, run replaced) {
+			run.wantOps(t, "stays", deleteFirst...)
+			run.wantOps(t, "moves", createFirst...)
+			const named = "Action=DescribeSecurityGroups&Filter.1.Name=group-name&Filter.1.Value.1="
+			wantText(t, "moto's group that stays", r.query(t, "ec2", named+"stays"), "second-use")
+			wantEqual(t, "the VPCs of moto's group that moves",
+				elements(t, r.query(t, "ec2", named+"moves"), "vpcId"), []string{run.after.Named("green").ID})
+		},
+	}
+}
+
 func (r awsRegion) lifecyclePolicy() replacement {
 	return replacement{
 		name: "order-4 a repository's one lifecycle policy",
@@ -202,6 +225,11 @@ func (r awsRegion) natGateway(subnets []string) replacement {
   nat: {type: "aws:NatGateway", properties: {allocationId: "${address.id}", subnetId: ` + subnets[0] + `}}
 `,
 		edits: []string{subnets[0], subnets[1]},
+		// AWS frees the address when its gateway is deleted. Moto never does, so the test frees it beforehand.
+		meanwhile: func(t *testing.T) {
+			association := elements(t, r.query(t, "ec2", "Action=DescribeAddresses"), "associationId")[0]
+			r.query(t, "ec2", "Action=DisassociateAddress&AssociationId="+association)
+		},
 		check: func(t *testing.T, run replaced) {
 			run.wantOps(t, "nat", deleteFirst...)
 			gateways := r.query(t, "ec2", "Action=DescribeNatGateways&Filter.1.Name=state&Filter.1.Value.1=available")

@@ -74,6 +74,18 @@ func testKubernetesReplacements(t *testing.T, cluster stack.Kubernetes) {
 			},
 		},
 		replacement{
+			name: "a move to another namespace creates first",
+			resources: `
+  moved: {type: "kubernetes:SecretV1", properties: {metadata: {name: moved, namespace: kube-public}}}
+`,
+			edits: []string{"kube-public", "default"},
+			check: func(t *testing.T, run replaced) {
+				run.wantOps(t, "moved", createFirst...)
+				wantEqual(t, "the old secret", cluster.Get(t, "/api/v1/namespaces/kube-public/secrets/moved"), "")
+				wantText(t, "the new secret", cluster.Get(t, objects+"secrets/moved"), `"name":"moved"`)
+			},
+		},
+		replacement{
 			name: "a name that the server generates creates first",
 			resources: `
   generated:

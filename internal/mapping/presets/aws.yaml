@@ -1,7 +1,7 @@
 # What the AWS provider's schema does not say about the order of a replacement.
 #
-# A type needs no entry if its id or a top-level `name` already shows its key, as with aws_eks_node_group and
-# aws_lambda_permission. A required name is listed with `region`, since another region may reuse it.
+# A key of several attributes counts only if the program sets the first. The others say where that one is unique:
+# a name is listed with `region`, since another region may reuse it.
 resources:
   # Pulumi's own AWS package always deletes these first, and programs rely on that. The new object of each would
   # collide with the old one, or take its place and then be deleted with it.
@@ -63,21 +63,23 @@ resources:
 
   # The unique name is under another attribute than `name`.
   aws_cloudwatch_composite_alarm: {uniqueNames: [[alarm_name, region]]}
-  aws_cloudwatch_event_target: {uniqueNames: [[rule, event_bus_name, target_id, region]]}
+  aws_cloudwatch_event_target: {uniqueNames: [[target_id, rule, event_bus_name, region]]}
   aws_cloudwatch_metric_alarm: {uniqueNames: [[alarm_name, region]]}
   aws_codedeploy_deployment_config: {uniqueNames: [[deployment_config_name, region]]}
   aws_codedeploy_deployment_group: {uniqueNames: [[deployment_group_name, app_name, region]]}
-  aws_db_instance: {uniqueNames: [identifier]}
-  aws_efs_file_system: {uniqueNames: [creation_token]}
+  aws_db_instance: {uniqueNames: [[identifier, region]]}
+  aws_efs_file_system: {uniqueNames: [[creation_token, region]]}
   aws_eks_fargate_profile: {uniqueNames: [[fargate_profile_name, cluster_name, region]]}
+  aws_eks_node_group: {uniqueNames: [[node_group_name, cluster_name, region]]}
   aws_elasticache_cluster: {uniqueNames: [[cluster_id, region]]}
   aws_elasticache_replication_group: {uniqueNames: [[replication_group_id, region]]}
   aws_elasticsearch_domain: {uniqueNames: [[domain_name, region]]}
   aws_iam_openid_connect_provider: {uniqueNames: [url]}
   aws_iam_service_linked_role: {uniqueNames: [[aws_service_name, custom_suffix]]}
   aws_iam_virtual_mfa_device: {uniqueNames: [virtual_mfa_device_name]}
-  aws_key_pair: {uniqueNames: [key_name]}
+  aws_key_pair: {uniqueNames: [[key_name, region]]}
   aws_lambda_function: {uniqueNames: [[function_name, region]]}
+  aws_lambda_permission: {uniqueNames: [[statement_id, function_name, qualifier, region]]}
   aws_mq_broker: {uniqueNames: [[broker_name, region]]}
   aws_msk_cluster: {uniqueNames: [[cluster_name, region]]}
   aws_msk_replicator: {uniqueNames: [[replicator_name, region]]}
@@ -85,8 +87,12 @@ resources:
   aws_opensearch_domain: {uniqueNames: [[domain_name, region]]}
   aws_s3_bucket: {uniqueNames: [bucket]}
 
+  # The name is unique only in a parent, which the id does not show. A move to another parent can create first.
+  aws_security_group: {uniqueNames: [[name, vpc_id, region]]}
+
   # The key is a place in a parent, which the id does not show, or shows among other text.
   aws_alb_listener: {uniqueNames: [[load_balancer_arn, port]]}
+  aws_alb_listener_rule: {uniqueNames: [[priority, listener_arn]]}
   aws_api_gateway_base_path_mapping: {uniqueNames: [[domain_name, domain_name_id, base_path, region]]}
   aws_api_gateway_gateway_response: {uniqueNames: [[rest_api_id, response_type]]}
   aws_api_gateway_integration_response: {uniqueNames: [[rest_api_id, resource_id, http_method, status_code]]}
@@ -101,6 +107,7 @@ resources:
   aws_eks_pod_identity_association: {uniqueNames: [[cluster_name, namespace, service_account, region]]}
   aws_lambda_function_url: {uniqueNames: [[function_name, qualifier, region]]}
   aws_lb_listener: {uniqueNames: [[load_balancer_arn, port]]}
+  aws_lb_listener_rule: {uniqueNames: [[priority, listener_arn]]}
   aws_network_acl_rule: {uniqueNames: [[network_acl_id, rule_number, egress]]}
   aws_route:
     uniqueNames: [[route_table_id, destination_cidr_block, destination_ipv6_cidr_block, destination_prefix_list_id]]
@@ -159,7 +166,7 @@ resources:
 
   # An address, a device or a gateway has one holder at a time, so the old holder must let go first.
   aws_eip_association: {uniqueNames: [allocation_id, public_ip]}
-  aws_instance: {uniqueNames: [private_ip]}
+  aws_instance: {uniqueNames: [[private_ip, subnet_id]]}
   aws_internet_gateway_attachment: {uniqueNames: [internet_gateway_id, vpc_id]}
   aws_nat_gateway: {uniqueNames: [allocation_id]}
   aws_nat_gateway_eip_association: {uniqueNames: [allocation_id]}
