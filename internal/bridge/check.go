@@ -49,7 +49,7 @@ func (p *Provider) Check(ctx context.Context, req CheckRequest) (Checked, error)
 	if err == nil && replacing {
 		err = c.prepareReplacement(ctx, inputs, before)
 	}
-	failures, err := c.failures(err, inputs)
+	failures, err := c.failures(err)
 	return Checked{Inputs: c.keepWriteOnly(inputs), Failures: failures}, err
 }
 

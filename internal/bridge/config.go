@@ -56,14 +56,36 @@ func (p *Provider) CheckConfig(ctx context.Context, urn string, oldInputs, input
 		_, isGiven := inputs[name]
 		f := c.member.Object.ByName(name)
 		switch {
-		case isGiven && prop.HasSecret(v):
-			stored[name] = prop.Hide(inputs[name])
+		case isGiven:
+			stored[name] = markLike(inputs[name], v)
 		case !isGiven && f != nil && f.Rule.ForceNew && !f.Rule.Omit:
 			stored[name] = v // Unless it is stored, a change of the environment that it came from would go unseen.
 		}
 	}
-	failures, err := c.failures(errors.Join(err, c.refusePlaceholderIDs(inputs)), stored)
+	failures, err := c.failures(errors.Join(err, c.refusePlaceholderIDs(inputs)))
 	return Checked{Inputs: stored, Failures: failures}, err
+}
+
+// markLike makes a given value secret where its prepared form is. The engine drops
+// a mark that CheckConfig puts on a whole object, so an object's members are marked instead.
+func markLike(given, prepared any) any {
+	members, isObject := given.(prop.Map)
+	switch {
+	case !prop.HasSecret(prepared):
+		return given
+	case !isObject:
+		return prop.Hide(given)
+	}
+	_, isWhollySecret := prepared.(prop.Secret)
+	marked := make(prop.Map, len(members))
+	for name, member := range members {
+		like := prepared
+		if !isWhollySecret {
+			like = prop.As[prop.Map](prepared)[name]
+		}
+		marked[name] = markLike(member, like)
+	}
+	return marked
 }
 
 // DiffConfig compares two configs. A change replaces the provider, and with

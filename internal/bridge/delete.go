@@ -45,11 +45,7 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	}
 	c.updateRecord(func(r *record) { r.deleted, r.prior = true, nil })
 
-	err = p.verifyAll(ctx, deletion, survivors)
-	if verifyElsewhere := p.options.VerifyElsewhere; verifyElsewhere != nil {
-		err = errors.Join(err, verifyElsewhere(ctx, deletion))
-	}
-	return err
+	return errors.Join(p.verifyAll(ctx, deletion, survivors), p.options.Peers.Verify(ctx, deletion))
 }
 
 // loadForDelete reads a state that cannot be trusted, since it may name the object wrongly.

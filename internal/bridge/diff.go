@@ -102,17 +102,22 @@ func (c *call) changes(plan *lifecycle.Plan, prior priorState, change Change) (c
 	for _, u := range undrawn {
 		notes = append(notes, located(u.Path, display(u.Old)+" => "+display(u.New)+" (set by the provider)"))
 	}
-	if prior.isRead && !c.member.Refresh {
+	if prior.isRead && !c.member.Refresh && explainByRead(changes, change) {
 		notes = append(notes, errReadFirst.Error())
 	}
-	for i, entry := range changes {
-		// After a failed update the outputs can show the wanted value already, and the engine would draw "b => b".
-		wanted := entry.Path.Get(change.Inputs)
-		if prior.isRead && wanted != nil && prop.Equal(entry.Path.Get(change.Old.Outputs), wanted) {
-			changes[i].FromInputs = true
-		}
-	}
 	return changes, notes
+}
+
+// explainByRead reports whether some of the changes come of a read, and not of an edit of the program. After a failed
+// update the outputs can show the wanted value already, so it has the engine draw those changes from the old inputs.
+func explainByRead(changes []diff.Change, change Change) (comeOfRead bool) {
+	for i, entry := range changes {
+		wanted := entry.Path.Get(change.Inputs)
+		isShown := wanted != nil && prop.Equal(entry.Path.Get(change.Old.Outputs), wanted)
+		changes[i].FromInputs = entry.FromInputs || isShown
+		comeOfRead = comeOfRead || isShown || prop.Equal(entry.Path.Get(change.Old.Inputs), wanted)
+	}
+	return comeOfRead
 }
 
 func display(v any) string {

@@ -2,8 +2,10 @@ package bridge
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
@@ -66,10 +68,7 @@ func (c *call) explain(err error) error {
 }
 
 // failures sorts an error into the problems with the user's inputs and the rest.
-//
-// The engine prints the program's own value of the property that a failure names, and hides it only if
-// the program made it secret. So a failure names no property where the prepared inputs hold a secret.
-func (c *call) failures(err error, prepared prop.Map) (failures []Failure, rest error) {
+func (c *call) failures(err error) (failures []Failure, rest error) {
 	seen := map[string]bool{}
 	for _, part := range lifecycle.Split(err) {
 		f, isFailure := c.asFailure(part)
@@ -81,11 +80,32 @@ func (c *call) failures(err error, prepared prop.Map) (failures []Failure, rest 
 			continue
 		}
 		seen[f.Error()] = true
-		if len(f.Path) > 0 && prop.HasSecret(f.Path[:1].Get(prepared)) {
+		if !f.Missing && wouldPrintSensitive(c.member.Object, f.Path) {
 			failures = append(failures, Failure{Reason: located(f.Path, f.Reason)})
 		} else {
 			failures = append(failures, Failure{Property: f.Path.String(), Reason: f.Reason})
 		}
 	}
 	return failures, rest
+}
+
+// wouldPrintSensitive reports whether naming a property in a failure could show a sensitive value. The engine prints
+// the program's own value of a top-level property that is named, and hides it only if the program made it secret.
+// A property that the schema lacks may be a misspelt password.
+func wouldPrintSensitive(o *mapping.Object, path prop.Path) bool {
+	if len(path) != 1 {
+		return false
+	}
+	f := o.ByName(path[0].(string))
+	return f == nil || hasSensitive(f, map[*mapping.Object]bool{})
+}
+
+// hasSensitive looks into each nested object once, since the deepest schemas repeat a few of them thousands of times.
+func hasSensitive(f *mapping.Field, seen map[*mapping.Object]bool) bool {
+	inner := f.Object()
+	if f.Secret || inner == nil || seen[inner] {
+		return f.Secret
+	}
+	seen[inner] = true
+	return slices.ContainsFunc(inner.Fields, func(f *mapping.Field) bool { return hasSensitive(f, seen) })
 }

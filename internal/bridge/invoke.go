@@ -23,7 +23,7 @@ func (p *Provider) Invoke(ctx context.Context, token string, args prop.Map) (pro
 	}
 	args, config, err := c.checkArguments(ctx, args)
 	if err != nil {
-		failures, err := c.failures(err, nil) // The engine does not print an argument's value.
+		failures, err := c.failures(err)
 		return nil, failures, err
 	}
 

@@ -48,6 +48,7 @@ func (c *call) idKey(object Object) key {
 
 // keepLive notes an object that was there before this run. An earlier run may have left its predecessor to be deleted.
 func (c *call) keepLive(object *liveObject) {
+	c.provider.options.Peers.Join()
 	c.provider.records.live.put(object, keyOf("", "urn", c.urn), c.idKey(object.Old))
 }
 
@@ -58,6 +59,7 @@ func (c *call) keepCreated(req CreateRequest, object Object, r record) {
 	if r.replacing && r.existingID != "" {
 		keys = append(keys, c.idKey(Object{ID: r.existingID, Outputs: r.existing}))
 	}
+	c.provider.options.Peers.Join()
 	change := Change{Resource: req.Resource, Old: object, Inputs: req.Inputs}
 	c.provider.records.live.put(&liveObject{Change: change, created: true}, keys...)
 }

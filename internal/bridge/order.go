@@ -8,6 +8,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // order returns the order that a change would have as a replacement.
@@ -21,9 +22,8 @@ func (c *call) order(plan *lifecycle.Plan, inputs prop.Map) replacement.Order {
 		change.IdentityType = c.terraform.Identity.Type
 	}
 	convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
-		isName := s.Field.AutoName != nil || len(s.Path) == 1 && s.Field.Attr.Name == "name"
 		switch {
-		case !isName || s.Value == nil:
+		case s.Value == nil || !isName(s, tf.Text(tf.Get(plan.Prior.Value, "id"))):
 		case naming.IsRenewed(inputs, s.Path):
 			change.Regenerated = append(change.Regenerated, c.dottedPath(s.Path))
 		case !isInList(s.Path): // The name of an item in a list is not the object's own.
@@ -32,6 +32,18 @@ func (c *call) order(plan *lifecycle.Plan, inputs prop.Map) replacement.Order {
 		return s.Value
 	})
 	return replacement.Decide(change)
+}
+
+// isName reports whether a property names the object. The name in a
+// block does so only if the id ends in it, as the name in a Kubernetes object's metadata does.
+func isName(s convert.Slot, id string) bool {
+	switch {
+	case s.Field.AutoName != nil:
+		return true
+	case s.Field.Attr.Name != "name":
+		return false
+	}
+	return len(s.Path) == 1 || len(s.Path) == 2 && strings.HasSuffix("/"+id, "/"+prop.As[string](s.Value))
 }
 
 func isInList(path prop.Path) bool {

@@ -27,8 +27,17 @@ type Options struct {
 	Log func(severity Severity, urn, text string)
 	// Secrets learns every secret that passes. The caller redacts messages and errors with it.
 	Secrets *secrets.Redactor
-	// VerifyElsewhere, if set, has the run's other provider instances call [Provider.Verify].
-	VerifyElsewhere func(context.Context, Deletion) error
+	// Peers may be nil for a provider that takes no steps.
+	Peers Peers
+}
+
+// Peers are the other instances of this provider in the same run. After a new release of the
+// provider, the engine has the new instance create a replacement and the old instance delete its predecessor.
+type Peers interface {
+	// Join makes this instance known to the others, since it has objects that their deletes could harm.
+	Join()
+	// Verify has each of the others call [Provider.Verify].
+	Verify(context.Context, Deletion) error
 }
 
 // Provider is one instance of a provider, with one config.

@@ -16,6 +16,9 @@ func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 	if err != nil {
 		return nil, err
 	}
+	if req.GetTok() == verifyToken {
+		return &pulumirpc.InvokeResponse{}, s.peers.answer(ctx, provider, args)
+	}
 	result, failures, err := provider.Invoke(ctx, req.GetTok(), args)
 	return &pulumirpc.InvokeResponse{Return: prop.Encode(result), Failures: s.encodeFailures(failures)}, err
 }

@@ -69,6 +69,7 @@ func Run(ctx context.Context, options Options, args []string, stdout io.Writer) 
 // Serve answers calls until ctx is done, and then closes s.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer s.Close()
+	s.peers.address = listener.Addr()
 	g := s.GRPC()
 	go func() {
 		<-ctx.Done()

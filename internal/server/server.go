@@ -32,6 +32,7 @@ type Server struct {
 	secrets secrets.Redactor
 	logger  logger
 	opening interrupter
+	peers   peers
 
 	mu         sync.Mutex
 	projectDir string
@@ -46,6 +47,7 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{options: options}
 	s.logger.secrets = &s.secrets
+	s.peers.engineAddress = s.logger.engineAddress
 	return s
 }
 
@@ -59,6 +61,7 @@ func (s *Server) Close() {
 	if s.source != nil {
 		s.source.Close()
 	}
+	s.peers.leave()
 	s.logger.close()
 }
 
@@ -74,7 +77,7 @@ func (s *Server) provider(ctx context.Context, request decoder) (*bridge.Provide
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.bridge == nil {
-		s.bridge = bridge.New(src, bridge.Options{Log: s.logger.log, Secrets: &s.secrets})
+		s.bridge = bridge.New(src, bridge.Options{Log: s.logger.log, Secrets: &s.secrets, Peers: &s.peers})
 	}
 	return s.bridge, nil
 }

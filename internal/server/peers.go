@@ -1,0 +1,119 @@
+package server
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/trestle-dev/trestle/internal/bridge"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/install"
+)
+
+// verifyToken is the function by which one plugin process asks another to verify its objects.
+const verifyToken = "trestle:internal:verify"
+
+// peers finds the other plugin processes of a run, which the engine does not tell of. Each has an empty
+// file, named for its address, in a folder that is named for the engine's address. The folder is in the user's cache.
+type peers struct {
+	address       net.Addr // this process's; nil if it does not listen
+	engineAddress func() string
+
+	mu     sync.Mutex
+	joined string // this process's file, once it has one
+}
+
+// dir returns the folder of this run, or nothing if there is no engine or no cache.
+func (p *peers) dir() string {
+	cache, err := install.CacheDir()
+	if err != nil || p.engineAddress() == "" {
+		return ""
+	}
+	return filepath.Join(cache, "runs", fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.engineAddress()))))
+}
+
+// Join does nothing if the cache cannot be written. The next refresh then finds what a delete has harmed.
+func (p *peers) Join() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.joined != "" || p.address == nil {
+		return
+	}
+	dir := p.dir()
+	if dir == "" {
+		return
+	}
+	p.joined = filepath.Join(dir, url.QueryEscape(p.address.String()))
+	if os.MkdirAll(dir, 0o700) == nil {
+		_ = os.WriteFile(p.joined, nil, 0o600)
+	}
+}
+
+func (p *peers) leave() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.joined != "" {
+		_ = os.Remove(p.joined)
+		_ = os.Remove(filepath.Dir(p.joined)) // It goes with the last process.
+		p.joined = ""
+	}
+}
+
+// Verify asks each of the other processes.
+func (p *peers) Verify(ctx context.Context, deletion bridge.Deletion) error {
+	keys := make([]any, len(deletion.Keys))
+	for i, key := range deletion.Keys {
+		keys[i] = key
+	}
+	request := &pulumirpc.InvokeRequest{
+		Tok: verifyToken, Args: prop.Encode(prop.Map{"engine": p.engineAddress(), "id": deletion.ID, "keys": keys}),
+	}
+	files, _ := os.ReadDir(p.dir()) // There is no folder unless a process has joined.
+	var errs []error
+	for _, file := range files {
+		address, err := url.QueryUnescape(file.Name())
+		if err == nil && (p.address == nil || address != p.address.String()) {
+			errs = append(errs, ask(ctx, address, request))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// ask passes over an address that a killed process has left behind, where nothing or something else answers.
+func ask(ctx context.Context, address string, request *pulumirpc.InvokeRequest) error {
+	conn, err := dialLocal(address)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	_, err = pulumirpc.NewResourceProviderClient(conn).Invoke(ctx, request)
+	if status.Code(err) != codes.DataLoss {
+		return nil
+	}
+	return errors.New(status.Convert(err).Message())
+}
+
+// answer verifies this process's objects for another process of the same run.
+func (p *peers) answer(ctx context.Context, provider *bridge.Provider, args prop.Map) error {
+	if prop.As[string](args["engine"]) != p.engineAddress() {
+		return nil
+	}
+	deletion := bridge.Deletion{ID: prop.As[string](args["id"])}
+	for _, key := range prop.As[[]any](args["keys"]) {
+		deletion.Keys = append(deletion.Keys, prop.As[string](key))
+	}
+	if err := provider.Verify(ctx, deletion); err != nil {
+		return status.Error(codes.DataLoss, err.Error())
+	}
+	return nil
+}
