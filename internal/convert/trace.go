@@ -93,7 +93,7 @@ func SecretTexts(v any) (texts []string) {
 	for node, secret := range prop.Nodes(v) {
 		switch node := node.(type) {
 		case string:
-			if secret && node != Withheld {
+			if secret && node != Withheld && node != MissingID {
 				texts = append(texts, node)
 			}
 		case float64:

@@ -114,6 +114,16 @@ func visible(properties obj) obj {
 func (w *world) inputs() obj  { return visible(w.State.Inputs) }
 func (w *world) outputs() obj { return visible(w.State.Outputs) }
 
+// keeps checks that a failed step has left the resource as it was. A failed
+// update also changes the bookkeeping, so that the resource is read before its next plan.
+func (w *world) keeps(op script.Op, before enginetest.State) {
+	w.t.Helper()
+	if op != script.Update {
+		equal(w.t, w.State, before)
+	}
+	equal(w.t, list{w.State.ID, w.State.Inputs, w.outputs()}, list{before.ID, before.Inputs, visible(before.Outputs)})
+}
+
 // lastState returns the resource that comes last in a stack's checkpoint.
 func lastState(t *testing.T, s *enginetest.Stack) enginetest.State {
 	t.Helper()

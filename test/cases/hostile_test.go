@@ -85,6 +85,10 @@ func TestHostileReplies(t *testing.T) {
 				err := command()
 				failed(t, err)
 				w.calm(err)
+				if op == script.Update {
+					w.keeps(op, created)
+					return
+				}
 				equal(t, list{w.State.ID, w.State.Outputs}, list{created.ID, created.Outputs})
 			})
 		}

@@ -45,11 +45,11 @@ func TestLoss(t *testing.T) {
 	scenario(t, "loss-2", func(t *testing.T) {
 		w := newWorld(t, box(block{"a": num, "b": num}))
 		w.up(enginetest.Create, obj{"a": 1, "b": 1})
-		before, next := w.State.Outputs, obj{"a": 2, "b": 2}
+		before, next := w.State, obj{"a": 2, "b": 2}
 
 		w.provider.On(script.Update, refuse("locked"))
 		failed(t, errOf(w.tryUp(next)), "locked")
-		equal(t, w.State.Outputs, before)
+		w.keeps(script.Update, before)
 
 		w.provider.On(script.Update, func(_ script.Call, r *script.Reply) { r.State["b"], r.Error = 1, "b is stuck" })
 		failed(t, errOf(w.tryUp(next)), "b is stuck")
@@ -70,7 +70,7 @@ func TestLoss(t *testing.T) {
 				w.provider.On(op, func(_ script.Call, r *script.Reply) { r.Fail = status.Error(code, "the line went dead") })
 				w.State = state
 				failed(t, command(), "the line went dead")
-				equal(t, w.State, state)
+				w.keeps(op, state)
 			}
 			w.provider.On(op, nil)
 		}
@@ -196,10 +196,10 @@ func TestLoss(t *testing.T) {
 		failed(t, errOf(w.tryUp(obj{})))
 		w.provider.On(script.Create, nil)
 		w.up(enginetest.Create, obj{})
-		created := w.State.Outputs
+		created := w.State
 		w.provider.On(script.Update, gone)
 		failed(t, errOf(w.tryUp(obj{"size": 1})))
-		equal(t, w.State.Outputs, created)
+		w.keeps(script.Update, created)
 	})
 
 	scenario(t, "a create that fails before it has an id is still recorded", func(t *testing.T) {

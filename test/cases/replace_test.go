@@ -30,9 +30,15 @@ func TestReplace(t *testing.T) {
 		for _, key := range []string{"name", "label"} {
 			w := newWorld(t, uniqueBox(key))
 			w.up(enginetest.Create, obj{key: "alpha", "zone": "a"})
+			if key != "name" { // Nothing tells that a label is a key, until a create collides.
+				failed(t, errOf(w.tryUp(obj{key: "alpha", "zone": "b"})), "already exists", "deleteBeforeReplace")
+				w.applied(script.Create)
+				w.goal.DeleteBeforeReplace = new(true)
+			}
 			w.up(enginetest.Replace, obj{key: "alpha", "zone": "b"})
 			w.applied(script.Delete, script.Create)
 
+			w.goal.DeleteBeforeReplace = nil
 			w.up(enginetest.Replace, obj{key: "beta", "zone": "c"})
 			w.applied(script.Create, script.Delete)
 

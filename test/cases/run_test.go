@@ -193,7 +193,7 @@ func TestKilledProvider(t *testing.T) {
 				if !regexp.MustCompile("exited|crashed|killed").MatchString(err.Error()) {
 					t.Errorf("the error does not say that the provider died: %v", err)
 				}
-				equal(t, w.State, command.state)
+				w.keeps(step, command.state)
 			})
 		}
 	}

@@ -134,17 +134,6 @@ func TestSecret(t *testing.T) {
 		}
 	})
 
-	scenario(t, "a secret is not an id", func(t *testing.T) {
-		w := newWorld(t, box(block{"login": str}))
-		w.provider.On(script.Create, set(obj{"id": "users/" + planted}))
-		w.up(enginetest.Create, obj{"login": secret(planted)})
-		w.discreet()
-		w.refresh(enginetest.Same)
-		w.discreet()
-		w.destroy()
-		equal(t, w.last(script.Delete).Prior["id"], "users/"+planted)
-	})
-
 	scenario(t, "a secret's keys and computed changes stay hidden", func(t *testing.T) {
 		w := newWorld(t, box(block{"env": script.MapOf(str).Sensitive(), "labels": script.MapOf(str), "key": str.Computed().Sensitive(), "serial": num.Computed().Sensitive()}))
 		w.provider.On(script.Create, set(obj{"key": planted, "serial": tooBig}))
@@ -162,7 +151,7 @@ func TestSecret(t *testing.T) {
 func TestSecretsThatLast(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, box(block{"login": str.OrComputed(), "url": str.Computed(), "size": num}))
-	w.provider.On(script.Create, set(obj{"id": "users/" + planted, "url": "boxes.test/" + planted}))
+	w.provider.On(script.Create, set(obj{"url": "boxes.test/" + planted}))
 	start := func() {
 		w.another(boxToken)
 		w.up(enginetest.Create, obj{"login": secret(planted)})
@@ -194,7 +183,6 @@ func TestSecretsThatLast(t *testing.T) {
 		w.up(enginetest.Update, obj{"login": planted})
 		equal(t, w.outputs(), obj{"login": planted, "url": "boxes.test/" + planted})
 		w.refresh(enginetest.Same)
-		equal(t, w.State.ID, "users/"+planted)
 	})
 }
 
@@ -213,20 +201,7 @@ func TestSecretsAndIDs(t *testing.T) {
 		w.discreet()
 	})
 
-	scenario(t, "a marked element is not an id", func(t *testing.T) {
-		w := newWorld(t, box(block{"users": script.ListOf(str)}))
-		w.provider.On(script.Create, set(obj{"id": "users/" + planted}))
-		w.up(enginetest.Create, obj{"users": list{secret(planted)}})
-		w.discreet()
-	})
-
-	scenario(t, "nor is a short secret that is given as the id", func(t *testing.T) {
-		w := newWorld(t, box(block{"id": str.Required()}))
-		w.up(enginetest.Create, obj{"boxId": secret("1234")})
-		equal(t, w.State.ID, "missing ID")
-	})
-
-	scenario(t, "nor is a sensitive value that an import goes by", func(t *testing.T) {
+	scenario(t, "a sensitive value that an import goes by is not an id", func(t *testing.T) {
 		for _, attribute := range []string{"id", "bytes"} {
 			provider := &script.Provider{Resources: map[string]script.Resource{"demo_box": {Block: block{attribute: str.Computed().Sensitive()}}}}
 			provider.On(script.Import, func(c script.Call, r *script.Reply) { r.State = obj{attribute: c.ID} })

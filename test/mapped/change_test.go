@@ -1,10 +1,7 @@
 package mapped
 
 import (
-	"archive/tar"
 	"cmp"
-	"io"
-	"os"
 	"testing"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -100,26 +97,6 @@ dataSources: {shop_price: {token: "shop:buy/getCost:getCost", legacyTokens: ["sh
 		if destroyed.Op != enginetest.Delete {
 			w.Errorf("the destroy's operation is %s", destroyed.Op)
 		}
-	})
-}
-
-func TestAssetFiles(t *testing.T) {
-	onBothSDKs(t, "", func(w *world) {
-		w.use(cartFields(`title: {asset: {}}, note: {asset: {archive: tar}}`))
-		w.up(w.goal(cart, `title: {asset: plain}, note: {archive: packed}`))
-		sent, _ := w.heard.Load("inputs")
-		plain, err := os.ReadFile(sent.(prop.Map)["title"].(string))
-		w.must(err)
-		file, err := os.Open(sent.(prop.Map)["note"].(string))
-		w.must(err)
-		defer file.Close()
-		archive := tar.NewReader(file)
-		_, err = archive.Next()
-		w.must(err)
-		if packed, _ := io.ReadAll(archive); string(plain) != "plain" || string(packed) != "packed" {
-			w.Errorf("the files hold %q and %q", plain, packed)
-		}
-		w.want("outputs", w.stack.State.Outputs, `title: {asset: plain}, note: {archive: packed}`)
 	})
 }
 

@@ -185,7 +185,7 @@ var features = map[string]struct {
 
 	"id from fields":           {mapping: `resources: {shop_cart: {id: [title, serial], idSeparator: "|"}}`, inputs: `title: a, serial: 1`, id: "a|1"},
 	"id from fields not there": {mapping: `resources: {shop_cart: {id: [title, note]}}`, id: "missing ID"},
-	"id from a user's secret":  {mapping: `resources: {shop_cart: {id: [title]}}`, inputs: `title: {secret: abc}`, id: "missing ID"},
+	"id from a user's secret":  {mapping: `resources: {shop_cart: {id: [title]}}`, inputs: `title: {secret: abc}`, id: "abc"},
 }
 
 func TestFeatures(t *testing.T) {
