@@ -41,7 +41,6 @@ type Case struct {
 	// Identity gives the resource an identity: see identity.go.
 	Identity bool `json:"identity"`
 	// UpgradeAfter, if set, is the number of inputs after which the provider has a new release: see release.go.
-	// A refresh comes first under that release. If no input is left, the destroy does.
 	UpgradeAfter int `json:"upgradeAfter"`
 }
 
@@ -113,13 +112,19 @@ func (c Case) steps() []step {
 		}
 		add(up, input)
 		last = input
+		if holds(input, fail) {
+			add(refresh, last)
+		}
 	}
 	if last == nil {
 		return steps
 	}
+	upgraded = c.UpgradeAfter > 0
 	add(refresh, last)
 	add(up, last)
-	upgraded = c.UpgradeAfter > 0
+	if holds(last, fail) {
+		add(refresh, last)
+	}
 	add(destroy, nil)
 	return steps
 }

@@ -41,6 +41,9 @@ func Compare(c Case, openTofu, trestle Transcript) string {
 		if b.Len() > 0 {
 			return fmt.Sprintf("step %d (%s: %s)\n%s", i+1, want.action, want.verdict, &b)
 		}
+		if leavesDoubt(c, want) {
+			break
+		}
 	}
 	return ""
 }

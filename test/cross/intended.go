@@ -11,8 +11,8 @@ import (
 //
 //   - Pulumi does not read before it plans. OpenTofu runs with -refresh=false, and a refresh is a
 //     step of its own under both.
-//   - Trestle reads state from another release of the provider before it plans. A case that changes
-//     release has a refresh next.
+//   - Trestle does read state that is from a failed step or another release of the provider. A refresh
+//     follows each input that fails and each change of release, so that both cores have read it.
 //   - OpenTofu has no resource identities. The provider checks those itself: see identity.go.
 //   - Trestle may create a replacement before it deletes. Cases run with deleteBeforeReplace.
 //   - Pulumi plans afresh once values are known, where OpenTofu keeps to the action of its first
@@ -70,6 +70,15 @@ func refusedOnlyByOpenTofu(c Case, openTofu, trestle outcome) bool {
 	planned := slices.ContainsFunc(openTofu.calls, func(call string) bool { return strings.HasPrefix(call, "plan ") })
 	return len(c.Ignore) > 0 && openTofu.verdict == failed && !planned &&
 		trestle.verdict != failed && trestle.verdict != "create"
+}
+
+// leavesDoubt reports whether the step is an update that failed on SDKv2, which returns the planned values whatever
+// it got done. OpenTofu believes them. Trestle probes them and applies them again, so later steps cannot be compared.
+func leavesDoubt(c Case, openTofu outcome) bool {
+	isUpdate := func(call string) bool {
+		return strings.HasPrefix(call, "apply prior={") && strings.Contains(call, " planned={")
+	}
+	return c.SDK == SDKv2 && openTofu.verdict == failed && slices.ContainsFunc(openTofu.calls, isUpdate)
 }
 
 // maySkip reports whether Trestle may leave out a call that OpenTofu makes.

@@ -215,7 +215,7 @@
   upgradeAfter: 2
   inputs: [{size: 1, zone: a}, {size: 1, zone: b}, {size: 2, zone: b}]
 
-- name: destroyed-by-a-new-release
+- name: legacy-new-release
   sdk: sdkv2
   schema: {size: number, url: string computed}
   identity: true
