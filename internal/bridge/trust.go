@@ -31,18 +31,24 @@ func (c *call) trusted() convert.Provenance {
 	return convert.Provenance{Writer: writerOf(c.provider.source.Release, c.member.Schema.Checksum, publicConfig)}
 }
 
+// trustFacts are what the decision to read an object rests on.
+type trustFacts struct {
+	writer     string // of the state; empty if a step failed, or if Trestle did not write it
+	stepFailed bool   // in this run, and an error hook is retrying it
+	alwaysRead bool   // the mapping or a preset asks for that
+	refreshed  bool   // the engine has had the object read in this run
+}
+
+// needsRead takes the writer that a step would record now.
+func (f trustFacts) needsRead(writer string) bool {
+	return f.writer != writer || f.stepFailed || f.alwaysRead && !f.refreshed
+}
+
 // mustRead reports whether the provider has to read an object before its state is used.
 func (c *call) mustRead(prior priorState) bool {
 	r := c.record()
-	switch {
-	case prior.isRead:
-		return false
-	case r.failed != nil: // An error hook retries an update with the state from before the failure.
-		return true
-	case prior.Writer != c.trusted().Writer:
-		return true
-	}
-	return c.member.Refresh && !r.wasRead
+	facts := trustFacts{writer: prior.Writer, stepFailed: r.failed != nil, alwaysRead: c.member.Refresh, refreshed: r.wasRead}
+	return !prior.isRead && facts.needsRead(c.trusted().Writer)
 }
 
 // read returns the state as the provider finds it now.
@@ -92,23 +98,31 @@ func swap(state tf.Value, others tf.Object) (swapped tf.Value, replaced tf.Objec
 	return object, replaced
 }
 
-// unconfirmedBy returns the attributes of which a failed update does not tell whether it changed them,
-// each with the value that the returned state does not have.
+// failedUpdate is what is known of an update that ended in an error.
+type failedUpdate struct {
+	prior, planned, returned tf.Value
+
+	answered bool // the provider replied, with or without a state
+	legacy   bool // the provider is built on SDKv2
+}
+
+// unconfirmed returns the attributes of which the update does not tell whether it
+// changed them, each with the value that the recorded state does not have.
 //
 // SDKv2 returns the planned values with its error, whatever it got done. A provider that was killed
 // returns nothing. Any other answer is taken at its word.
-func unconfirmedBy(t *tf.Type, plan *lifecycle.Plan, returned tf.Value, answered bool) tf.Object {
-	if answered && (!plan.IsLegacy() || returned == nil) {
+func (u failedUpdate) unconfirmed(t *tf.Type) tf.Object {
+	if u.answered && (!u.legacy || u.returned == nil) {
 		return nil
 	}
 	unconfirmed := tf.Object{}
 	for _, a := range t.Attrs {
-		prior, planned := tf.Get(plan.Prior.Value, a.Name), tf.Get(plan.Planned.Value, a.Name)
+		prior, planned := tf.Get(u.prior, a.Name), tf.Get(u.planned, a.Name)
 		switch {
 		case !a.IsInput() || !tf.IsKnown(planned) || tf.Equal(prior, planned):
-		case !answered:
+		case !u.answered:
 			unconfirmed[a.Name] = planned
-		case tf.Equal(tf.Get(returned, a.Name), planned):
+		case tf.Equal(tf.Get(u.returned, a.Name), planned):
 			unconfirmed[a.Name] = prior
 		}
 	}

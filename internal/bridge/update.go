@@ -101,7 +101,10 @@ func (c *call) failUpdate(ctx context.Context, change Change, plan *lifecycle.Pl
 		return applyErr
 	}
 	_, answered := errors.AsType[lifecycle.Diagnostic](applyErr)
-	unconfirmed := unconfirmedBy(c.member.Schema.Type, plan, returned.Value, answered)
+	unconfirmed := failedUpdate{
+		prior: plan.Prior.Value, planned: plan.Planned.Value, returned: returned.Value,
+		answered: answered, legacy: plan.IsLegacy(),
+	}.unconfirmed(c.member.Schema.Type)
 	if returned.Value == nil {
 		returned = plan.Prior
 	}
