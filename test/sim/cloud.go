@@ -151,12 +151,12 @@ func (c *cloud) delete(o object) error {
 	return nil
 }
 
-// lastWrite returns the latest event for any object with this label.
-func (c *cloud) lastWrite(label string) (event, bool) {
+// lastEvent returns the latest event that matches, or the zero event.
+func (c *cloud) lastEvent(matches func(event) bool) event {
 	for _, e := range slices.Backward(c.log) {
-		if e.object.label() == label {
-			return e, true
+		if matches(e) {
+			return e
 		}
 	}
-	return event{}, false
+	return event{}
 }

@@ -1,5 +1,11 @@
 package sim
 
+import (
+"slices"
+
+"github.com/trestle-dev/trestle/internal/enginetest"
+)
+
 // exception excuses the breaches that one limit of Pulumi's engine causes, and that no plugin could prevent.
 type exception struct {
 	name string
@@ -8,7 +14,33 @@ type exception struct {
 	excuses func(*round, Violation) bool
 }
 
-var exceptions = []exception{}
+var exceptions = []exception{
+	{
+		name:    "failed-delete",
+		limit:   "A failed delete records no progress.",
+		excuses: goneByFailedDelete,
+	},
+	{
+		name:    "failed-create",
+		limit:   "A create that fails without returning an object leaves the old object's state as it was",
+		excuses: overwrittenByLostCreate,
+	},
+	{
+		name:    "pending-delete",
+		limit:   "An old object that a failed run left behind is deleted only at the end of the next run",
+		excuses: blockedByPendingDelete,
+	},
+	{
+		name:    "retried-update",
+		limit:   "After an error hook has retried an update with success, the next run shows one more update.",
+		excuses: keptErrorsOfRetriedUpdate,
+	},
+	{
+		name:    "renamed-in-plan",
+		limit:   "A saved plan fails if a resource is renamed and deleted first in the same run.",
+		excuses: deletedUnderFormerName,
+	},
+}
 
 // exceptionFor returns the name of the exception that excuses a breach, or nothing.
 func (r *round) exceptionFor(v Violation) string {
@@ -18,4 +50,53 @@ func (r *round) exceptionFor(v Violation) string {
 		}
 	}
 	return ""
+}
+
+// lastEffect returns the latest write to the resource's objects that had an effect.
+func (r *round) lastEffect(label string) event {
+	return r.cloud.lastEvent(func(e event) bool { return e.object.label() == label && e.done })
+}
+
+// goneByFailedDelete: the state still has an object that a delete removed before it failed. Only a refresh can tell.
+func goneByFailedDelete(r *round, v Violation) bool {
+	last := r.lastEffect(v.Label)
+	return v.Kind == objectMissing && last.op == "delete" && last.failed
+}
+
+// overwrittenByLostCreate: a replacement's create overwrote the old object, and its reply was lost. The state has the
+// old values, so a program that goes back to them sees no change.
+func overwrittenByLostCreate(r *round, v Violation) bool {
+	last := r.lastEffect(v.Label)
+	return (v.Kind == wrongValue || v.Kind == objectMissing) && last.op == "create" && last.unanswered && last.overwrote != 0
+}
+
+// blockedByPendingDelete: a program goes back to the key of an old object, whose delete comes after every create.
+func blockedByPendingDelete(r *round, v Violation) bool {
+	resource := r.run.resource(v.Label)
+	if v.Kind != noWayOut || resource == nil || !r.update.said(v.Label, alreadyExists) {
+		return false
+	}
+	obstacle := r.cloud.obstacle(v.Type, r.given(*resource))
+	return obstacle != nil && slices.ContainsFunc(r.state, func(e entry) bool {
+		return e.PendingDelete && e.standsFor(r.cloud, obstacle.serial)
+	})
+}
+
+// keptErrorsOfRetriedUpdate: the engine stores the first attempt's errors, and updates whatever has errors.
+func keptErrorsOfRetriedUpdate(r *round, v Violation) bool {
+	stored := current(r.state, v.Label)
+	return v.Kind == neverSettles && stored != nil && len(stored.InitErrors) > 0 &&
+		r.update.said(v.Label, "retrying update") && slices.Equal(v.steps, []enginetest.Op{enginetest.Update})
+}
+
+// deletedUnderFormerName: the plan has the delete under the resource's new name, and the step has the former one.
+func deletedUnderFormerName(r *round, v Violation) bool {
+	if v.Kind != planViolated || !r.update.failedWith("delete-replaced is not allowed by the plan: no steps") {
+		return false
+	}
+	return slices.ContainsFunc(r.run.Resources, func(resource Resource) bool {
+		stored := current(r.before.state, resource.Label)
+		renamed := stored != nil && stored.Name != programName(resource.Label, resource.Renames)
+		return renamed && slices.Contains(r.preview.steps(resource.Label), deleteFirst)
+	})
 }

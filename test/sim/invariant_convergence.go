@@ -102,7 +102,9 @@ func leftToDo(preview outcome) (violations []Violation) {
 	for _, resource := range preview.program.Resources {
 		if steps := preview.steps(resource.Label); len(steps) > 0 {
 			// What comes after it may have steps only because this one's outputs are unknown.
-			return []Violation{breach(neverSettles, resource, "the next preview has %v", steps)}
+			violation := breach(neverSettles, resource, "the next preview has %v", steps)
+			violation.steps = steps
+			return []Violation{violation}
 		}
 	}
 	return nil

@@ -127,7 +127,7 @@ func (r *round) whyMissing(resource Resource) Kind {
 }
 
 func (r *round) whyWrong(resource Resource, path string, want any) Kind {
-	last, _ := r.cloud.lastWrite(resource.Label)
+	last := r.cloud.lastEvent(func(e event) bool { return e.object.label() == resource.Label })
 	stateClaimsIt := want != nil && at(current(r.state, resource.Label).stored, path) == want
 	if last.op == "update" && last.failed && !last.unanswered && stateClaimsIt {
 		return FailedUpdateForgotten

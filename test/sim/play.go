@@ -3,6 +3,8 @@ package sim
 import (
 	"fmt"
 	"strings"
+
+"github.com/trestle-dev/trestle/internal/enginetest"
 )
 
 // Violation is a breach of one of the five invariants.
@@ -13,6 +15,9 @@ type Violation struct {
 	Detail      string
 	// Run counts from 1. A breach in the retries after a run counts towards that run.
 	Run int
+
+	// steps are those that should not have been, if the breach is about steps.
+	steps []enginetest.Op
 }
 
 // Kind is a way to breach an invariant. It begins with the invariant's number.
