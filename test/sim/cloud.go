@@ -128,6 +128,11 @@ func assign(typ string, given values, serial int) values {
 	return v
 }
 
+// blank is what a type that resets has in place of an object.
+func blank(typ, label string) *object {
+	return &object{typ: typ, values: assign(typ, values{"label": label}, 0)}
+}
+
 // etag is an output that an update can change.
 func etag(v values) string { return "etag-" + text(v, "size") }
 

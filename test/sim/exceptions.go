@@ -1,9 +1,9 @@
 package sim
 
 import (
-"slices"
+	"slices"
 
-"github.com/trestle-dev/trestle/internal/enginetest"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 )
 
 // exception excuses the breaches that one limit of Pulumi's engine causes, and that no plugin could prevent.

@@ -42,6 +42,10 @@ func (r *round) checkMatch() (violations []Violation) {
 
 func (r *round) mismatches(resource Resource, found *object, sound map[string]*object) (violations []Violation) {
 	if found == nil {
+		// A program that sets nothing is matched by an object that was reset.
+		if tempers[resource.Type].resets && len(r.mismatches(resource, blank(resource.Type, resource.Label), sound)) == 0 {
+			return nil
+		}
 		return []Violation{breach(r.whyMissing(resource), resource, "the cloud has no object for it")}
 	}
 	if found.unfinished {

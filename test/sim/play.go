@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-"github.com/trestle-dev/trestle/internal/enginetest"
+	"github.com/trestle-dev/trestle/internal/enginetest"
 )
 
 // Violation is a breach of one of the five invariants.

@@ -104,7 +104,7 @@ func (p *provider) read(call script.Call, reply *script.Reply, _ Effect) error {
 	typ := typeOf(call)
 	found := p.cloud.find(typ, call.Prior)
 	if found == nil && tempers[typ].resets {
-		found = &object{typ: typ, values: assign(typ, values{"label": call.Prior["label"]}, 0)}
+		found = blank(typ, text(call.Prior, "label"))
 	}
 	p.answer(reply, found)
 	return nil

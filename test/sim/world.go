@@ -57,6 +57,7 @@ func (w *world) prepare(run Run) Run {
 	w.release = max(w.release, run.Release)
 	run.Release = w.release
 	run.Resources = withoutDanglingReferences(run.Resources)
+	w.giveUpImports(run)
 	if run.Tidy {
 		w.tidy()
 	}
@@ -108,6 +109,16 @@ func (w *world) makeByHand(r Resource) {
 	}
 	made, _, _ := w.cloud.create(r.Type, given, false) // Nothing is in its way, since the label is new.
 	w.imports[r.Label] = made.serial
+}
+
+// giveUpImports counts an object as a stray if the program has stopped importing it before it was adopted.
+func (w *world) giveUpImports(run Run) {
+	for _, o := range w.cloud.objects {
+		r := run.resource(o.label())
+		if w.imports[o.label()] == o.serial && (r == nil || !r.Import) && !w.recorded(o) {
+			w.strays[o.serial] = true
+		}
+	}
 }
 
 // importIDs returns the ids for the import option. The user takes the option out once its object is gone.
