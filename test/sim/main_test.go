@@ -12,5 +12,12 @@ func TestMain(m *testing.M) {
 	linked.RouteLogs(packageName, os.Stderr)
 	// The heap is small and short-lived, so by default the collector would take much of the time.
 	debug.SetGCPercent(300)
+
+	cache, err := os.MkdirTemp("", "sim")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(cache)
+	os.Setenv("TRESTLE_CACHE_DIR", cache)
 	m.Run()
 }

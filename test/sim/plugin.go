@@ -34,11 +34,30 @@ func InProcess(file *mapping.File, start func() *script.Provider) enginetest.Plu
 		return source.Open(ctx, new(*file), install.Provider{Type: file.Name, Version: file.Version}, dial)
 	}
 	options := server.Options{Plugin: spec.Plugin{Name: file.Name, Version: file.Version}, Open: open}
-	serve := func(ctx context.Context, listener net.Listener) error {
-		return server.New(options).Serve(ctx, listener)
+	serveNew := func(ctx context.Context, listener net.Listener) error {
+		return serve(ctx, server.New(options), listener)
 	}
-	return enginetest.Plugin{Name: file.Name, Version: file.Version, Serve: serve}
+	return enginetest.Plugin{Name: file.Name, Version: file.Version, Serve: serveNew}
 }
+
+// serve answers the engine in memory. It also listens on a port, since the plugins of one run call one another.
+func serve(ctx context.Context, plugin *server.Server, engine net.Listener) error {
+	port, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	forPeers := plugin.GRPC()
+	defer forPeers.Stop()
+	go func() { _ = forPeers.Serve(port) }()
+	return plugin.Serve(ctx, reachableAt{Listener: engine, address: port.Addr()})
+}
+
+type reachableAt struct {
+	net.Listener
+	address net.Addr
+}
+
+func (r reachableAt) Addr() net.Addr { return r.address }
 
 // The connection to a provider is sized for a dozen small calls. That of a linked-in provider is sized for
 // the largest schemas, and making one for each run would take a fifth of the simulation's time.
