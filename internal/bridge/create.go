@@ -59,13 +59,27 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 	if err != nil {
 		return Object{}, err
 	}
-	if r.replacing && !r.deleted && object.ID == r.existingID && object.ID != convert.MissingID {
-		// Deleting the old object may delete this one, which is then made again. No call
-		// in this run could save its new outputs, so the next run begins by reading them.
+	if r.replacing && !r.deleted && c.mayHaveOverwritten(ctx, r, object.ID, created) {
+		// Deleting the old object may delete this one. No call in this run
+		// could record that, or its new outputs, so the next run begins with a read.
 		object.RefreshBeforeUpdate = true
 	}
 	c.keepCreated(req, object, r)
 	return object, nil
+}
+
+// mayHaveOverwritten reports whether a replacement's new object may have taken the place of the old one.
+// A route that is put again gets a new id, and a read of the old route then finds the new one, or nothing.
+func (c *call) mayHaveOverwritten(ctx context.Context, r record, id string, created lifecycle.Instance) bool {
+	if id == r.existingID && id != convert.MissingID {
+		return true
+	}
+	old, err := c.loadOnce(ctx, r.existingID, r.existing)
+	if err != nil {
+		return true
+	}
+	found, err := c.terraform.Quiet().Read(ctx, old.Instance)
+	return err != nil || found.Value == nil || tf.Equal(tf.Get(found.Value, "id"), tf.Get(created.Value, "id"))
 }
 
 func (c *call) planCreate(ctx context.Context, inputs prop.Map) (*lifecycle.Plan, error) {

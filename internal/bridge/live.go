@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -17,7 +18,8 @@ type liveObject struct {
 	Change       // Old is the object as the stack now records it
 	created bool // by this run
 
-	verifying sync.Mutex // two deletes that run at once must not both repair it
+	exposed   atomic.Bool // a delete that could harm it has begun
+	verifying sync.Mutex  // two deletes that run at once must not both repair it
 }
 
 // key is something that two objects of one type have in common when they may be the same remote object.

@@ -54,8 +54,10 @@ func (p *Provider) observe(ctx context.Context, deletion Deletion) (survivors []
 		if err != nil {
 			return nil, err
 		}
-		// For an older object the record has to serve, since an earlier run's delete may have done the damage.
-		if object.created {
+		// The record has to serve if an earlier delete may have done the damage already:
+		// one in an earlier run, or a failed attempt that an error hook now retries.
+		wasExposed := object.exposed.Swap(true)
+		if object.created && !wasExposed {
 			if read, err := s.read(ctx); err == nil && read.Value != nil {
 				s.intact = read
 			}
