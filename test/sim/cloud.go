@@ -31,6 +31,8 @@ type event struct {
 	done, failed bool
 	// unanswered says that the provider's reply was lost.
 	unanswered bool
+	// replacedBefore says that a delete was for an old object whose replacement had been created.
+	replacedBefore bool
 }
 
 // cloud holds the objects, and a log of the writes to them.

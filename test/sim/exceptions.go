@@ -58,9 +58,10 @@ func (r *round) lastEffect(label string) event {
 }
 
 // goneByFailedDelete: the state still has an object that a delete removed before it failed. Only a refresh can tell.
+// The delete of a replaced object is no excuse: the engine repeats it, and the plugin can then look after the new one.
 func goneByFailedDelete(r *round, v Violation) bool {
 	last := r.lastEffect(v.Label)
-	return v.Kind == objectMissing && last.op == "delete" && last.failed
+	return v.Kind == objectMissing && last.op == "delete" && last.failed && !last.replacedBefore
 }
 
 // overwrittenByLostCreate: a replacement's create overwrote the old object, and its reply was lost. The state has the

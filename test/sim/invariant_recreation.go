@@ -46,7 +46,7 @@ func (r *round) mustReplace(resource Resource) bool {
 	if r.update.given[resource.Label] == nil {
 		return false
 	}
-	return r.fixedInputChanged(resource) || r.replacementRequested(resource) || r.createFailed(resource)
+	return r.fixedInputChanged(resource) || r.replacementRequested(resource) || r.createFailed(resource.Label)
 }
 
 // differs reports whether an input differs from the state, or from the object if that has come apart from the state.
@@ -78,8 +78,8 @@ func (r *round) replacementRequested(resource Resource) bool {
 }
 
 // createFailed reports whether the resource's object came of a create that did not report success.
-func (r *round) createFailed(resource Resource) bool {
-	found := current(r.before.state, resource.Label).object(r.before.cloud)
+func (r *round) createFailed(label string) bool {
+	found := current(r.before.state, label).object(r.before.cloud)
 	return found != nil && slices.ContainsFunc(r.before.cloud.log, func(e event) bool {
 		return e.op == "create" && e.failed && e.object.serial == found.serial
 	})
@@ -98,7 +98,9 @@ func (r *round) mustDeleteFirst(resource Resource) bool {
 func (r *round) takenAlong(label string) bool {
 	// A resource that the program has dropped can still be a link in the chain.
 	return slices.ContainsFunc(r.history.labels(), func(above string) bool {
-		if !r.replacedAlong[dependency{label, above}] {
+		// The engine takes along any dependent that is due for replacement, as one is whose create failed.
+		forces, depends := r.replacedAlong[dependency{label, above}]
+		if !depends || !forces && !r.createFailed(label) {
 			return false
 		}
 		resource := r.run.resource(above)

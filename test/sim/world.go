@@ -27,7 +27,7 @@ type world struct {
 	imports map[string]int
 	// strays has the serials of the objects that the user knows to be outside the state.
 	strays map[int]bool
-	// replacedAlong has, for each resource, those whose delete-first has ever been able to take it along.
+	// replacedAlong has every dependency that there has been. It is true if a delete-first takes the dependent along.
 	replacedAlong map[dependency]bool
 }
 
@@ -83,9 +83,8 @@ func (r Run) refreshesEverything() bool { return r.Refresh && len(r.Target) == 0
 func (w *world) noteDependencies(r Resource) {
 	w.replacedAlong[dependency{r.Label, r.Parent}] = true
 	w.replacedAlong[dependency{r.Label, r.ReplaceWith}] = true
-	if slices.Contains(r.ReplaceOnChanges, "link") {
-		w.replacedAlong[dependency{r.Label, r.references()["link"].label}] = true
-	}
+	link := dependency{r.Label, r.references()["link"].label}
+	w.replacedAlong[link] = w.replacedAlong[link] || slices.Contains(r.ReplaceOnChanges, "link")
 }
 
 // tidy removes the strays, and reports whether there were any.
@@ -160,6 +159,9 @@ func (w *world) preview(run Run) outcome {
 func (w *world) update(run Run, plan []byte) (outcome, error) {
 	faults := slices.DeleteFunc(slices.Clone(run.Faults), func(f Fault) bool { return f.InPreview })
 	result := w.operate((*enginetest.Stack).Up, run, faults, enginetest.Options{Plan: plan})
+	for i, e := range result.writes {
+		result.writes[i].replacedBefore = slices.Contains(result.steps(e.object.label()), enginetest.DeleteReplaced)
+	}
 	states, err := w.stack.Resources()
 	w.state = entries(states)
 	return result, err
