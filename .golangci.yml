@@ -38,7 +38,7 @@ linters:
     misspell:
       ignore-rules: [cancelled, cancelling]
     depguard:
-      # Imports point down this list: server, pkgschema and diff, convert, mapping, lifecycle, upstream, install,
+      # Imports point down this list: server, pkgschema and diff, secrets, convert, mapping, lifecycle, upstream, install,
       # then tf and prop. A rule's "deny" closes the module, and its "allow" opens the layers below.
       rules:
         tf:
@@ -116,6 +116,15 @@ linters:
             - github.com/trestle-dev/trestle/internal/terraform/upstream
             - github.com/trestle-dev/trestle/internal/terraform/tf
             - github.com/trestle-dev/trestle/internal/pulumi/prop
+        secrets:
+          list-mode: lax
+          files: ["**/internal/secrets/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/convert
+            - github.com/trestle-dev/trestle/internal/mapping
+            - github.com/trestle-dev/trestle/internal/terraform/tf
+            - github.com/trestle-dev/trestle/internal/pulumi/prop
         diff:
           list-mode: lax
           files: ["**/internal/bridge/diff/**", "!$test"]
@@ -135,6 +144,7 @@ linters:
             - "**/internal/server/**"
             - "**/internal/pulumi/spec/**"
             - "**/internal/bridge/diff/**"
+            - "**/internal/secrets/**"
             - "**/internal/convert/**"
             - "**/internal/mapping/**"
             - "**/internal/terraform/lifecycle/**"

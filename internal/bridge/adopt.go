@@ -8,6 +8,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/secrets"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
@@ -41,8 +42,8 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 		return Adopted{}, p.Redact(c.explain(err))
 	}
 	o := c.member.Object
-	marked := from.outputs(o, instance.Value)
-	p.options.Secrets.Learn(marked)
+	marked := c.markState(from.outputs(o, instance.Value))
+	c.learn(marked)
 
 	wanted := func(f *mapping.Field, v tf.Value) bool {
 		// Only the program can keep a value secret that the schema does not.
@@ -50,7 +51,7 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 		return from.Wanted(v) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
 	}
 	inputs, flaws := c.smallestInputs(ctx, instance, marked, minimal.Extras{Defining: true, Wanted: wanted})
-	outputs, err := c.outputs(ctx, convert.Record{Instance: instance, Secrets: []prop.Map{marked, inputs}})
+	outputs, err := c.outputs(ctx, convert.Record{Instance: instance}, inputs, marked)
 	if err != nil {
 		return Adopted{}, p.Redact(err)
 	}
@@ -72,24 +73,10 @@ func (a Adoptee) outputs(o *mapping.Object, upgraded tf.Value) prop.Map {
 	outputs, texts := new(convert.Converter).Show(o, upgraded, nil), slices.Clone(a.Secrets)
 	for _, path := range a.Sensitive {
 		if at := o.PulumiPath(path); len(at) > 0 && at.Get(outputs) != nil {
-			outputs = hideAt(outputs, at).(prop.Map)
+			outputs = secrets.MarkAt(outputs, at)
 		} else { // The upgrade has moved it.
 			texts = append(texts, prop.Path(path).Get(a.State))
 		}
 	}
-	return convert.Conceal(o, outputs, outputs, prop.Map{"": prop.Hide(texts)})
-}
-
-// hideAt marks a part of v that is there. It changes v.
-func hideAt(v any, path prop.Path) any {
-	if len(path) == 0 {
-		return prop.Hide(v)
-	}
-	switch v := v.(type) {
-	case prop.Map:
-		v[path[0].(string)] = hideAt(v[path[0].(string)], path[1:])
-	case []any:
-		v[path[0].(int)] = hideAt(v[path[0].(int)], path[1:])
-	}
-	return v
+	return secrets.Mark(o, outputs, nil, outputs, prop.Map{"": prop.Hide(texts)})
 }

@@ -58,9 +58,7 @@ func (p *Provider) newCall(urn string, member *mapping.Member, given ...prop.Map
 
 // newCallAs lets the class differ from the member's own, since listing a resource type has a schema of its own.
 func (p *Provider) newCallAs(class upstream.Class, urn string, member *mapping.Member, given ...prop.Map) (*call, error) {
-	for _, properties := range given {
-		p.options.Secrets.Learn(properties)
-	}
+	p.options.Secrets.Learn(member.Object, p.configSecrets(), given...)
 	terraform, err := p.source.Core.Member(class, member.TFName)
 	if err != nil {
 		return nil, err

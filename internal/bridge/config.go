@@ -11,6 +11,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/bridge/replacement"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/secrets"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
@@ -20,6 +21,8 @@ type providerConfig struct {
 	inputs prop.Map
 	value  tf.Object
 	public string // the settings that are not secret, as JSON
+
+	secrets *secrets.Config
 }
 
 // engineKeys are among a provider's inputs without being its config.
@@ -141,6 +144,7 @@ func (p *Provider) Configure(ctx context.Context, urn string, inputs prop.Map) e
 		return c.explain(err)
 	}
 	config.public = c.publicConfig(config.inputs)
+	config.secrets = secrets.NewConfig(c.member.Object, config.inputs)
 	p.config.Store(&config)
 	p.records.reset()
 	p.logged.Clear()
@@ -188,6 +192,7 @@ func (c *call) providerConfig(ctx context.Context, inputs prop.Map) (config prov
 	if err != nil {
 		return config, err
 	}
+	c.learn(config.inputs) // The hook may have added a secret.
 	config.value, err = c.config(config.inputs)
 
 	errs := lifecycle.Split(err)

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/secrets"
 	"github.com/trestle-dev/trestle/internal/source"
@@ -50,7 +49,7 @@ func (p *Provider) Settings(keys []string) (prop.Map, error) {
 		return nil, err
 	}
 	config := p.config.Load()
-	all := convert.Conceal(c.member.Object, c.converter.Show(c.member.Object, config.value, nil), config.inputs)
+	all := c.mark(c.converter.Show(c.member.Object, config.value, nil), config.inputs)
 	maps.DeleteFunc(all, func(name string, _ any) bool { return !slices.Contains(keys, name) })
 	return all, nil
 }

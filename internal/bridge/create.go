@@ -92,11 +92,11 @@ func (c *call) planCreate(ctx context.Context, inputs prop.Map) (*lifecycle.Plan
 
 // recordCreate returns the object that a create has made, or a [PartialError] with it if anything failed.
 func (c *call) recordCreate(ctx context.Context, created lifecycle.Instance, inputs prop.Map, applyErr error) (Object, error) {
-	state := convert.Record{Instance: created, Secrets: []prop.Map{inputs}}
+	state := convert.Record{Instance: created}
 	if applyErr == nil {
 		state.Provenance = c.trusted()
 	}
-	outputs, outputsErr := c.outputs(ctx, state)
+	outputs, outputsErr := c.outputs(ctx, state, inputs)
 	id, idErr := c.id(ctx, created.Value, inputs, outputs, "")
 	object := Object{ID: id, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
 	err := errors.Join(applyErr, outputsErr, idErr)
@@ -106,7 +106,7 @@ func (c *call) recordCreate(ctx context.Context, created lifecycle.Instance, inp
 	if !fitsInError(outputs) {
 		// What is left is enough to delete the object, and a tainted object is never updated.
 		state.Instance, state.Provenance = c.shrink(created), convert.Provenance{}
-		object.Outputs, _ = c.outputs(ctx, state)
+		object.Outputs, _ = c.outputs(ctx, state, inputs)
 	}
 	return Object{}, c.partial(object, err)
 }

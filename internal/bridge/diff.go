@@ -131,15 +131,20 @@ func display(v any) string {
 // rewrites returns the changes that need no apply, but an update all the same, since only an update saves
 // outputs: a value has become secret or ceased to be, or the state has moved to another type.
 func (c *call) rewrites(prior priorState, change Change) (changes []diff.Change) {
-	if !prior.moved && !prop.HasSecret(change.Inputs) && !prop.HasSecret(change.Old.Inputs) {
+	hasSecret := prop.HasSecret(change.Inputs) || prop.HasSecret(change.Old.Inputs) ||
+		c.provider.configSecrets().HasSecret()
+	if !prior.moved && !hasSecret {
 		return nil
 	}
 	o := c.member.Object
-	outputs := convert.Conceal(o, new(convert.Converter).Show(o, prior.Value, change.Old.Outputs), change.Inputs)
+	outputs := c.markState(new(convert.Converter).Show(o, prior.Value, change.Old.Outputs), change.Inputs)
 	lasting := c.lastingSecrets(change, prior.Value)
+	// A copy of a secret that is stored in the clear is worth an update too. The incumbent's outputs are left as
+	// they are, so that a stack which moves over previews clean, and a hook's outputs cannot be compared.
+	repairsCopies := convert.IsOwn(change.Old.Outputs) && c.member.Rule.Outputs == nil
 	for _, f := range o.Fields {
 		old, now := change.Old.Outputs[f.Name], outputs[f.Name]
-		becomesSecret := prop.HasSecret(change.Inputs[f.Name]) && prop.Exposes(old, now)
+		becomesSecret := (repairsCopies || prop.HasSecret(change.Inputs[f.Name])) && prop.Exposes(old, now)
 		wasSecret := prop.HasSecret(change.Old.Inputs[f.Name]) && prop.HasSecret(old)
 		becomesPlain := wasSecret && !prop.HasSecret([]any{now, change.Inputs[f.Name], lasting[f.Name]})
 		if becomesSecret || becomesPlain || prior.moved && !prop.Equal(old, now) {
@@ -147,11 +152,6 @@ func (c *call) rewrites(prior priorState, change Change) (changes []diff.Change)
 		}
 	}
 	return changes
-}
-
-// lastingSecrets marks the outputs that a change to this value must leave secret, though its inputs may not say so.
-func (c *call) lastingSecrets(change Change, value tf.Value) prop.Map {
-	return convert.Lasting(c.member.Object, change.Old.Outputs, value, change.Old.Inputs, change.Inputs)
 }
 
 func (c *call) stables(plan *lifecycle.Plan) (names []string) {

@@ -3,12 +3,12 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/secrets"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
@@ -88,9 +88,7 @@ func (c *call) idFacts(ctx context.Context, state tf.Value, inputs, outputs prop
 
 	// An id was withheld for a reason, and that may be gone from the inputs and the state by now. It is
 	// given back if its output is not secret, or if the program's inputs account for its being secret.
-	isSecretOutput := slices.ContainsFunc(convert.SecretTexts(convert.Visible(outputs)), func(text string) bool {
-		return text == facts.id
-	})
+	isSecretOutput := secrets.IsSecretValue(facts.id, outputs)
 	isAccountedFor := facts.holdsSecret
 	if c.hasWriteOnly(inputs) {
 		isAccountedFor = c.wouldKeepID(facts.id, withoutAttr(state, "id"))
@@ -125,43 +123,6 @@ func (c *call) hasWriteOnly(inputs prop.Map) (found bool) {
 		return s.Value
 	})
 	return found
-}
-
-// holdsSensitive reports whether an id holds a value of a sensitive or write-only attribute.
-func (c *call) holdsSensitive(id string, state tf.Value, inputs prop.Map) bool {
-	o := c.member.Object
-	// Only the schema's marks count here. State has no write-only values, so the inputs are needed too.
-	marked := convert.Rewrite(o, prop.Plain(inputs).(prop.Map), func(s convert.Slot) any {
-		if s.Field.Secret {
-			return prop.Hide(s.Value)
-		}
-		return s.Value
-	})
-	sensitive := []any{convert.SingleSecrets(o, marked), convert.SingleSecrets(o, new(convert.Converter).Show(o, state, nil))}
-	return c.reveals(id, sensitive, inputs)
-}
-
-// holdsSecret reports whether an id holds a secret input.
-func (c *call) holdsSecret(id string, inputs prop.Map) bool {
-	return c.reveals(id, convert.SingleSecrets(c.member.Object, inputs), inputs)
-}
-
-// reveals does not count text that the inputs or the provider's config show in the clear anyway.
-// A secret too short to be traced counts only if it is the whole id.
-func (c *call) reveals(id string, secrets any, inputs prop.Map) bool {
-	if id == "" || !prop.HasSecret(secrets) {
-		return false
-	}
-	public := []any{inputs}
-	if config := c.provider.config.Load(); config != nil {
-		public = append(public, config.inputs)
-	}
-	for node, secret := range prop.Nodes(public) {
-		if prop.As[string](node) == id && !secret {
-			return false
-		}
-	}
-	return slices.Contains(convert.SecretTexts(secrets), id) || convert.Trace(secrets, public).Reveals(id)
 }
 
 // warnOfSecretInPlannedID gives the warning about a secret in the id before the object exists, where that can be told:

@@ -23,8 +23,12 @@ func (c *call) importObject(ctx context.Context, id string) (Object, error) {
 	if err != nil || found.Value == nil {
 		return Object{}, c.explain(err)
 	}
-	outputs, outputsErr := c.outputs(ctx, convert.Record{Instance: found, Provenance: c.trusted()})
+	state := convert.Record{Instance: found, Provenance: c.trusted()}
+	outputs, outputsErr := c.outputs(ctx, state)
 	inputs, flaws := c.smallestInputs(ctx, found, outputs, minimal.Extras{})
+	if prop.HasSecret(inputs) { // Their copies must be secret now, or the first preview would show an update.
+		outputs, outputsErr = c.outputs(ctx, state, inputs)
+	}
 	c.updateRecord(func(r *record) {
 		r.wasRead, r.imported = true, &flawedImport{inputs: c.withoutWriteOnly(inputs), flaws: flaws}
 	})
@@ -53,7 +57,7 @@ func (c *call) get(ctx context.Context, id string, given prop.Map) (Object, erro
 	if err != nil || found.Value == nil {
 		return Object{}, c.explain(cmp.Or(err, importErr))
 	}
-	outputs, outputsErr := c.outputs(ctx, convert.Record{Instance: found, Provenance: c.trusted(), Secrets: []prop.Map{given}})
+	outputs, outputsErr := c.outputs(ctx, convert.Record{Instance: found, Provenance: c.trusted()}, given)
 	object, err := c.foundObject(ctx, id, found, given, outputs)
 	return object, errors.Join(outputsErr, err)
 }
@@ -146,5 +150,5 @@ func (c *call) smallestInputs(
 		flaws = append(flaws, "no inputs were found that the provider accepts, so correct them in the program: "+
 			c.explain(found.Objection).Error())
 	}
-	return convert.Conceal(o, quiet.converter.Show(o, found.Config, outputs), outputs), flaws
+	return c.mark(quiet.converter.Show(o, found.Config, outputs), outputs), flaws
 }

@@ -37,7 +37,7 @@ func (c *call) prepare(ctx context.Context, inputs, oldInputs prop.Map, namer *n
 		}
 		return v
 	})
-	c.provider.options.Secrets.Learn(prepared)
+	c.learn(prepared)
 	return prepared, errors.Join(errs...)
 }
 

@@ -3,10 +3,13 @@ package bridge
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/secrets"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
@@ -44,7 +47,13 @@ func (p *Provider) Invoke(ctx context.Context, token string, args prop.Map) (pro
 	if err == nil {
 		result, err = runHook(ctx, member.Rule.Outputs, result)
 	}
-	p.options.Secrets.Learn(result)
+	if member.Class == upstream.Ephemeral {
+		// The result is learned as one secret collection, so an argument that it only echoes stays readable in messages.
+		c.learn(args, result, prop.Map{mapping.Result: prop.Hide(slices.Collect(maps.Values(result)))})
+		result = secrets.MarkAll(result)
+	} else {
+		c.learn(args, result)
+	}
 	return result, nil, c.explain(err)
 }
 
@@ -62,13 +71,13 @@ func (c *call) checkArguments(ctx context.Context, args prop.Map) (prepared prop
 
 func (c *call) openEphemeral(ctx context.Context, config tf.Object) (prop.Map, error) {
 	value, err := c.terraform.Open(ctx, config)
-	return allSecret(c.converter.Show(c.member.Object, value, nil)), err
+	return c.converter.Show(c.member.Object, value, nil), err
 }
 
 func (c *call) readDataSource(ctx context.Context, config tf.Object, args prop.Map) (prop.Map, error) {
 	o := c.member.Object
 	value, err := c.terraform.ReadData(ctx, config)
-	result := convert.Conceal(o, c.converter.Show(o, value, nil), args)
+	result := c.mark(c.converter.Show(o, value, nil), args)
 	if o.ByName("id") == nil {
 		result["id"] = convert.MissingID
 	}
@@ -92,14 +101,7 @@ func (c *call) callFunction(ctx context.Context, config tf.Object, args prop.Map
 	}
 	result := c.converter.Show(c.member.Returns, value, nil)
 	if prop.HasSecret(args) {
-		result = allSecret(result)
+		result = secrets.MarkAll(result)
 	}
 	return result, err
-}
-
-func allSecret(m prop.Map) prop.Map {
-	for name, v := range m {
-		m[name] = prop.Hide(v)
-	}
-	return m
 }

@@ -53,15 +53,14 @@ func (c *call) refresh(ctx context.Context, old Object, timeout time.Duration) (
 	if len(read.Unconfirmed) > 0 {
 		provenance = convert.Provenance{Unconfirmed: read.Unconfirmed}
 	}
-	outputs, outputsErr := c.outputs(ctx, convert.Record{
-		Instance: read.Instance, Provenance: provenance, Old: old.Outputs, Secrets: []prop.Map{old.Inputs, old.Outputs},
-	})
+	state := convert.Record{Instance: read.Instance, Provenance: provenance, Old: old.Outputs}
+	outputs, outputsErr := c.outputs(ctx, state, old.Inputs, old.Outputs)
 	id, idErr := c.id(ctx, read.Value, old.Inputs, outputs, old.ID)
 
 	// Both sides are converted as they would be today, so that a change of shape is not taken for drift.
 	o, quiet := c.member.Object, c.converter.Quiet()
 	was := quiet.Show(o, prior.Value, old.Outputs)
-	now := convert.Conceal(o, quiet.Show(o, read.Value, old.Outputs), old.Inputs, old.Outputs)
+	now := c.markState(quiet.Show(o, read.Value, old.Outputs), old.Inputs, old.Outputs)
 	inputs := c.withoutWriteOnly(convert.Follow(o, old.Inputs, was, now))
 	return Object{ID: id, Inputs: inputs, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}, errors.Join(outputsErr, idErr)
 }

@@ -74,23 +74,24 @@ func (c *call) preload(ctx context.Context, outputs prop.Map) (wait func()) {
 }
 
 // outputs returns what the stack stores of an instance, as secret as the sources are.
-// There are outputs even if the error is not nil.
-func (c *call) outputs(ctx context.Context, state convert.Record) (prop.Map, error) {
+// The first source is the inputs. There are outputs even if the error is not nil.
+func (c *call) outputs(ctx context.Context, state convert.Record, sources ...prop.Map) (prop.Map, error) {
 	state.Of, state.Provider = c.terraform, c.provider.source.Core.Address
+	state.Mark = func(outputs prop.Map) prop.Map { return c.markState(outputs, sources...) }
 	outputs := c.converter.Outputs(c.member, state)
-	c.provider.options.Secrets.Learn(outputs)
+	c.learn(outputs)
 	if c.member.Rule.Outputs == nil {
 		return outputs, nil
 	}
 	visible := convert.Visible(outputs)
 	hooked, err := runHook(ctx, c.member.Rule.Outputs, visible)
 	maps.DeleteFunc(outputs, func(name string, _ any) bool { return visible[name] != nil })
-	maps.Copy(outputs, convert.Conceal(c.member.Object, hooked, visible))
+	maps.Copy(outputs, c.mark(hooked, visible))
 	return outputs, err
 }
 
 // plannedOutputs returns the outputs that a planned value would have, as secret as the sources are.
 func (c *call) plannedOutputs(ctx context.Context, planned tf.Value, old prop.Map, sources ...prop.Map) (prop.Map, error) {
 	o := c.member.Object
-	return runHook(ctx, c.member.Rule.Outputs, convert.Conceal(o, c.converter.Show(o, planned, old), sources...))
+	return runHook(ctx, c.member.Rule.Outputs, c.markState(c.converter.Show(o, planned, old), sources...))
 }

@@ -63,6 +63,7 @@ func (c *call) read(ctx context.Context, prior priorState, timeout time.Duration
 	if err != nil {
 		return prior, err
 	}
+	c.learnState(found.Value)
 	prior.Instance, prior.isRead = c.relocateAssets(found), true
 	prior.Unconfirmed = c.stillUnconfirmed(ctx, prior)
 	return prior, nil

@@ -68,10 +68,8 @@ func (c *call) update(ctx context.Context, req UpdateRequest) (Object, error) {
 	if err != nil {
 		return Object{}, c.failUpdate(ctx, req.Change, plan, updated, err)
 	}
-	outputs, err := c.outputs(ctx, convert.Record{
-		Instance: updated, Provenance: c.trusted(), Old: req.Old.Outputs,
-		Secrets: []prop.Map{c.withWriteOnly(req.Inputs), c.lastingSecrets(req.Change, updated.Value)},
-	})
+	state := convert.Record{Instance: updated, Provenance: c.trusted(), Old: req.Old.Outputs}
+	outputs, err := c.outputs(ctx, state, c.withWriteOnly(req.Inputs), c.lastingSecrets(req.Change, updated.Value))
 	object := Object{ID: req.Old.ID, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
 	if err != nil {
 		return Object{}, c.partialUpdate(object, err)
@@ -108,11 +106,11 @@ func (c *call) failUpdate(ctx context.Context, change Change, plan *lifecycle.Pl
 	if returned.Value == nil {
 		returned = plan.Prior
 	}
-	outputs, outputsErr := c.outputs(ctx, convert.Record{
+	state := convert.Record{
 		Instance: returned, Provenance: convert.Provenance{Unconfirmed: unconfirmed}, Old: change.Old.Outputs,
-		// Old values may still be in place, so what was secret stays so.
-		Secrets: []prop.Map{c.withWriteOnly(change.Inputs), change.Old.Outputs},
-	})
+	}
+	// Old values may still be in place, so what was secret stays so.
+	outputs, outputsErr := c.outputs(ctx, state, c.withWriteOnly(change.Inputs), change.Old.Outputs)
 	object := Object{ID: change.Old.ID, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
 	return c.partialUpdate(object, errors.Join(c.explain(applyErr), outputsErr))
 }

@@ -31,8 +31,9 @@ type Record struct {
 	Provider string            // the provider's address
 	Provenance
 
-	Old     prop.Map   // the outputs that it replaces, if any
-	Secrets []prop.Map // properties whose secrets the outputs must keep
+	Old prop.Map // the outputs that it replaces, if any
+	// Mark, if set, makes more of the outputs secret than the schema does.
+	Mark func(outputs prop.Map) prop.Map
 }
 
 // Outputs returns what a stack stores of an instance: what a program sees, and the bookkeeping.
@@ -40,7 +41,10 @@ func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
 	b := &book{Type: m.TFName, Provider: r.Provider, Writer: r.Writer, Tainted: r.Tainted}
 	w := showWalk{Converter: c, book: b}
 	object, _ := r.Value.(tf.Object)
-	outputs := Conceal(m.Object, w.object(m.Object, object, r.Old, nil, &b.layout), r.Secrets...)
+	outputs := w.object(m.Object, object, r.Old, nil, &b.layout)
+	if r.Mark != nil {
+		outputs = r.Mark(outputs)
+	}
 
 	for name, other := range r.Unconfirmed {
 		put(&b.Unconfirmed, name, tf.ToJSON(m.Schema.Type.Attr(name).Type, other))
