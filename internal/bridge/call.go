@@ -32,6 +32,7 @@ type call struct {
 	member    *mapping.Member
 	terraform *lifecycle.Member
 	converter *convert.Converter
+	given     []prop.Map // the properties that came with the call
 }
 
 // resourceCall begins a call about a resource, and learns the secrets in the properties that came with it.
@@ -63,7 +64,7 @@ func (p *Provider) newCallAs(class upstream.Class, urn string, member *mapping.M
 	if err != nil {
 		return nil, err
 	}
-	c := &call{provider: p, urn: urn, member: member, terraform: terraform}
+	c := &call{provider: p, urn: urn, member: member, terraform: terraform, given: given}
 	c.converter = &convert.Converter{
 		Assets: &p.assets,
 		Warn:   func(path prop.Path, text string) { c.warn(located(path, text)) },
@@ -75,7 +76,7 @@ func (p *Provider) newCallAs(class upstream.Class, urn string, member *mapping.M
 // quiet returns a call on the same subject that gives no warnings, for trying out what the user has not asked for.
 func (c *call) quiet() *call {
 	return &call{
-		provider: c.provider, urn: c.urn, member: c.member,
+		provider: c.provider, urn: c.urn, member: c.member, given: c.given,
 		terraform: c.terraform.Quiet(), converter: c.converter.Quiet(),
 	}
 }

@@ -3,8 +3,6 @@ package bridge
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -47,12 +45,9 @@ func (p *Provider) Invoke(ctx context.Context, token string, args prop.Map) (pro
 	if err == nil {
 		result, err = runHook(ctx, member.Rule.Outputs, result)
 	}
+	c.learnResult(result)
 	if member.Class == upstream.Ephemeral {
-		// The result is learned as one secret collection, so an argument that it only echoes stays readable in messages.
-		c.learn(args, result, prop.Map{mapping.Result: prop.Hide(slices.Collect(maps.Values(result)))})
 		result = secrets.MarkAll(result)
-	} else {
-		c.learn(args, result)
 	}
 	return result, nil, c.explain(err)
 }

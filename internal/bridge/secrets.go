@@ -1,10 +1,14 @@
 package bridge
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/secrets"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // Package secrets has the rules. This file gives them the call's schema and the provider's config.
@@ -22,9 +26,19 @@ func (c *call) learn(properties ...prop.Map) {
 	c.provider.options.Secrets.Learn(c.member.Object, c.provider.configSecrets(), properties...)
 }
 
-// learnState is learn for the sensitive values in a state or a result, as the provider gave it.
+// learnResult is learn for outputs or a function's result. A word that the call gave in the clear is no secret there.
+func (c *call) learnResult(result prop.Map) {
+	c.learn(append([]prop.Map{result}, c.given...)...)
+	if c.member.Class == upstream.Ephemeral {
+		// All of this result is secret. It is learned as one collection, so that an echoed argument stays readable.
+		all := prop.Map{"": prop.Hide(slices.Collect(maps.Values(result)))}
+		c.learn(append([]prop.Map{all}, c.given...)...)
+	}
+}
+
+// learnState is learnResult for a value as the provider gave it.
 func (c *call) learnState(state tf.Value) {
-	c.learn(new(convert.Converter).Show(c.member.Object, state, nil))
+	c.learnResult(new(convert.Converter).Show(c.member.Object, state, nil))
 }
 
 // mark makes properties as secret as the sources are. The first source is the inputs.

@@ -79,7 +79,7 @@ func (c *call) outputs(ctx context.Context, state convert.Record, sources ...pro
 	state.Of, state.Provider = c.terraform, c.provider.source.Core.Address
 	state.Mark = func(outputs prop.Map) prop.Map { return c.markState(outputs, sources...) }
 	outputs := c.converter.Outputs(c.member, state)
-	c.learn(outputs)
+	c.learnResult(outputs)
 	if c.member.Rule.Outputs == nil {
 		return outputs, nil
 	}
