@@ -129,13 +129,13 @@ func (l *layout) trim() {
 
 func (b *book) noteExact(path prop.Path, raw any) {
 	if b != nil {
-		put(&b.Exact, path.String(), raw)
+		put(&b.Exact, path.StoredKey(), raw)
 	}
 }
 
 func (b *book) noteRest(path prop.Path, raw any) {
 	if b != nil {
-		put(&b.Rest, path.String(), raw)
+		put(&b.Rest, path.StoredKey(), raw)
 	}
 }
 
@@ -146,7 +146,7 @@ func (b *book) noteType(path prop.Path, t *tf.Type, shown any) {
 	tree, _ := literal(shown, nil, nil)
 	if inferred, _ := tf.Infer(tree).(tf.Dynamic); !t.Equal(inferred.Type) {
 		spelt, _ := t.MarshalJSON()
-		put(&b.Types, path.String(), spelt)
+		put(&b.Types, path.StoredKey(), spelt)
 	}
 }
 

@@ -274,7 +274,7 @@ func literal(v any, path prop.Path, exact map[string]any) (_ any, err error) {
 	case string:
 		return tf.NewString(v), nil
 	case float64:
-		if digits, ok := exact[path.String()].(json.Number); ok && round(digits) == v {
+		if digits, ok := exact[path.StoredKey()].(json.Number); ok && round(digits) == v {
 			return digits, nil
 		}
 		return tf.FloatNumber(v)

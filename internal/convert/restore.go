@@ -3,6 +3,8 @@ package convert
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -10,8 +12,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// stateWalk turns outputs into a JSON tree, by the stored layout where that speaks
-// and by the mapping where it does not.
+// stateWalk turns outputs back into the JSON tree of the provider's state. It follows the
+// layout that was stored with them, and today's mapping where that layout says nothing.
 type stateWalk struct {
 	*Converter
 	book *book
@@ -27,14 +29,15 @@ func (w *stateWalk) object(m prop.Map, stored *layout, o *mapping.Object, path p
 		state[name] = []any{}
 	}
 	member := func(key string) {
-		f := o.Stored(key)
+		f := w.fieldOf(key, stored, o)
 		lay := stored.Fields[key]
 		if lay == nil && f != nil {
 			lay = layoutOf(f)
 		}
 		lay = cmp.Or(lay, &layout{})
 		name := cmp.Or(lay.Name, mapping.Snake(key))
-		if v := w.field(m[key], lay, f, path.With(key)); v != nil || state[name] == nil {
+		v := w.field(m[key], lay, f, path.With(key))
+		if v != nil || state[name] == nil {
 			state[name] = v
 		}
 	}
@@ -43,25 +46,47 @@ func (w *stateWalk) object(m prop.Map, stored *layout, o *mapping.Object, path p
 			member(key)
 		}
 	}
-	for key, v := range m {
-		if !isDefaultsList(key, v) {
+	// Two outputs may name one attribute after a hand edit. In a fixed order, the same one wins each time.
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		if !isDefaultsList(key, m[key]) {
 			member(key)
 		}
 	}
 	return state
 }
 
+// fieldOf returns the field whose value is stored under key, or nil.
+//
+// In state that Trestle wrote, a key means what it meant on that day. If today's mapping gives the name
+// label to display_label, a stored label still holds the attribute label. Today's names serve only
+// for state that has no layout, and for an output that was added by hand.
+func (w *stateWalk) fieldOf(key string, stored *layout, o *mapping.Object) *mapping.Field {
+	hasLayout := w.book.Format > 0
+	if !hasLayout {
+		return o.Stored(key)
+	}
+	if lay := stored.Fields[key]; lay != nil {
+		return o.ByAttr(cmp.Or(lay.Name, mapping.Snake(key)))
+	}
+	if f := o.ByAttr(mapping.Snake(key)); f != nil {
+		return f
+	}
+	return o.Stored(key)
+}
+
 func (w *stateWalk) field(v any, lay *layout, f *mapping.Field, path prop.Path) any {
 	v, _ = prop.Unwrap(v)
 	rest, hasRest := noted(w.book.Rest, path).([]any)
 	shape, flat := strings.CutPrefix(lay.Shape, string(shapeFlat))
-	switch _, isArray := v.([]any); {
+	_, isArray := v.([]any)
+	switch {
 	case v == nil && hasRest:
 		return rest
 	case v == nil:
 		return noted(w.book.Exact, path)
 	case flat && isArray && !strings.HasPrefix(shape, string(shapeList)) && shape != string(shapeDynamic):
-		return w.value(v, string(shapeList)+shape, lay, f, path) // It was stored before it was flattened.
+		// The mapping shows this list as its one item, but it was stored when the mapping did not.
+		return w.value(v, string(shapeList)+shape, lay, f, path)
 	case flat:
 		return append([]any{w.value(v, shape, lay, f, path)}, rest...)
 	}
@@ -83,14 +108,14 @@ func (w *stateWalk) value(v any, shape string, lay *layout, f *mapping.Field, pa
 		return w.dynamic(v, path)
 	case isArray:
 		if outer != shapeList && outer != 0 {
-			shape = string(outer) + shape // A list where there is none now: keep it for the provider to judge.
+			shape = string(outer) + shape // The schema has no list here now. The provider may upgrade it.
 		}
 		list := make([]any, len(items))
 		for i, item := range items {
 			list[i] = w.value(item, shape, lay, f, path.With(i))
 		}
 		return list
-	case outer == shapeList: // It was stored while it was flattened.
+	case outer == shapeList: // It was stored when the mapping showed this list as its one item.
 		return []any{w.value(v, shape, lay, f, path)}
 	case isKeyed && outer == shapeMap:
 		state := make(tf.Object, len(m))
@@ -165,7 +190,7 @@ func noted[V any](notes map[string]V, path prop.Path) (v V) {
 	if len(notes) == 0 {
 		return v
 	}
-	return notes[path.String()]
+	return notes[path.StoredKey()]
 }
 
 // reshape fits a state tree to a schema that changed without a new version: it wraps what

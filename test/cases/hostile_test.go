@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,7 +35,9 @@ func TestHostileReplies(t *testing.T) {
 	// A whole object in msgpack, but for the value of one field.
 	object := func(name, value string) tfprotov6.DynamicValue {
 		wire := "\x84"
-		for key, good := range map[string]string{"id": "\xa2k1", "size": "\x02", "body": "\xc0", "rule": "\x90"} {
+		values := map[string]string{"id": "\xa2k1", "size": "\x02", "body": "\xc0", "rule": "\x90"}
+		for _, key := range []string{"id", "body", "size", "rule"} {
+			good := values[key]
 			if key == name {
 				good = value
 			}
@@ -60,6 +63,8 @@ func TestHostileReplies(t *testing.T) {
 		"a bad dynamic type":  object("body", "\x92\xc4\x03\"x\"\x01"),
 		"a deep dynamic type": object("body", "\x92\xc5"+string([]byte{byte(len(deepType) >> 8), byte(len(deepType))})+deepType+"\x90"),
 	}
+	// An update records the attributes that it can read from these.
+	sizeIsReadable := []string{"a foreign attribute", "a huge list", "a bad dynamic type", "a deep dynamic type"}
 	up := func() error { return errOf(w.tryUp(obj{"size": 2})) }
 	// A create or an import needs a stack of its own.
 	aside := func(command func() error) func() error {
@@ -85,6 +90,10 @@ func TestHostileReplies(t *testing.T) {
 				err := command()
 				failed(t, err)
 				w.calm(err)
+				if op == script.Update && slices.Contains(sizeIsReadable, name) {
+					equal(t, list{w.State.ID, w.outputs()["size"]}, list{created.ID, 2})
+					return
+				}
 				if op == script.Update {
 					w.keeps(op, created)
 					return

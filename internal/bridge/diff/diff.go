@@ -1,7 +1,8 @@
 // Package diff presents a Terraform plan as Pulumi's detailed diff.
 //
-// The engine draws each change from the old outputs (or inputs) and the new inputs at its
-// path. So a path must be right on both sides, and a value that only the plan has cannot be drawn.
+// A detailed diff holds paths and no values. To draw "size: 1 => 2", the engine looks the path size up in
+// the old outputs (or the old inputs) and in the new inputs. So a path must be right on both sides, and
+// the engine cannot draw a value that only the plan has.
 package diff
 
 import (
@@ -43,46 +44,44 @@ type Change struct {
 	weight weight
 }
 
-// Undrawn is a known new value that is not among the inputs, such as a default.
-type Undrawn struct {
-	Path     prop.Path
-	Old, New any
-}
-
 // weight ranks changes by how much they tell the user.
 type weight int
 
 const (
 	incidental weight = iota // a computed value becomes unknown, or null becomes empty
 	provided                 // the provider changes a value of its own accord
-	asked                    // the program sets it, or did
+	asked                    // the program sets the value, or used to
 )
 
-// Changes returns the changes that say most about the plan, and for a replacement the
-// ones that say most about its cause. Lesser ones follow from those and would bury them.
+// Changes returns the changes that tell most about the plan, and for a replacement also those that tell most
+// about its cause. Lesser ones follow from these and would bury them: when the program edits size, the
+// diff names size, and not the updatedAt that becomes unknown with it.
 func Changes(p Plan) ([]Change, []Undrawn) {
 	w := walk{show: p.Show}
-	w.members(node{
+	root := node{
 		t: p.Object.Type, prior: p.Prior, planned: p.Planned, causes: p.Causes,
 		old: p.OldOutputs, oldInput: p.OldInputs, input: p.Inputs,
-	}, p.Object)
-
-	most, mostReplacing := heaviest(w.changes, false), heaviest(w.changes, true)
-	changes := slices.DeleteFunc(w.changes, func(c Change) bool {
-		return c.weight < most && (!c.Replaces || c.weight < mostReplacing)
-	})
-	if len(p.Causes) > 0 && !slices.ContainsFunc(changes, func(c Change) bool { return c.Replaces }) {
-		// The cause is in neither state: it is write-only.
-		changes = append(changes, Change{Path: p.Object.PulumiPath(p.Causes[0]), Replaces: true})
 	}
-	return changes, w.undrawn
+	w.members(root, p.Object)
+	undrawn := undrawnLeaves(p, w.changes, w.provided)
+
+	replaces := func(c Change) bool { return c.Replaces }
+	most := heaviest(w.changes)
+	mostReplacing := heaviest(slices.DeleteFunc(slices.Clone(w.changes), func(c Change) bool { return !c.Replaces }))
+	changes := slices.DeleteFunc(w.changes, func(c Change) bool {
+		explainsReplacement := c.Replaces && c.weight == mostReplacing
+		return c.weight < most && !explainsReplacement
+	})
+	if len(p.Causes) > 0 && !slices.ContainsFunc(changes, replaces) {
+		// The cause is in neither state, because it is write-only.
+		changes = append(changes, Change{Path: p.Object.PulumiPath(p.Causes[0]).Parsable(), Replaces: true})
+	}
+	return changes, undrawn
 }
 
-func heaviest(changes []Change, replacing bool) (most weight) {
+func heaviest(changes []Change) (most weight) {
 	for _, c := range changes {
-		if c.Replaces || !replacing {
-			most = max(most, c.weight)
-		}
+		most = max(most, c.weight)
 	}
 	return most
 }

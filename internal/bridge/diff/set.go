@@ -10,42 +10,44 @@ import (
 // element is a member of a set that the other side lacks.
 type element struct {
 	value tf.Value
-	shown any
-	// Its index in what the engine draws it from, and for a prior element in the old inputs; -1 if it is not there.
-	drawn, input int
+	shown any // the value as a program sees it
+	drawn int // its index in the array that the engine draws it from, or -1
+	input int // of a prior element, its index in the old inputs, or -1
 }
 
-// set pairs elements by content. By index, one insertion would change them all.
+// set pairs elements by content, because by index one insertion would change them all.
+// An element that leaves and a similar one that arrives are shown as an edit, such as rules[3].port.
 func (w *walk) set(n node, prior, planned []any) {
 	if len(n.causes) > 0 {
-		n.causes = []tf.Path{{}} // A path cannot name an element.
+		n.causes = []tf.Path{{}} // Terraform's paths cannot name an element, so each may be the cause.
 	}
-	gone := w.lacking(n, prior, planned, n.old, n.oldInput)
-	come := w.lacking(n, planned, prior, n.input, nil)
-	if drawsBetterFromInputs(n, gone, come) {
+	leaving := w.missingFrom(n, prior, planned, n.old, n.oldInput)
+	arriving := w.missingFrom(n, planned, prior, n.input, nil)
+	if drawsBetterFromInputs(n, leaving, arriving) {
 		n.old, n.fromInputs = n.oldInput, true
-		for i := range gone {
-			gone[i].drawn = gone[i].input
+		for i := range leaving {
+			leaving[i].drawn = leaving[i].input
 		}
 	}
-	if slices.ContainsFunc(slices.Concat(gone, come), func(e element) bool { return e.drawn < 0 }) {
-		return // The set is shown whole.
+	if slices.ContainsFunc(slices.Concat(leaving, arriving), func(e element) bool { return e.drawn < 0 }) {
+		return // The engine could not find that element, so the set is shown whole.
 	}
 
 	removed, added := map[int]tf.Value{}, map[int]tf.Value{}
-	for _, e := range gone {
+	for _, e := range leaving {
 		removed[e.drawn] = e.value
 	}
-	for i, j := range prop.Pair(shownOf(come), shownOf(gone)) {
-		if j >= 0 && w.edit(n, gone[j], come[i]) {
-			delete(removed, gone[j].drawn)
+	for i, j := range prop.Pair(shownOf(arriving), shownOf(leaving)) {
+		if j >= 0 && w.editedElement(n, leaving[j], arriving[i]) {
+			delete(removed, leaving[j].drawn)
 		} else {
-			added[come[i].drawn] = come[i].value
+			added[arriving[i].drawn] = arriving[i].value
 		}
 	}
 	for i := range max(len(prop.As[[]any](n.old)), len(prop.As[[]any](n.input))) {
 		_, isRemoved := removed[i]
-		if _, isAdded := added[i]; isAdded || isRemoved {
+		_, isAdded := added[i]
+		if isAdded || isRemoved {
 			c := n.child(i, i, n.t.Elem, removed[i], added[i])
 			if !isAdded {
 				c.input = nil
@@ -55,24 +57,26 @@ func (w *walk) set(n node, prior, planned []any) {
 	}
 }
 
-// edit records the changes inside one element, unless they matter and it has also
-// moved: the engine could not draw that.
-func (w *walk) edit(n node, was, now element) bool {
+// editedElement records the changes inside one element, and reports whether it did. It does not if the
+// program both edited and moved the element: the engine draws both sides of a change from one index.
+func (w *walk) editedElement(n node, was, now element) bool {
 	if n.t.Elem.Kind != tf.KindObject {
 		return false
 	}
 	c := n.child(now.drawn, now.drawn, n.t.Elem, was.value, now.value)
 	c.old, c.oldInput = prop.Item(n.old, was.drawn), prop.Item(n.oldInput, was.input)
 	trial := walk{show: w.show}
-	if trial.value(c); was.drawn != now.drawn && heaviest(trial.changes, false) == asked {
+	trial.value(c)
+	if was.drawn != now.drawn && heaviest(trial.changes) == asked {
 		return false
 	}
-	w.changes, w.undrawn = append(w.changes, trial.changes...), append(w.undrawn, trial.undrawn...)
+	w.changes = append(w.changes, trial.changes...)
+	w.provided = append(w.provided, trial.provided...)
 	return true
 }
 
-// lacking returns the items that others lacks, located in the Pulumi arrays drawn and inputs.
-func (w *walk) lacking(n node, items, others []any, drawn, inputs any) (lacked []element) {
+// missingFrom returns the items that are not among others, each with its index in the arrays drawn and inputs.
+func (w *walk) missingFrom(n node, items, others []any, drawn, inputs any) (missing []element) {
 	has := make(map[string]bool, len(others))
 	for _, other := range others {
 		has[tf.Key(n.t.Elem, other)] = true
@@ -89,15 +93,16 @@ func (w *walk) lacking(n node, items, others []any, drawn, inputs any) (lacked [
 	shown := w.show(n.t, n.f, items).([]any)
 	inDrawn, inInputs := locate(shown, prop.As[[]any](drawn)), locate(shown, prop.As[[]any](inputs))
 	for _, i := range indexes {
-		lacked = append(lacked, element{items[i], shown[i], inDrawn[i], inInputs[i]})
+		missing = append(missing, element{items[i], shown[i], inDrawn[i], inInputs[i]})
 	}
-	return lacked
+	return missing
 }
 
-// locate finds each item in an array. If the array is as long, those with nothing
-// to know them by, such as unknowns, take the places that are left.
+// locate returns the index of each item in an array, or -1. If both have the same length,
+// the items that match nothing, such as unknowns, take the places that are left.
 func locate(items, array []any) []int {
-	places, taken := prop.Pair(items, array), make([]bool, len(array))
+	places := prop.Pair(items, array)
+	taken := make([]bool, len(array))
 	for _, place := range places {
 		if place >= 0 {
 			taken[place] = true
@@ -107,18 +112,19 @@ func locate(items, array []any) []int {
 	for i, place := range places {
 		if place < 0 && len(items) == len(array) {
 			free += slices.Index(taken[free:], false)
-			places[i], taken[free] = free, true
+			places[i] = free
+			taken[free] = true
 		}
 	}
 	return places
 }
 
-// drawsBetterFromInputs reports whether to take the old side from the old inputs, where
-// an element that was edited in place has the index that it has in the new ones.
-func drawsBetterFromInputs(n node, gone, come []element) bool {
-	return len(come) > 0 && !prop.Equal(n.oldInput, n.input) &&
-		!slices.ContainsFunc(gone, func(e element) bool { return e.input < 0 }) &&
-		slices.ContainsFunc(gone, func(e element) bool { return e.input != e.drawn })
+// drawsBetterFromInputs reports whether to take the old side from the old inputs. The outputs hold a set in the
+// provider's order, but an element that the program edits in place has one index in the old and the new inputs.
+func drawsBetterFromInputs(n node, leaving, arriving []element) bool {
+	return len(arriving) > 0 && !prop.Equal(n.oldInput, n.input) &&
+		!slices.ContainsFunc(leaving, func(e element) bool { return e.input < 0 }) &&
+		slices.ContainsFunc(leaving, func(e element) bool { return e.input != e.drawn })
 }
 
 func shownOf(elements []element) []any {

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -9,13 +8,14 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
+// walk compares the prior state with the planned one, and collects the differences.
 type walk struct {
-	show    func(t *tf.Type, f *mapping.Field, v tf.Value) any
-	changes []Change
-	undrawn []Undrawn
+	show     func(t *tf.Type, f *mapping.Field, v tf.Value) any
+	changes  []Change
+	provided []providerValue
 }
 
-// node is one place in all the trees at once.
+// node is one place, such as rules[2].port, in the two Terraform states and the three Pulumi values at once.
 type node struct {
 	t              *tf.Type
 	f              *mapping.Field // nil inside a dynamic value
@@ -31,12 +31,21 @@ type node struct {
 func (n node) child(tfStep, step any, t *tf.Type, prior, planned tf.Value) node {
 	at := prop.Path{step}
 	return node{
-		t: t, f: n.f, prior: prior, planned: planned, causes: within(n.causes, tfStep),
-		path: n.path.With(step), old: at.Get(n.old), oldInput: at.Get(n.oldInput), input: at.Get(n.input), fromInputs: n.fromInputs,
+		t:          t,
+		f:          n.f,
+		prior:      prior,
+		planned:    planned,
+		causes:     within(n.causes, tfStep),
+		path:       n.path.With(step),
+		old:        at.Get(n.old),
+		oldInput:   at.Get(n.oldInput),
+		input:      at.Get(n.input),
+		fromInputs: n.fromInputs,
 	}
 }
 
-// within follows each path one step. One that has ended covers everything below it.
+// within returns the rest of each path that begins with step. A path that has
+// ended covers all that is below it: if tags forces a replacement, so does tags.owner.
 func within(paths []tf.Path, step any) (rest []tf.Path) {
 	for _, path := range paths {
 		if len(path) == 0 || path[0] == step {
@@ -58,7 +67,8 @@ func (w *walk) members(n node, o *mapping.Object) {
 			continue
 		}
 		c := n.child(step, f.Name, f.Attr.Type, prior, planned)
-		if c.f = f; f.Flatten {
+		c.f = f
+		if f.Flatten {
 			c = flatten(c)
 		}
 		w.value(c)
@@ -77,11 +87,14 @@ func flatten(n node) node {
 	prior, singlePrior := first(n.prior)
 	planned, singlePlanned := first(n.planned)
 	if singlePrior && singlePlanned && !tf.Equal(prior, planned) {
-		n.t, n.prior, n.planned, n.causes = n.t.Elem, prior, planned, within(n.causes, 0)
+		n.t = n.t.Elem
+		n.prior, n.planned = prior, planned
+		n.causes = within(n.causes, 0)
 	}
 	return n
 }
 
+// value records the changes in the parts of n, or n as a whole if no part can be named.
 func (w *walk) value(n node) {
 	if tf.Equal(n.prior, n.planned) {
 		return
@@ -95,21 +108,28 @@ func (w *walk) value(n node) {
 	}
 }
 
-// divisible reports whether the parts of n can be named. Inside a secret, even a key must not be.
+// divisible reports whether the parts of n can be named.
 func (n node) divisible() bool {
-	_, oldSecret := prop.Unwrap(n.old)
-	_, newSecret := prop.Unwrap(n.input)
-	return n.prior != nil && n.planned != nil && !tf.IsUnknown(n.planned) && n.input != nil && !oldSecret && !newSecret &&
-		(n.f == nil || !n.f.Secret && (!n.f.Flatten || n.t != n.f.Attr.Type))
+	switch {
+	case n.prior == nil || n.planned == nil || tf.IsUnknown(n.planned) || n.input == nil:
+		return false // One side has no parts.
+	case isSecret(n.old) || isSecret(n.input) || n.f != nil && n.f.Secret:
+		return false // Even the keys of a secret are secret.
+	case n.f != nil && n.f.Flatten && n.t == n.f.Attr.Type:
+		return false // The program sees one item where Terraform has this list, so it has no index.
+	}
+	return true
 }
 
 func (w *walk) parts(n node) {
 	if prior, isDynamic := n.prior.(tf.Dynamic); isDynamic {
 		priorType, priorParts := prior.Open()
-		n.t, n.planned = n.planned.(tf.Dynamic).Open()
-		if n.f, n.prior = nil, priorParts; priorType.Kind != n.t.Kind {
+		plannedType, plannedParts := n.planned.(tf.Dynamic).Open()
+		if priorType.Kind != plannedType.Kind {
 			return
 		}
+		n.t, n.f = plannedType, nil
+		n.prior, n.planned = priorParts, plannedParts
 	}
 	switch n.t.Kind {
 	case tf.KindObject, tf.KindTuple:
@@ -119,25 +139,35 @@ func (w *walk) parts(n node) {
 	case tf.KindSet:
 		w.set(n, n.prior.([]any), n.planned.([]any))
 	case tf.KindMap:
-		prior, planned := n.prior.(tf.Object), n.planned.(tf.Object)
-		keys := slices.AppendSeq(slices.Collect(maps.Keys(prior)), maps.Keys(planned))
-		slices.Sort(keys)
-		for _, k := range slices.Compact(keys) {
-			if !tf.Equal(prior[k], planned[k]) {
-				w.value(n.child(k, k, n.t.Elem, prior[k], planned[k]))
-			}
-		}
+		w.entries(n, n.prior.(tf.Object), n.planned.(tf.Object))
 	}
 }
 
-// list shows a run of items inserted or removed as just that, and anything else by position.
+// entries records the changes in a map. If one has a key that no path can name, the map is left to be shown whole.
+func (w *walk) entries(n node, prior, planned tf.Object) {
+	changed := slices.DeleteFunc(keysOfBoth(prior, planned), func(key string) bool {
+		return tf.Equal(prior[key], planned[key])
+	})
+	if slices.ContainsFunc(changed, func(key string) bool { return !prop.IsParsableKey(key) }) {
+		return
+	}
+	for _, key := range changed {
+		w.value(n.child(key, key, n.t.Elem, prior[key], planned[key]))
+	}
+}
+
+// list compares by position, except that a run of items inserted or removed is shown as just that:
+// from [a, c] to [a, b, c] is one addition. A cause of replacement goes by position, so it allows no such shift.
 func (w *walk) list(n node, prior, planned []any) {
-	start, shorter := 0, min(len(prior), len(planned))
+	shorter := min(len(prior), len(planned))
+	start := 0
 	for start < shorter && tf.Equal(prior[start], planned[start]) {
 		start++
 	}
-	if tail := shorter - start; tf.Equal(prior[len(prior)-tail:], planned[len(planned)-tail:]) && len(n.causes) == 0 {
-		prior, planned = prior[:len(prior)-tail], planned[:len(planned)-tail]
+	tail := shorter - start
+	priorEnd, plannedEnd := len(prior)-tail, len(planned)-tail
+	if len(n.causes) == 0 && tf.Equal(prior[priorEnd:], planned[plannedEnd:]) {
+		prior, planned = prior[:priorEnd], planned[:plannedEnd]
 	}
 	for i := start; i < max(len(prior), len(planned)); i++ {
 		w.value(n.child(i, i, n.t.Elem, prop.Item(prior, i), prop.Item(planned, i)))
@@ -146,38 +176,56 @@ func (w *walk) list(n node, prior, planned []any) {
 
 // whole records n as one change.
 func (w *walk) whole(n node) {
-	c := Change{Path: n.path, Replaces: len(n.causes) > 0, FromInputs: n.fromInputs, weight: asked}
-	switch {
-	case n.prior == nil || isBlank(n.prior) && n.oldInput == nil && n.input != nil && prop.IsZero(n.old):
-		c.Kind = Add
-	case n.planned == nil || isBlank(n.planned) && n.input == nil:
-		c.Kind = Delete
+	w.changes = append(w.changes, Change{
+		Path:       n.path,
+		Kind:       n.kind(),
+		Replaces:   len(n.causes) > 0,
+		FromInputs: n.fromInputs,
+		weight:     n.weight(),
+	})
+	if n.input == nil && n.kind() != Delete && !n.staysBlank() && tf.IsKnown(n.planned) {
+		w.noteProvided(n)
 	}
-	if n.input == nil {
-		bothBlank := isBlank(n.prior) && isBlank(n.planned)
-		switch {
-		case n.oldInput != nil || c.Kind == Delete && !bothBlank:
-		case bothBlank || !tf.IsKnown(n.planned):
-			c.weight = incidental
-		default:
-			c.weight = provided
-		}
-		if c.Kind != Delete && !bothBlank && tf.IsKnown(n.planned) {
-			w.note(n)
-		}
-	}
-	w.changes = append(w.changes, c)
 }
 
-func (w *walk) note(n node) {
-	u := Undrawn{n.path, w.show(n.t, n.f, n.prior), w.show(n.t, n.f, n.planned)}
-	if n.f != nil && n.f.Secret || prop.HasSecret(n.old) || prop.HasSecret(n.oldInput) {
+// kind takes an empty value that the program does not set for an absent one, since SDKv2 stores "" for null.
+func (n node) kind() Kind {
+	newlySet := n.oldInput == nil && n.input != nil
+	switch {
+	case n.prior == nil, newlySet && isBlank(n.prior) && prop.IsZero(n.old):
+		return Add
+	case n.planned == nil, n.input == nil && isBlank(n.planned):
+		return Delete
+	}
+	return Update
+}
+
+func (n node) weight() weight {
+	switch {
+	case n.input != nil || n.oldInput != nil:
+		return asked
+	case n.staysBlank():
+		return incidental
+	case n.kind() == Delete:
+		return asked // The program leaves out what the object has, such as a tag that was added by hand.
+	case !tf.IsKnown(n.planned):
+		return incidental
+	}
+	return provided
+}
+
+func (n node) staysBlank() bool { return isBlank(n.prior) && isBlank(n.planned) }
+
+// noteProvided keeps a value that the engine cannot draw, because it is not among the inputs.
+func (w *walk) noteProvided(n node) {
+	u := Undrawn{Path: n.path, Old: w.show(n.t, n.f, n.prior), New: w.show(n.t, n.f, n.planned)}
+	if n.f != nil && n.f.Secret {
 		u.Old, u.New = prop.Hide(u.Old), prop.Hide(u.New)
 	}
-	w.undrawn = append(w.undrawn, u)
+	w.provided = append(w.provided, providerValue{Undrawn: u, stored: []any{n.old, n.oldInput}})
 }
 
-// isBlank reports whether v is null or empty, which the legacy SDK does not tell apart.
+// isBlank reports whether v is null or empty, which SDKv2 does not tell apart.
 func isBlank(v tf.Value) bool {
 	items, isSequence := v.([]any)
 	members, isKeyed := v.(tf.Object)

@@ -29,14 +29,28 @@ func (p Path) With(step any) Path {
 	return append(p[:len(p):len(p)], step)
 }
 
-// String spells the path as Pulumi does.
+// String formats the path so that the engine parses it back, if it is [Path.Parsable].
+//
+// A key that is no identifier goes in quotes: tags["a.b"]. The engine's syntax has no escape for a backslash,
+// so one at the end of a key would hide the closing quote. Such a key goes without quotes: tags.C:\
 func (p Path) String() string {
+	return p.format(func(key string) bool {
+		return isIdentifier(key) || strings.HasSuffix(key, `\`) && IsParsableKey(key)
+	})
+}
+
+// StoredKey formats the path as a key of the bookkeeping in a stack's state.
+// Nothing parses such a key, and stored state depends on its form staying as it is.
+func (p Path) StoredKey() string { return p.format(isIdentifier) }
+
+func (p Path) format(needsNoQuotes func(key string) bool) string {
 	var b strings.Builder
 	for i, step := range p {
-		switch key, isKey := step.(string); {
+		key, isKey := step.(string)
+		switch {
 		case !isKey:
 			b.WriteString("[" + strconv.Itoa(step.(int)) + "]")
-		case !isIdentifier(key):
+		case !needsNoQuotes(key):
 			b.WriteString(`["` + strings.ReplaceAll(key, `"`, `\"`) + `"]`)
 		case i > 0:
 			b.WriteString("." + key)
@@ -47,9 +61,26 @@ func (p Path) String() string {
 	return b.String()
 }
 
+// IsParsableKey reports whether the engine's syntax can express a key. It cannot express a.b\
+// because the dot needs quotes and the final backslash forbids them.
+func IsParsableKey(key string) bool {
+	return !strings.HasSuffix(key, `\`) || !strings.ContainsAny(key, ".[")
+}
+
+// Parsable returns p up to the first key that the engine's syntax cannot express.
+func (p Path) Parsable() Path {
+	for i, step := range p {
+		if key, isKey := step.(string); isKey && !IsParsableKey(key) {
+			return p[:i]
+		}
+	}
+	return p
+}
+
 func isIdentifier(key string) bool {
 	for i, r := range key {
-		if r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
+		allowed := r == '_' || unicode.IsLetter(r) || i > 0 && unicode.IsDigit(r)
+		if !allowed || r > unicode.MaxASCII {
 			return false
 		}
 	}

@@ -19,15 +19,18 @@ func (m *Member) InvokeAction(ctx context.Context, config tf.Value, progress fun
 		return err
 	}
 	defer m.core.writes.leave()
+
 	var event wire.ActionEvent
 	outcome := fault(nil, "ended the action without saying how it went")
-	err := m.core.Upstream.Stream(context.WithoutCancel(ctx), "InvokeAction", m.configRequest(config), &event, func() bool {
+	onEvent := func() (more bool) {
 		if completed := event.GetCompleted(); completed != nil {
 			outcome = m.report(completed.GetDiagnostics())
 			return false
 		}
 		progress(event.GetProgress().GetMessage())
 		return true
-	})
+	}
+	// Like an apply, an action is asked to stop and is never hung up on.
+	err := m.core.Upstream.Stream(context.WithoutCancel(ctx), "InvokeAction", m.configRequest(config), &event, onEvent)
 	return cmp.Or(err, outcome)
 }

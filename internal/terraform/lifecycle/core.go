@@ -1,6 +1,6 @@
 // Package lifecycle plays the part of Terraform core: it makes the calls that core
-// makes, in core's order, and holds the provider's answers to core's rules.
-// It knows nothing of Pulumi.
+// makes, in core's order, and checks the provider's answers by core's rules.
+// ("Core" is the part of Terraform or OpenTofu that drives providers.) It knows nothing of Pulumi.
 package lifecycle
 
 import (
@@ -40,7 +40,7 @@ type Member struct {
 	Schema *upstream.Schema
 	// Identity is the schema of a resource's identity, or nil.
 	Identity *upstream.Schema
-	// Warn, if set, gets the provider's warnings. Its errors are returned.
+	// Warn, if set, gets the provider's warnings. The provider's errors are returned instead.
 	Warn func(Diagnostic)
 
 	core *Core
@@ -58,7 +58,8 @@ func (c *Core) Member(class upstream.Class, name string) (*Member, error) {
 	}
 	m := &Member{Name: name, Schema: schema, core: c, Class: class}
 	if class == upstream.Resource || class == upstream.List {
-		if m.Identity, err = c.Upstream.Schema(upstream.Identity, name); err != nil {
+		m.Identity, err = c.Upstream.Schema(upstream.Identity, name)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -80,20 +81,28 @@ var validations = map[upstream.Class]string{
 func (m *Member) Validate(ctx context.Context, config tf.Value) error {
 	switch m.Class {
 	case upstream.Config:
-		return m.call(ctx, "ValidateProviderConfig", &wire.ValidateProviderRequest{Config: m.encode(config)}, &wire.ValidateProviderReply{})
+		request := &wire.ValidateProviderRequest{Config: m.encode(config)}
+		return m.call(ctx, "ValidateProviderConfig", request, &wire.ValidateProviderReply{})
 	case upstream.List:
-		return m.call(ctx, "ValidateListResourceConfig", &wire.ValidateListRequest{
-			Type: m.Name, Config: m.encode(config), IncludeObjects: encode(tf.Bool, nil), Limit: encode(tf.Number, nil),
-		}, &wire.DiagnosticsReply{})
+		request := &wire.ValidateListRequest{
+			Type:           m.Name,
+			Config:         m.encode(config),
+			IncludeObjects: encode(tf.Bool, nil),
+			Limit:          encode(tf.Number, nil),
+		}
+		return m.call(ctx, "ValidateListResourceConfig", request, &wire.DiagnosticsReply{})
 	}
 	return m.call(ctx, validations[m.Class], m.configRequest(config), &wire.DiagnosticsReply{})
 }
 
 // Configure hands the provider its config.
 func (m *Member) Configure(ctx context.Context, config tf.Value) error {
-	return m.call(ctx, "ConfigureProvider", &wire.ConfigureRequest{
-		TerraformVersion: terraformVersion, Config: m.encode(config), Capabilities: capabilities,
-	}, &wire.DiagnosticsReply{})
+	request := &wire.ConfigureRequest{
+		TerraformVersion: terraformVersion,
+		Config:           m.encode(config),
+		Capabilities:     capabilities,
+	}
+	return m.call(ctx, "ConfigureProvider", request, &wire.DiagnosticsReply{})
 }
 
 func (m *Member) configRequest(config tf.Value) *wire.ConfigRequest {
@@ -124,12 +133,14 @@ func (m *Member) encode(v tf.Value) *wire.Value { return encode(m.Schema.Type, v
 
 func encode(t *tf.Type, v tf.Value) *wire.Value { return &wire.Value{Msgpack: tf.Encode(t, v)} }
 
+// decode reads a value in either of the protocol's encodings. An absent value is null.
 func decode(t *tf.Type, w *wire.Value) (v tf.Value, err error) {
 	switch {
 	case len(w.GetMsgpack()) > 0:
 		v, err = tf.Decode(t, w.GetMsgpack())
 	case len(w.GetJson()) > 0:
-		if v, err = tf.ParseJSON(w.GetJson()); err == nil {
+		v, err = tf.ParseJSON(w.GetJson())
+		if err == nil {
 			v, err = tf.FromJSON(t, v)
 		}
 	}

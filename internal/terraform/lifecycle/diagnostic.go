@@ -9,8 +9,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/upstream/wire"
 )
 
-// Diagnostic is something that the provider said, or that core holds against it.
-// Errors of this package are one, or several joined, unless the provider gave no answer.
+// Diagnostic is an error or a warning from the provider, or a rule of core's that the provider broke.
+// Most errors of this package are one Diagnostic, or several joined; a call that got no answer gives a plain error.
 type Diagnostic struct {
 	Text string
 	Path tf.Path // the attribute that it is about, if any
@@ -34,16 +34,18 @@ func Split(err error) []error {
 	return all
 }
 
-// fault blames the provider for breaking the protocol. It never quotes a value.
+// fault blames the provider for breaking the protocol. The text must not quote a value, which may be secret.
 func fault(path tf.Path, format string, args ...any) error {
 	text := fmt.Sprintf("the provider "+format+"; report this to its maintainers", args...)
 	return Diagnostic{Text: text, Path: slices.Clone(path)}
 }
 
+// report passes the warnings on, and returns the errors.
 func (m *Member) report(diagnostics []*wire.Diagnostic) error {
 	var errs []error
 	for _, d := range diagnostics {
-		switch diagnostic := (Diagnostic{Text: d.Text(), Path: decodePath(d.GetPath())}); {
+		diagnostic := Diagnostic{Text: d.Text(), Path: decodePath(d.GetPath())}
+		switch {
 		case !d.IsWarning():
 			errs = append(errs, diagnostic)
 		case m.Warn != nil:

@@ -11,15 +11,20 @@ import (
 
 // ReadData reads a data source. The config must be wholly known.
 func (m *Member) ReadData(ctx context.Context, config tf.Value) (tf.Value, error) {
+	request := &wire.ReadDataRequest{
+		Type:         m.Name,
+		Config:       m.encode(config),
+		ProviderMeta: m.meta,
+		Capabilities: capabilities,
+	}
 	var reply wire.ValueReply
-	if err := m.call(ctx, "ReadDataSource", &wire.ReadDataRequest{
-		Type: m.Name, Config: m.encode(config), ProviderMeta: m.meta, Capabilities: capabilities,
-	}, &reply); err != nil {
+	if err := m.call(ctx, "ReadDataSource", request, &reply); err != nil {
 		return nil, err
 	}
 	return m.result(reply.GetValue())
 }
 
+// result decodes the value of a data source or an ephemeral resource, which must not be null.
 func (m *Member) result(w *wire.Value) (tf.Value, error) {
 	result, err := m.instance(w, nil, nil, nil)
 	if err == nil && result.Value == nil {
@@ -30,14 +35,17 @@ func (m *Member) result(w *wire.Value) (tf.Value, error) {
 
 // Call calls a function with one value for each parameter, a list for the variadic one.
 // The path of an error starts with the index of the parameter at fault.
+//
+// If an argument is unknown and its parameter does not allow that, the result is unknown and no call is made.
 func (m *Member) Call(ctx context.Context, args []tf.Value) (tf.Value, error) {
 	request := &wire.CallRequest{Name: m.Name}
-	var paths []tf.Path
-	known := true
+	var paths []tf.Path // of each argument of the request
+	callable := true
 	for i, p := range m.Schema.Parameters {
 		values := []any{args[i]}
-		if p.Variadic && !tf.IsUnknown(args[i]) {
+		if p.Variadic {
 			values, _ = args[i].([]any)
+			callable = callable && !tf.IsUnknown(args[i]) // Not even the number of arguments is known.
 		}
 		for j, v := range values {
 			path := tf.Path{i}
@@ -47,11 +55,12 @@ func (m *Member) Call(ctx context.Context, args []tf.Value) (tf.Value, error) {
 			if v == nil && !p.AllowNull {
 				return nil, Diagnostic{Text: "must not be null", Path: path}
 			}
-			known = known && (tf.IsKnown(v) || p.AllowUnknown && (!p.Variadic || !tf.IsUnknown(args[i])))
-			request.Arguments, paths = append(request.Arguments, encode(p.Type, v)), append(paths, path)
+			callable = callable && (p.AllowUnknown || tf.IsKnown(v))
+			request.Arguments = append(request.Arguments, encode(p.Type, v))
+			paths = append(paths, path)
 		}
 	}
-	if !known {
+	if !callable {
 		return tf.Unknown{}, nil
 	}
 	var reply wire.CallReply
@@ -68,7 +77,7 @@ func (m *Member) Call(ctx context.Context, args []tf.Value) (tf.Value, error) {
 	return decode(m.Schema.Returns, reply.GetResult())
 }
 
-// List passes each object that matches config to found, with an id that Import accepts.
+// List passes up to limit objects that match config to found, each with an id that Import accepts.
 func (m *Member) List(ctx context.Context, config tf.Value, limit int64, found func(id, name string) error) error {
 	if m.Identity == nil {
 		return fault(nil, "lists %s but gives it no identity", m.Name)
@@ -76,9 +85,10 @@ func (m *Member) List(ctx context.Context, config tf.Value, limit int64, found f
 	var event wire.ListEvent
 	var failure error
 	request := &wire.ListRequest{Type: m.Name, Config: m.encode(config), Limit: limit}
-	err := m.core.Upstream.Stream(ctx, "ListResource", request, &event, func() bool {
+	err := m.core.Upstream.Stream(ctx, "ListResource", request, &event, func() (more bool) {
 		identity, err := m.decodeIdentity(event.GetIdentity(), nil)
-		if failure = errors.Join(m.report(event.GetDiagnostics()), err); failure == nil && identity != nil {
+		failure = errors.Join(m.report(event.GetDiagnostics()), err)
+		if failure == nil && identity != nil {
 			id, _ := json.Marshal(identity)
 			failure = found(string(id), event.GetName())
 			limit--

@@ -79,6 +79,12 @@ func (g *writeGate) allow() {
 	g.forbidden = false
 }
 
+func (g *writeGate) isForbidden() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.forbidden
+}
+
 func (g *writeGate) needStopping() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()

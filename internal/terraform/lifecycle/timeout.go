@@ -15,8 +15,8 @@ const (
 	sdkTimeouts = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0"
 )
 
-// limit is a timeout that the config does not state. The protocol has no field for one,
-// so for the length of a call it is put where the provider looks for its own.
+// limit is a timeout that the caller gives for one operation. The protocol has no field for it, so for
+// the length of the call it is put where the provider looks for its own: timeouts { create = "5m0s" }.
 type limit struct {
 	operation string
 	duration  time.Duration
@@ -26,10 +26,12 @@ type limit struct {
 
 func (m *Member) limit(operation string, duration time.Duration) limit {
 	l := limit{operation: operation, duration: duration, warn: m.Warn}
-	if a := m.Schema.Type.Attr(timeoutsAttr); a != nil && duration > 0 && a.Type.Kind == tf.KindObject {
-		if member := a.Type.Attr(operation); member != nil && member.Type == tf.String {
-			l.declared = a.Type
-		}
+	timeouts := m.Schema.Type.Attr(timeoutsAttr)
+	if duration <= 0 || timeouts == nil || timeouts.Type.Kind != tf.KindObject {
+		return l
+	}
+	if member := timeouts.Type.Attr(operation); member != nil && member.Type == tf.String {
+		l.declared = timeouts.Type
 	}
 	return l
 }
@@ -37,28 +39,31 @@ func (m *Member) limit(operation string, duration time.Duration) limit {
 // ReadWithin is Read with a timeout, if that is not zero.
 func (m *Member) ReadWithin(ctx context.Context, current Instance, timeout time.Duration) (Instance, error) {
 	l := m.limit("read", timeout)
-	read, err := m.Read(ctx, l.on(current))
-	read.Value = l.undo(read.Value, current.Value)
+	read, err := m.Read(ctx, l.addTo(current))
+	read.Value = l.removeFrom(read.Value, current.Value)
 	return read, err
 }
 
-// on returns the instance with the limit in its value and in its private state.
-func (l limit) on(i Instance) Instance {
+// addTo returns the instance with the limit in its value and in its private state.
+func (l limit) addTo(i Instance) Instance {
 	if l.duration <= 0 {
 		return i
 	}
-	i.Value = l.in(i.Value)
+	i.Value = l.addToValue(i.Value)
 	private, _ := tf.ParseJSON(i.Private)
-	if timeouts, ok := tf.Get(private, sdkTimeouts).(tf.Object); ok {
+	timeouts, isSDKv2 := tf.Get(private, sdkTimeouts).(tf.Object)
+	switch {
+	case isSDKv2:
 		timeouts[l.operation] = l.duration
 		i.Private, _ = json.Marshal(private)
-	} else if l.declared == nil && l.warn != nil {
-		l.warn(Diagnostic{Text: "the provider takes no " + l.operation + " timeout for this resource, so the one given has no effect"})
+	case l.declared == nil && l.warn != nil:
+		text := "the provider takes no " + l.operation + " timeout for this resource, so the one given has no effect"
+		l.warn(Diagnostic{Text: text})
 	}
 	return i
 }
 
-func (l limit) in(v tf.Value) tf.Value {
+func (l limit) addToValue(v tf.Value) tf.Value {
 	if l.declared == nil {
 		return v
 	}
@@ -69,8 +74,8 @@ func (l limit) in(v tf.Value) tf.Value {
 	return with(v, timeoutsAttr, with(timeouts, l.operation, l.duration.String()))
 }
 
-// undo takes the limit out of a result, lest the next plan see it as a change.
-func (l limit) undo(result, original tf.Value) tf.Value {
+// removeFrom gives a result its original timeouts back. Otherwise the next plan would see the limit as a change.
+func (l limit) removeFrom(result, original tf.Value) tf.Value {
 	if l.declared == nil || result == nil {
 		return result
 	}
@@ -81,6 +86,7 @@ func (l limit) undo(result, original tf.Value) tf.Value {
 	return with(result, timeoutsAttr, timeouts)
 }
 
+// with returns a copy of an object in which one attribute is set.
 func with(object tf.Value, name string, v tf.Value) tf.Value {
 	o := maps.Clone(object.(tf.Object))
 	tf.Put(o, name, v)

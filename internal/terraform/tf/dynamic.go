@@ -10,7 +10,8 @@ import (
 // NewDynamic gives v, a value of type t, the form it has in a place of dynamic type.
 // Dynamic parts of t become the types of the values that they hold.
 func NewDynamic(t *Type, v Value) Value {
-	if t, v = concrete(t, v); v == nil || IsUnknown(v) {
+	t, v = concrete(t, v)
+	if v == nil || IsUnknown(v) {
 		return v
 	}
 	return Dynamic{t, v}
@@ -19,6 +20,8 @@ func NewDynamic(t *Type, v Value) Value {
 // Infer types a JSON-like tree as Terraform types a literal: arrays are tuples, maps are objects.
 func Infer(tree any) Value { return NewDynamic(Any, tree) }
 
+// concrete fills in the dynamic parts of t from v, and returns v without its [Dynamic] wrappers.
+// For example, a list(dynamic) that holds "a" becomes a list(string), and one that holds "a" and 1 a tuple.
 func concrete(t *Type, v Value) (*Type, Value) {
 	switch v := v.(type) {
 	case Dynamic:
@@ -55,7 +58,9 @@ func concreteObject(t *Type, v Object) (*Type, Value) {
 			declared = append(declared, NewMember(k, cmp.Or(t.Elem, Any)))
 		}
 	}
-	attrs, types, items := make([]*Attr, len(declared)), make([]*Type, len(declared)), make(Object, len(v))
+	attrs := make([]*Attr, len(declared))
+	types := make([]*Type, len(declared))
+	items := make(Object, len(v))
 	for i, a := range declared {
 		types[i], items[a.Name] = concrete(a.Type, v[a.Name])
 		attrs[i] = NewMember(a.Name, types[i])
@@ -86,7 +91,8 @@ func collectionOf(t *Type, elems []*Type) *Type {
 	return &Type{Kind: t.Kind, Elem: elem}
 }
 
-// Spread turns the value of a mixed block collection into the dynamic value that it travels as.
+// Spread turns the value of a Mixed collection of blocks into the dynamic value
+// that is sent for it: a list becomes a tuple, and a map an object.
 func Spread(t *Type, v Value) Value {
 	switch v := v.(type) {
 	case []any:
@@ -101,7 +107,8 @@ func Spread(t *Type, v Value) Value {
 	return v
 }
 
-// Open returns d as a list or map whose elements are each dynamic. A primitive comes back bare.
+// Open returns d as a list or map whose elements are each dynamic.
+// A string, a number or a bool is returned as it is, with its type.
 func (d Dynamic) Open() (*Type, Value) {
 	switch v := d.Value.(type) {
 	case []any:

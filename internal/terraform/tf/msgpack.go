@@ -22,7 +22,7 @@ func Encode(t *Type, v Value) []byte {
 	return e.buffer.Bytes()
 }
 
-// encoder drops the errors of its writes, because a buffer has none.
+// encoder ignores the errors of its writes, because writing to a buffer cannot fail.
 type encoder struct {
 	buffer bytes.Buffer
 	to     *msgpack.Encoder
@@ -44,9 +44,9 @@ func (e *encoder) value(t *Type, v Value) {
 	case json.Number:
 		e.number(v)
 	case Dynamic:
-		spelt, _ := v.Type.MarshalJSON()
+		typeJSON, _ := v.Type.MarshalJSON()
 		_ = e.to.EncodeArrayLen(2)
-		_ = e.to.EncodeBytes(spelt)
+		_ = e.to.EncodeBytes(typeJSON)
 		e.value(v.Type, v.Value)
 	case []any:
 		_ = e.to.EncodeArrayLen(len(v))
@@ -96,9 +96,10 @@ type decoder struct {
 }
 
 func (d *decoder) value(t *Type) (Value, error) {
-	if d.depth++; d.depth > MaxDepth {
+	if d.depth >= MaxDepth {
 		return nil, ErrTooDeep
 	}
+	d.depth++
 	defer func() { d.depth-- }()
 
 	code, err := d.from.PeekCode()
@@ -107,7 +108,8 @@ func (d *decoder) value(t *Type) (Value, error) {
 		return nil, err
 	case code == msgpcode.Nil:
 		return nil, d.from.Skip()
-	case msgpcode.IsExt(code): // What else an extension tells of an unknown is only a hint.
+	case msgpcode.IsExt(code):
+		// Every extension is an unknown. Its content, such as "will not be null", is a hint that may be dropped.
 		return Unknown{}, d.from.Skip()
 	case t.Kind == KindDynamic || t.Mixed:
 		return d.dynamic(t)
@@ -137,7 +139,8 @@ func (d *decoder) number(code byte) (Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if f == math.Trunc(f) { // The shortest digits of a large whole number are not its value.
+		if f == math.Trunc(f) {
+			// A whole number gets all its digits. The shortest form of 2^63 is 9223372036854775800, another number.
 			return ParseNumber(strconv.FormatFloat(f, 'f', 0, 64))
 		}
 		return FloatNumber(f)
@@ -149,15 +152,17 @@ func (d *decoder) number(code byte) (Value, error) {
 	return json.Number(strconv.FormatInt(i, 10)), err
 }
 
+// dynamic reads a value that carries its type: a pair of the type, in JSON, and the value.
 func (d *decoder) dynamic(t *Type) (Value, error) {
-	if n, err := d.from.DecodeArrayLen(); err != nil || n != 2 {
+	n, err := d.from.DecodeArrayLen()
+	if err != nil || n != 2 {
 		return nil, errBadType
 	}
-	spelt, err := d.from.DecodeString()
+	typeJSON, err := d.from.DecodeString()
 	if err != nil {
 		return nil, err
 	}
-	actual, err := ParseType([]byte(spelt))
+	actual, err := ParseType([]byte(typeJSON))
 	if err != nil {
 		return nil, err
 	}
@@ -165,16 +170,17 @@ func (d *decoder) dynamic(t *Type) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return declare(t, actual, v)
+	return retype(t, actual, v)
 }
 
-// trustedLength bounds what a length header alone can make the decoder allocate.
+// trustedLength is the most elements that the decoder allocates before it has read them.
+// Five bytes of bad data can claim that four billion follow.
 const trustedLength = 1024
 
 func (d *decoder) sequence(t *Type) (Value, error) {
 	n, err := d.from.DecodeArrayLen()
 	if err != nil || t.Kind == KindTuple && n != len(t.Attrs) {
-		return nil, fmt.Errorf("want a value of type %s", t.Kind)
+		return nil, errWrongKind(t)
 	}
 	items := make([]any, 0, min(n, trustedLength))
 	for i := range n {
@@ -190,7 +196,7 @@ func (d *decoder) sequence(t *Type) (Value, error) {
 func (d *decoder) object(t *Type) (Value, error) {
 	n, err := d.from.DecodeMapLen()
 	if err != nil {
-		return nil, fmt.Errorf("want a value of type %s", t.Kind)
+		return nil, errWrongKind(t)
 	}
 	if t.Kind == KindObject && n != len(t.Attrs) {
 		return nil, fmt.Errorf("want an object with %d attributes, got %d", len(t.Attrs), n)

@@ -28,14 +28,17 @@ func NewSet(elem *Type, items []any) []any {
 		entries[i] = newSetEntry(elem, item)
 	}
 	slices.SortStableFunc(entries, func(a, b setEntry) int {
-		if order := cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.number, b.number), cmp.Compare(a.key, b.key)); order != 0 {
+		order := cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.number, b.number), cmp.Compare(a.key, b.key))
+		if order != 0 {
 			return order
 		}
+		// The entries' keys round numbers. The exact keys tell the rest apart.
 		return cmp.Compare(Key(elem, a.value), Key(elem, b.value))
 	})
 	set := make([]any, 0, len(items))
 	for i, e := range entries {
-		if i == 0 || e.key != entries[i-1].key || !Equal(e.value, entries[i-1].value) || !IsKnown(e.value) {
+		repeats := i > 0 && e.key == entries[i-1].key && Equal(e.value, entries[i-1].value)
+		if !repeats || !IsKnown(e.value) {
 			set = append(set, e.value)
 		}
 	}
@@ -67,10 +70,11 @@ func newSetEntry(t *Type, v Value) setEntry {
 	return e
 }
 
-// Key spells v so that equal values, and only they, have equal keys.
+// Key encodes v as text, so that equal values, and only they, have equal keys.
 func Key(t *Type, v Value) string { return string(appendKey(nil, t, v, true)) }
 
-// appendKey spells v as the text by which Terraform sorts it. There, numbers are not exact.
+// appendKey encodes v as the text by which Terraform sorts the elements of a set.
+// Terraform rounds numbers to ten digits in that text; with exact, they keep all their digits.
 func appendKey(b []byte, t *Type, v Value, exact bool) []byte {
 	switch v := v.(type) {
 	case Unknown:
@@ -104,7 +108,8 @@ func appendKey(b []byte, t *Type, v Value, exact bool) []byte {
 		if t.Kind == KindMap {
 			b = append(b, '{')
 			for _, k := range slices.Sorted(maps.Keys(v)) {
-				b = append(appendKey(append(strconv.AppendQuote(b, k), ':'), t.Elem, v[k], exact), ';')
+				b = append(strconv.AppendQuote(b, k), ':')
+				b = append(appendKey(b, t.Elem, v[k], exact), ';')
 			}
 			return append(b, '}')
 		}

@@ -33,10 +33,10 @@ var kindNames = []string{"string", "number", "bool", "dynamic", "list", "set", "
 
 func (k Kind) String() string { return kindNames[k] }
 
-// MaxDepth is the deepest nesting that a type may have.
+// MaxDepth is the deepest nesting that a type or a value may have.
 const MaxDepth = 200
 
-// ErrTooDeep refuses a type or schema nested beyond MaxDepth.
+// ErrTooDeep refuses a type, a schema or a value that is nested beyond MaxDepth.
 var ErrTooDeep = fmt.Errorf("a type is nested more than %d levels deep", MaxDepth)
 
 // Type is a value type, a block's schema or a nested attribute's. Equal parts
@@ -88,7 +88,8 @@ type Attr struct {
 // IsBlock reports whether a is a nested block.
 func (a *Attr) IsBlock() bool { return a.Form >= Block }
 
-// IsLeaf reports whether the schema says nothing about what is inside a.
+// IsLeaf reports whether a is a value with a plain type. The parts of a block or a nested
+// attribute, by contrast, have flags of their own, such as Computed.
 func (a *Attr) IsLeaf() bool { return a.Form <= Plain }
 
 // IsInput reports whether configuration may set a.
@@ -118,7 +119,8 @@ func newTuple(elems []*Type) *Type {
 
 // Attr returns the member of an object type with this name, or nil.
 func (t *Type) Attr(name string) *Attr {
-	i, found := slices.BinarySearchFunc(t.Attrs, name, func(a *Attr, name string) int { return cmp.Compare(a.Name, name) })
+	byName := func(a *Attr, name string) int { return cmp.Compare(a.Name, name) }
+	i, found := slices.BinarySearchFunc(t.Attrs, name, byName)
 	if !found {
 		return nil
 	}
@@ -144,50 +146,50 @@ func (t *Type) Innermost() *Type {
 	return t
 }
 
-// MarshalJSON writes the type as Terraform's wire formats spell it.
-func (t *Type) MarshalJSON() ([]byte, error) { return json.Marshal(t.spell()) }
+// MarshalJSON writes the type in Terraform's JSON form, such as ["list","string"].
+func (t *Type) MarshalJSON() ([]byte, error) { return json.Marshal(t.jsonTree()) }
 
-func (t *Type) spell() any {
+func (t *Type) jsonTree() any {
 	switch {
 	case t.Mixed:
 		return KindDynamic.String()
 	case t.Elem != nil:
-		return []any{t.Kind.String(), t.Elem.spell()}
+		return []any{t.Kind.String(), t.Elem.jsonTree()}
 	case t.Kind == KindTuple:
 		elems := make([]any, len(t.Attrs))
 		for i, a := range t.Attrs {
-			elems[i] = a.Type.spell()
+			elems[i] = a.Type.jsonTree()
 		}
 		return []any{t.Kind.String(), elems}
 	case t.Kind == KindObject:
 		attrs := make(map[string]any, len(t.Attrs))
 		for _, a := range t.Attrs {
-			attrs[a.Name] = a.Type.spell()
+			attrs[a.Name] = a.Type.jsonTree()
 		}
 		return []any{t.Kind.String(), attrs}
 	}
 	return t.Kind.String()
 }
 
-// ParseType reads a type from its JSON spelling.
+// ParseType reads a type from Terraform's JSON form.
 func ParseType(text []byte) (*Type, error) {
-	var spelt any
-	if err := json.Unmarshal(text, &spelt); err != nil {
+	var tree any
+	if err := json.Unmarshal(text, &tree); err != nil {
 		return nil, fmt.Errorf("invalid type: %w", err)
 	}
-	return readType(spelt, 0)
+	return readType(tree, 0)
 }
 
 var errBadType = errors.New("invalid type")
 
-func readType(spelt any, depth int) (_ *Type, err error) {
+func readType(tree any, depth int) (_ *Type, err error) {
 	if depth > MaxDepth {
 		return nil, ErrTooDeep
 	}
-	parts, _ := spelt.([]any)
+	parts, _ := tree.([]any)
 	if len(parts) < 2 {
 		for _, t := range []*Type{String, Number, Bool, Any} {
-			if spelt == t.Kind.String() {
+			if tree == t.Kind.String() {
 				return t, nil
 			}
 		}
@@ -203,7 +205,8 @@ func readType(spelt any, depth int) (_ *Type, err error) {
 	case kind == KindTuple && isArray:
 		types := make([]*Type, len(elems))
 		for i, elem := range elems {
-			if types[i], err = readType(elem, depth+1); err != nil {
+			types[i], err = readType(elem, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -227,6 +230,6 @@ func (t *Type) Equal(u *Type) bool {
 	if t == u || t == nil || u == nil {
 		return t == u
 	}
-	return t.Kind == u.Kind && t.Elem.Equal(u.Elem) &&
-		slices.EqualFunc(t.Attrs, u.Attrs, func(a, b *Attr) bool { return a.Name == b.Name && a.Type.Equal(b.Type) })
+	sameAttr := func(a, b *Attr) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }
+	return t.Kind == u.Kind && t.Elem.Equal(u.Elem) && slices.EqualFunc(t.Attrs, u.Attrs, sameAttr)
 }

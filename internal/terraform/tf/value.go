@@ -80,7 +80,8 @@ func Get(v Value, name string) Value {
 	return o[name]
 }
 
-// Absent is the value of a when configuration leaves it out.
+// Absent is the value of a when configuration leaves it out: null for an attribute or
+// a single block, and an empty collection for a list, set or map of blocks.
 func (a *Attr) Absent() Value {
 	switch {
 	case a.Form == Group:

@@ -6,11 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"runtime"
-	"strings"
-	"sync"
-	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
@@ -28,86 +24,57 @@ type Binary struct {
 // flowWindow lets a large schema arrive without waiting for acknowledgements.
 const flowWindow = 16 << 20
 
-// killGrace is a little more than the time that go-plugin gives a provider to end by itself.
-const killGrace = 3 * time.Second
-
 // Dial starts the provider.
+//
+// Only this user may talk to it. A Unix socket in a private folder ensures that, and spares both sides
+// the making of keys. A provider that does not take that offer is started again, with mutual TLS.
 func (b Binary) Dial(ctx context.Context) (*Conn, error) {
+	if b.Reattach != nil {
+		return b.attach()
+	}
+	if runtime.GOOS == "windows" {
+		return b.start(ctx, mutualTLS) // There every provider listens on TCP.
+	}
+	conn, err := b.start(ctx, privateSocket)
+	if errors.Is(err, errNeedsTLS) && ctx.Err() == nil {
+		return b.start(ctx, mutualTLS)
+	}
+	return conn, err
+}
+
+func (b Binary) attach() (*Conn, error) {
+	config := b.clientConfig(io.Discard)
+	config.Reattach = b.Reattach
+	config.Plugins = providerPlugins
+	conn, err := grpcConn(plugin.NewClient(config))
+	if err != nil {
+		return nil, fmt.Errorf("cannot attach to the provider at %s: %w", b.Reattach.Addr, err)
+	}
+	return &Conn{GRPC: conn, Protocol: max(b.Reattach.ProtocolVersion, 5), Close: func() { _ = conn.Close() }}, nil
+}
+
+// clientConfig returns what go-plugin needs for any provider. Stderr gets a copy of its standard error.
+func (b Binary) clientConfig(stderr io.Writer) *plugin.ClientConfig {
 	logger := NewLogger(b.Log)
 	printed := logger.StandardWriter(&hclog.StandardLoggerOptions{InferLevels: true})
-	var words lastWords
-	plugins := plugin.PluginSet{"provider": grpcPlugin{}}
-	config := &plugin.ClientConfig{
+	return &plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
 			MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
 			MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
 		},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
-		GRPCDialOptions:  []grpc.DialOption{grpc.WithStaticStreamWindowSize(flowWindow), grpc.WithStaticConnWindowSize(flowWindow)},
-		Logger:           logger,
-		Stderr:           &words,
-		SyncStdout:       printed,
-		SyncStderr:       io.MultiWriter(&words, printed),
+		GRPCDialOptions: []grpc.DialOption{
+			grpc.WithStaticStreamWindowSize(flowWindow),
+			grpc.WithStaticConnWindowSize(flowWindow),
+		},
+		Logger:     logger,
+		Stderr:     stderr,
+		SyncStdout: printed,
+		SyncStderr: io.MultiWriter(stderr, printed),
 	}
-	if b.Reattach != nil {
-		config.Reattach, config.Plugins = b.Reattach, plugins
-		conn, err := handshake(plugin.NewClient(config))
-		if err != nil {
-			return nil, fmt.Errorf("cannot attach to the provider at %s: %w", b.Reattach.Addr, err)
-		}
-		return &Conn{GRPC: conn, Protocol: max(b.Reattach.ProtocolVersion, 5), Close: func() { _ = conn.Close() }}, nil
-	}
-
-	// A socket in a private folder needs no TLS. Windows has a TCP port instead, open to every local user.
-	dir, err := os.MkdirTemp("", "trestle")
-	if err != nil {
-		return nil, err
-	}
-	config.AutoMTLS = runtime.GOOS == "windows"
-	config.VersionedPlugins = map[int]plugin.PluginSet{5: plugins, 6: plugins}
-	config.Cmd = exec.CommandContext(context.Background(), b.Path)
-	config.Cmd.Env = append(append(LogLevels(b.Name), os.Environ()...), plugin.EnvUnixSocketDir+"="+dir)
-	config.SkipHostEnv = true
-	return b.launch(ctx, config, dir, &words)
 }
 
-func (b Binary) launch(ctx context.Context, config *plugin.ClientConfig, dir string, words *lastWords) (*Conn, error) {
-	bind, release, err := tether(config.Cmd, dir)
-	if err != nil {
-		return nil, fmt.Errorf("cannot watch over the provider's process: %w", err)
-	}
-	client := plugin.NewClient(config)
-	release = sync.OnceFunc(release)
-	end := func() {
-		// Kill waits for the provider's output to close, and a child that it leaves behind may hold that open.
-		defer time.AfterFunc(killGrace, release).Stop()
-		client.Kill()
-		release()
-		_ = os.RemoveAll(dir)
-	}
-	keep := context.AfterFunc(ctx, release)
-	conn, err := handshake(client)
-	keep()
-	if err == nil {
-		err = bind()
-	}
-	if err != nil {
-		end()
-		return nil, fmt.Errorf("%s did not start as a Terraform provider: %s%s", b.Path, startFailure(err), words.String())
-	}
-	crash := func() error {
-		for range 200 { // The connection breaks a moment before the last words have been read.
-			if client.Exited() {
-				return errors.New(config.Cmd.ProcessState.String() + words.String())
-			}
-			time.Sleep(5 * time.Millisecond)
-		}
-		return nil
-	}
-	return &Conn{GRPC: conn, Protocol: client.NegotiatedVersion(), Close: end, Crash: crash}, nil
-}
-
-func handshake(client *plugin.Client) (*grpc.ClientConn, error) {
+func grpcConn(client *plugin.Client) (*grpc.ClientConn, error) {
 	protocol, err := client.Client()
 	if err != nil {
 		return nil, err
@@ -115,21 +82,30 @@ func handshake(client *plugin.Client) (*grpc.ClientConn, error) {
 	return protocol.(*plugin.GRPCClient).Conn, nil
 }
 
-// startFailure cuts go-plugin's page of guesses down to what happened.
-func startFailure(err error) string {
-	first, _, _ := strings.Cut(err.Error(), "\n")
-	output, unrecognized := strings.CutPrefix(first, "Unrecognized remote plugin message: ")
-	switch {
-	case !unrecognized:
-		return first
-	case strings.TrimSpace(output) == "":
-		return "it exited without a handshake"
-	}
-	return "instead of a handshake it printed: " + output
-}
+// providerPlugins tells go-plugin that a provider speaks gRPC. Calls go over the bare connection.
+var providerPlugins = plugin.PluginSet{"provider": grpcPlugin{}}
 
-// grpcPlugin tells go-plugin that the provider speaks gRPC. Calls go over the bare connection.
 type grpcPlugin struct {
 	plugin.NetRPCUnsupportedPlugin
 	plugin.GRPCPlugin
+}
+
+// maxSocketDir is the longest path of a folder that can hold a provider's socket. The path of
+// a socket has at most 103 bytes on macOS, and go-plugin adds a name such as /plugin4294967295.
+const maxSocketDir = 103 - len("/plugin4294967295")
+
+// makeSocketDir makes a private folder for a provider's socket: in TMPDIR, or in /tmp if
+// the path would be too long there. It returns "" if neither will do.
+func makeSocketDir() string {
+	for _, parent := range []string{os.TempDir(), "/tmp"} {
+		dir, err := os.MkdirTemp(parent, "trestle")
+		if err != nil {
+			continue
+		}
+		if len(dir) <= maxSocketDir {
+			return dir
+		}
+		_ = os.Remove(dir)
+	}
+	return ""
 }

@@ -37,17 +37,17 @@ func LogLevels(provider string) []string {
 	return env
 }
 
-const maxLastWords = 8 << 10
+const maxCrashLog = 8 << 10
 
-// lastWords keeps what explains a provider's death: the start of its crash
+// crashLog keeps what explains a provider's death: the start of its crash
 // report, or else the end of what it wrote that was not a log line.
-type lastWords struct {
+type crashLog struct {
 	mu      sync.Mutex
 	text    []byte
 	crashed bool
 }
 
-func (w *lastWords) Write(p []byte) (int, error) {
+func (w *crashLog) Write(p []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.crashed && (bytes.HasPrefix(p, []byte("panic: ")) || bytes.HasPrefix(p, []byte("fatal error: "))) {
@@ -55,11 +55,11 @@ func (w *lastWords) Write(p []byte) (int, error) {
 	}
 	switch {
 	case w.crashed:
-		w.text = append(w.text, p[:min(len(p), maxLastWords-len(w.text))]...)
+		w.text = append(w.text, p[:min(len(p), maxCrashLog-len(w.text))]...)
 	case isLogLine(p), len(bytes.TrimSpace(p)) == 0 && (len(w.text) == 0 || bytes.HasSuffix(w.text, p)):
 	default:
 		w.text = append(w.text, p...)
-		w.text = w.text[max(0, len(w.text)-maxLastWords):]
+		w.text = w.text[max(0, len(w.text)-maxCrashLog):]
 	}
 	return len(p), nil
 }
@@ -71,8 +71,8 @@ func isLogLine(line []byte) bool {
 	})
 }
 
-// String returns the words as a paragraph to end an error with, if there are any.
-func (w *lastWords) String() string {
+// String returns the text as a paragraph to end an error with, or "" if there is none.
+func (w *crashLog) String() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if text := strings.TrimSpace(strings.ToValidUTF8(string(w.text), "")); text != "" {

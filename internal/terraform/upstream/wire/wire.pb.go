@@ -6,7 +6,7 @@
 // versions:
 // 	protoc-gen-go v1.36.12
 // 	protoc        v3.21.12
-// source: internal/upstream/wire/wire.proto
+// source: internal/terraform/upstream/wire/wire.proto
 
 package wire
 
@@ -67,11 +67,11 @@ func (x Nesting) String() string {
 }
 
 func (Nesting) Descriptor() protoreflect.EnumDescriptor {
-	return file_internal_upstream_wire_wire_proto_enumTypes[0].Descriptor()
+	return file_internal_terraform_upstream_wire_wire_proto_enumTypes[0].Descriptor()
 }
 
 func (Nesting) Type() protoreflect.EnumType {
-	return &file_internal_upstream_wire_wire_proto_enumTypes[0]
+	return &file_internal_terraform_upstream_wire_wire_proto_enumTypes[0]
 }
 
 func (x Nesting) Number() protoreflect.EnumNumber {
@@ -80,7 +80,7 @@ func (x Nesting) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Nesting.Descriptor instead.
 func (Nesting) EnumDescriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{0}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{0}
 }
 
 type Empty struct {
@@ -91,7 +91,7 @@ type Empty struct {
 
 func (x *Empty) Reset() {
 	*x = Empty{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[0]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[0]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -103,7 +103,7 @@ func (x *Empty) String() string {
 func (*Empty) ProtoMessage() {}
 
 func (x *Empty) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[0]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[0]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -116,7 +116,7 @@ func (x *Empty) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Empty.ProtoReflect.Descriptor instead.
 func (*Empty) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{0}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{0}
 }
 
 type Value struct {
@@ -129,7 +129,7 @@ type Value struct {
 
 func (x *Value) Reset() {
 	*x = Value{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[1]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -141,7 +141,7 @@ func (x *Value) String() string {
 func (*Value) ProtoMessage() {}
 
 func (x *Value) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[1]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -154,7 +154,7 @@ func (x *Value) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Value.ProtoReflect.Descriptor instead.
 func (*Value) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{1}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *Value) GetMsgpack() []byte {
@@ -180,7 +180,7 @@ type Identity struct {
 
 func (x *Identity) Reset() {
 	*x = Identity{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[2]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -192,7 +192,7 @@ func (x *Identity) String() string {
 func (*Identity) ProtoMessage() {}
 
 func (x *Identity) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[2]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -205,7 +205,7 @@ func (x *Identity) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Identity.ProtoReflect.Descriptor instead.
 func (*Identity) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{2}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Identity) GetData() *Value {
@@ -224,7 +224,7 @@ type RawState struct {
 
 func (x *RawState) Reset() {
 	*x = RawState{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[3]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -236,7 +236,7 @@ func (x *RawState) String() string {
 func (*RawState) ProtoMessage() {}
 
 func (x *RawState) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[3]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -249,7 +249,7 @@ func (x *RawState) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RawState.ProtoReflect.Descriptor instead.
 func (*RawState) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{3}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *RawState) GetJson() []byte {
@@ -271,7 +271,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[4]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -283,7 +283,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[4]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -296,7 +296,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{4}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Diagnostic) GetSeverity() int32 {
@@ -336,7 +336,7 @@ type Path struct {
 
 func (x *Path) Reset() {
 	*x = Path{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[5]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -348,7 +348,7 @@ func (x *Path) String() string {
 func (*Path) ProtoMessage() {}
 
 func (x *Path) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[5]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -361,7 +361,7 @@ func (x *Path) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Path.ProtoReflect.Descriptor instead.
 func (*Path) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{5}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Path) GetSteps() []*Step {
@@ -385,7 +385,7 @@ type Step struct {
 
 func (x *Step) Reset() {
 	*x = Step{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[6]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -397,7 +397,7 @@ func (x *Step) String() string {
 func (*Step) ProtoMessage() {}
 
 func (x *Step) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[6]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -410,7 +410,7 @@ func (x *Step) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Step.ProtoReflect.Descriptor instead.
 func (*Step) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{6}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Step) GetSelector() isStep_Selector {
@@ -478,7 +478,7 @@ type ClientCapabilities struct {
 
 func (x *ClientCapabilities) Reset() {
 	*x = ClientCapabilities{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[7]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -490,7 +490,7 @@ func (x *ClientCapabilities) String() string {
 func (*ClientCapabilities) ProtoMessage() {}
 
 func (x *ClientCapabilities) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[7]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -503,7 +503,7 @@ func (x *ClientCapabilities) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClientCapabilities.ProtoReflect.Descriptor instead.
 func (*ClientCapabilities) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{7}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ClientCapabilities) GetWriteOnly() bool {
@@ -525,7 +525,7 @@ type ServerCapabilities struct {
 
 func (x *ServerCapabilities) Reset() {
 	*x = ServerCapabilities{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[8]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -537,7 +537,7 @@ func (x *ServerCapabilities) String() string {
 func (*ServerCapabilities) ProtoMessage() {}
 
 func (x *ServerCapabilities) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[8]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -550,7 +550,7 @@ func (x *ServerCapabilities) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ServerCapabilities.ProtoReflect.Descriptor instead.
 func (*ServerCapabilities) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{8}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ServerCapabilities) GetPlanDestroy() bool {
@@ -591,7 +591,7 @@ type Instant struct {
 
 func (x *Instant) Reset() {
 	*x = Instant{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[9]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -603,7 +603,7 @@ func (x *Instant) String() string {
 func (*Instant) ProtoMessage() {}
 
 func (x *Instant) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[9]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -616,7 +616,7 @@ func (x *Instant) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Instant.ProtoReflect.Descriptor instead.
 func (*Instant) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{9}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Instant) GetSeconds() int64 {
@@ -651,7 +651,7 @@ type SchemaReply struct {
 
 func (x *SchemaReply) Reset() {
 	*x = SchemaReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[10]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -663,7 +663,7 @@ func (x *SchemaReply) String() string {
 func (*SchemaReply) ProtoMessage() {}
 
 func (x *SchemaReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[10]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -676,7 +676,7 @@ func (x *SchemaReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SchemaReply.ProtoReflect.Descriptor instead.
 func (*SchemaReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{10}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SchemaReply) GetProvider() []byte {
@@ -758,7 +758,7 @@ type ActionSchema struct {
 
 func (x *ActionSchema) Reset() {
 	*x = ActionSchema{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[11]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -770,7 +770,7 @@ func (x *ActionSchema) String() string {
 func (*ActionSchema) ProtoMessage() {}
 
 func (x *ActionSchema) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[11]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -783,7 +783,7 @@ func (x *ActionSchema) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ActionSchema.ProtoReflect.Descriptor instead.
 func (*ActionSchema) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{11}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ActionSchema) GetSchema() []byte {
@@ -802,7 +802,7 @@ type IdentitySchemasReply struct {
 
 func (x *IdentitySchemasReply) Reset() {
 	*x = IdentitySchemasReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[12]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -814,7 +814,7 @@ func (x *IdentitySchemasReply) String() string {
 func (*IdentitySchemasReply) ProtoMessage() {}
 
 func (x *IdentitySchemasReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[12]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -827,7 +827,7 @@ func (x *IdentitySchemasReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentitySchemasReply.ProtoReflect.Descriptor instead.
 func (*IdentitySchemasReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{12}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *IdentitySchemasReply) GetIdentities() map[string][]byte {
@@ -847,7 +847,7 @@ type Schema struct {
 
 func (x *Schema) Reset() {
 	*x = Schema{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[13]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -859,7 +859,7 @@ func (x *Schema) String() string {
 func (*Schema) ProtoMessage() {}
 
 func (x *Schema) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[13]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -872,7 +872,7 @@ func (x *Schema) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Schema.ProtoReflect.Descriptor instead.
 func (*Schema) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{13}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Schema) GetVersion() int64 {
@@ -902,7 +902,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[14]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -914,7 +914,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[14]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -927,7 +927,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{14}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Block) GetAttributes() []*Attribute {
@@ -985,7 +985,7 @@ type Attribute struct {
 
 func (x *Attribute) Reset() {
 	*x = Attribute{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[15]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -997,7 +997,7 @@ func (x *Attribute) String() string {
 func (*Attribute) ProtoMessage() {}
 
 func (x *Attribute) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[15]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1010,7 +1010,7 @@ func (x *Attribute) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Attribute.ProtoReflect.Descriptor instead.
 func (*Attribute) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{15}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Attribute) GetName() string {
@@ -1100,7 +1100,7 @@ type Attribute5 struct {
 
 func (x *Attribute5) Reset() {
 	*x = Attribute5{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[16]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1112,7 +1112,7 @@ func (x *Attribute5) String() string {
 func (*Attribute5) ProtoMessage() {}
 
 func (x *Attribute5) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[16]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1125,7 +1125,7 @@ func (x *Attribute5) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Attribute5.ProtoReflect.Descriptor instead.
 func (*Attribute5) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{16}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Attribute5) GetWriteOnly() bool {
@@ -1155,7 +1155,7 @@ type NestedBlock struct {
 
 func (x *NestedBlock) Reset() {
 	*x = NestedBlock{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[17]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1167,7 +1167,7 @@ func (x *NestedBlock) String() string {
 func (*NestedBlock) ProtoMessage() {}
 
 func (x *NestedBlock) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[17]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1180,7 +1180,7 @@ func (x *NestedBlock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NestedBlock.ProtoReflect.Descriptor instead.
 func (*NestedBlock) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{17}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *NestedBlock) GetName() string {
@@ -1228,7 +1228,7 @@ type NestedAttributes struct {
 
 func (x *NestedAttributes) Reset() {
 	*x = NestedAttributes{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[18]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1240,7 +1240,7 @@ func (x *NestedAttributes) String() string {
 func (*NestedAttributes) ProtoMessage() {}
 
 func (x *NestedAttributes) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[18]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1253,7 +1253,7 @@ func (x *NestedAttributes) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NestedAttributes.ProtoReflect.Descriptor instead.
 func (*NestedAttributes) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{18}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *NestedAttributes) GetAttributes() []*Attribute {
@@ -1280,7 +1280,7 @@ type IdentitySchema struct {
 
 func (x *IdentitySchema) Reset() {
 	*x = IdentitySchema{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[19]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1292,7 +1292,7 @@ func (x *IdentitySchema) String() string {
 func (*IdentitySchema) ProtoMessage() {}
 
 func (x *IdentitySchema) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[19]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1305,7 +1305,7 @@ func (x *IdentitySchema) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentitySchema.ProtoReflect.Descriptor instead.
 func (*IdentitySchema) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{19}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *IdentitySchema) GetVersion() int64 {
@@ -1333,7 +1333,7 @@ type IdentityAttribute struct {
 
 func (x *IdentityAttribute) Reset() {
 	*x = IdentityAttribute{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[20]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1345,7 +1345,7 @@ func (x *IdentityAttribute) String() string {
 func (*IdentityAttribute) ProtoMessage() {}
 
 func (x *IdentityAttribute) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[20]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1358,7 +1358,7 @@ func (x *IdentityAttribute) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentityAttribute.ProtoReflect.Descriptor instead.
 func (*IdentityAttribute) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{20}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *IdentityAttribute) GetName() string {
@@ -1396,7 +1396,7 @@ type Function struct {
 
 func (x *Function) Reset() {
 	*x = Function{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[21]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1408,7 +1408,7 @@ func (x *Function) String() string {
 func (*Function) ProtoMessage() {}
 
 func (x *Function) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[21]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1421,7 +1421,7 @@ func (x *Function) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Function.ProtoReflect.Descriptor instead.
 func (*Function) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{21}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Function) GetParameters() []*Parameter {
@@ -1479,7 +1479,7 @@ type Parameter struct {
 
 func (x *Parameter) Reset() {
 	*x = Parameter{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[22]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1491,7 +1491,7 @@ func (x *Parameter) String() string {
 func (*Parameter) ProtoMessage() {}
 
 func (x *Parameter) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[22]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1504,7 +1504,7 @@ func (x *Parameter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Parameter.ProtoReflect.Descriptor instead.
 func (*Parameter) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{22}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Parameter) GetName() string {
@@ -1551,7 +1551,7 @@ type Return struct {
 
 func (x *Return) Reset() {
 	*x = Return{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[23]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1563,7 +1563,7 @@ func (x *Return) String() string {
 func (*Return) ProtoMessage() {}
 
 func (x *Return) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[23]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1576,7 +1576,7 @@ func (x *Return) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Return.ProtoReflect.Descriptor instead.
 func (*Return) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{23}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Return) GetType() []byte {
@@ -1595,7 +1595,7 @@ type ValidateProviderRequest struct {
 
 func (x *ValidateProviderRequest) Reset() {
 	*x = ValidateProviderRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[24]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1607,7 +1607,7 @@ func (x *ValidateProviderRequest) String() string {
 func (*ValidateProviderRequest) ProtoMessage() {}
 
 func (x *ValidateProviderRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[24]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1620,7 +1620,7 @@ func (x *ValidateProviderRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateProviderRequest.ProtoReflect.Descriptor instead.
 func (*ValidateProviderRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{24}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ValidateProviderRequest) GetConfig() *Value {
@@ -1639,7 +1639,7 @@ type ValidateProviderReply struct {
 
 func (x *ValidateProviderReply) Reset() {
 	*x = ValidateProviderReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[25]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1651,7 +1651,7 @@ func (x *ValidateProviderReply) String() string {
 func (*ValidateProviderReply) ProtoMessage() {}
 
 func (x *ValidateProviderReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[25]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1664,7 +1664,7 @@ func (x *ValidateProviderReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateProviderReply.ProtoReflect.Descriptor instead.
 func (*ValidateProviderReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{25}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ValidateProviderReply) GetDiagnostics() []*Diagnostic {
@@ -1685,7 +1685,7 @@ type ConfigureRequest struct {
 
 func (x *ConfigureRequest) Reset() {
 	*x = ConfigureRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[26]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1697,7 +1697,7 @@ func (x *ConfigureRequest) String() string {
 func (*ConfigureRequest) ProtoMessage() {}
 
 func (x *ConfigureRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[26]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1710,7 +1710,7 @@ func (x *ConfigureRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfigureRequest.ProtoReflect.Descriptor instead.
 func (*ConfigureRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{26}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ConfigureRequest) GetTerraformVersion() string {
@@ -1746,7 +1746,7 @@ type ConfigRequest struct {
 
 func (x *ConfigRequest) Reset() {
 	*x = ConfigRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[27]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1758,7 +1758,7 @@ func (x *ConfigRequest) String() string {
 func (*ConfigRequest) ProtoMessage() {}
 
 func (x *ConfigRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[27]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1771,7 +1771,7 @@ func (x *ConfigRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfigRequest.ProtoReflect.Descriptor instead.
 func (*ConfigRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{27}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ConfigRequest) GetType() string {
@@ -1804,7 +1804,7 @@ type DiagnosticsReply struct {
 
 func (x *DiagnosticsReply) Reset() {
 	*x = DiagnosticsReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[28]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1816,7 +1816,7 @@ func (x *DiagnosticsReply) String() string {
 func (*DiagnosticsReply) ProtoMessage() {}
 
 func (x *DiagnosticsReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[28]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1829,7 +1829,7 @@ func (x *DiagnosticsReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticsReply.ProtoReflect.Descriptor instead.
 func (*DiagnosticsReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{28}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *DiagnosticsReply) GetDiagnostics() []*Diagnostic {
@@ -1850,7 +1850,7 @@ type ValueReply struct {
 
 func (x *ValueReply) Reset() {
 	*x = ValueReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[29]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1862,7 +1862,7 @@ func (x *ValueReply) String() string {
 func (*ValueReply) ProtoMessage() {}
 
 func (x *ValueReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[29]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1875,7 +1875,7 @@ func (x *ValueReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValueReply.ProtoReflect.Descriptor instead.
 func (*ValueReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{29}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ValueReply) GetValue() *Value {
@@ -1903,7 +1903,7 @@ type UpgradeRequest struct {
 
 func (x *UpgradeRequest) Reset() {
 	*x = UpgradeRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[30]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1915,7 +1915,7 @@ func (x *UpgradeRequest) String() string {
 func (*UpgradeRequest) ProtoMessage() {}
 
 func (x *UpgradeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[30]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1928,7 +1928,7 @@ func (x *UpgradeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpgradeRequest.ProtoReflect.Descriptor instead.
 func (*UpgradeRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{30}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *UpgradeRequest) GetType() string {
@@ -1962,7 +1962,7 @@ type UpgradeIdentityReply struct {
 
 func (x *UpgradeIdentityReply) Reset() {
 	*x = UpgradeIdentityReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[31]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1974,7 +1974,7 @@ func (x *UpgradeIdentityReply) String() string {
 func (*UpgradeIdentityReply) ProtoMessage() {}
 
 func (x *UpgradeIdentityReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[31]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1987,7 +1987,7 @@ func (x *UpgradeIdentityReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpgradeIdentityReply.ProtoReflect.Descriptor instead.
 func (*UpgradeIdentityReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{31}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *UpgradeIdentityReply) GetIdentity() *Identity {
@@ -2020,7 +2020,7 @@ type MoveRequest struct {
 
 func (x *MoveRequest) Reset() {
 	*x = MoveRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[32]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2032,7 +2032,7 @@ func (x *MoveRequest) String() string {
 func (*MoveRequest) ProtoMessage() {}
 
 func (x *MoveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[32]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2045,7 +2045,7 @@ func (x *MoveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MoveRequest.ProtoReflect.Descriptor instead.
 func (*MoveRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{32}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *MoveRequest) GetSourceProvider() string {
@@ -2116,7 +2116,7 @@ type MoveReply struct {
 
 func (x *MoveReply) Reset() {
 	*x = MoveReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[33]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2128,7 +2128,7 @@ func (x *MoveReply) String() string {
 func (*MoveReply) ProtoMessage() {}
 
 func (x *MoveReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[33]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2141,7 +2141,7 @@ func (x *MoveReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MoveReply.ProtoReflect.Descriptor instead.
 func (*MoveReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{33}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *MoveReply) GetState() *Value {
@@ -2186,7 +2186,7 @@ type ReadRequest struct {
 
 func (x *ReadRequest) Reset() {
 	*x = ReadRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[34]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2198,7 +2198,7 @@ func (x *ReadRequest) String() string {
 func (*ReadRequest) ProtoMessage() {}
 
 func (x *ReadRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[34]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2211,7 +2211,7 @@ func (x *ReadRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadRequest.ProtoReflect.Descriptor instead.
 func (*ReadRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{34}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ReadRequest) GetType() string {
@@ -2269,7 +2269,7 @@ type ReadReply struct {
 
 func (x *ReadReply) Reset() {
 	*x = ReadReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[35]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2281,7 +2281,7 @@ func (x *ReadReply) String() string {
 func (*ReadReply) ProtoMessage() {}
 
 func (x *ReadReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[35]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2294,7 +2294,7 @@ func (x *ReadReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadReply.ProtoReflect.Descriptor instead.
 func (*ReadReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{35}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *ReadReply) GetState() *Value {
@@ -2348,7 +2348,7 @@ type PlanRequest struct {
 
 func (x *PlanRequest) Reset() {
 	*x = PlanRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[36]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2360,7 +2360,7 @@ func (x *PlanRequest) String() string {
 func (*PlanRequest) ProtoMessage() {}
 
 func (x *PlanRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[36]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2373,7 +2373,7 @@ func (x *PlanRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlanRequest.ProtoReflect.Descriptor instead.
 func (*PlanRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{36}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *PlanRequest) GetType() string {
@@ -2447,7 +2447,7 @@ type PlanReply struct {
 
 func (x *PlanReply) Reset() {
 	*x = PlanReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[37]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2459,7 +2459,7 @@ func (x *PlanReply) String() string {
 func (*PlanReply) ProtoMessage() {}
 
 func (x *PlanReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[37]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2472,7 +2472,7 @@ func (x *PlanReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlanReply.ProtoReflect.Descriptor instead.
 func (*PlanReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{37}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *PlanReply) GetPlanned() *Value {
@@ -2539,7 +2539,7 @@ type ApplyRequest struct {
 
 func (x *ApplyRequest) Reset() {
 	*x = ApplyRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[38]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2551,7 +2551,7 @@ func (x *ApplyRequest) String() string {
 func (*ApplyRequest) ProtoMessage() {}
 
 func (x *ApplyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[38]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2564,7 +2564,7 @@ func (x *ApplyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyRequest.ProtoReflect.Descriptor instead.
 func (*ApplyRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{38}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ApplyRequest) GetType() string {
@@ -2629,7 +2629,7 @@ type ApplyReply struct {
 
 func (x *ApplyReply) Reset() {
 	*x = ApplyReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[39]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2641,7 +2641,7 @@ func (x *ApplyReply) String() string {
 func (*ApplyReply) ProtoMessage() {}
 
 func (x *ApplyReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[39]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2654,7 +2654,7 @@ func (x *ApplyReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyReply.ProtoReflect.Descriptor instead.
 func (*ApplyReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{39}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ApplyReply) GetState() *Value {
@@ -2704,7 +2704,7 @@ type ImportRequest struct {
 
 func (x *ImportRequest) Reset() {
 	*x = ImportRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[40]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2716,7 +2716,7 @@ func (x *ImportRequest) String() string {
 func (*ImportRequest) ProtoMessage() {}
 
 func (x *ImportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[40]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2729,7 +2729,7 @@ func (x *ImportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportRequest.ProtoReflect.Descriptor instead.
 func (*ImportRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{40}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ImportRequest) GetType() string {
@@ -2770,7 +2770,7 @@ type ImportReply struct {
 
 func (x *ImportReply) Reset() {
 	*x = ImportReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[41]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2782,7 +2782,7 @@ func (x *ImportReply) String() string {
 func (*ImportReply) ProtoMessage() {}
 
 func (x *ImportReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[41]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2795,7 +2795,7 @@ func (x *ImportReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportReply.ProtoReflect.Descriptor instead.
 func (*ImportReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{41}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *ImportReply) GetImported() []*Imported {
@@ -2824,7 +2824,7 @@ type Imported struct {
 
 func (x *Imported) Reset() {
 	*x = Imported{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[42]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2836,7 +2836,7 @@ func (x *Imported) String() string {
 func (*Imported) ProtoMessage() {}
 
 func (x *Imported) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[42]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2849,7 +2849,7 @@ func (x *Imported) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Imported.ProtoReflect.Descriptor instead.
 func (*Imported) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{42}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Imported) GetType() string {
@@ -2890,7 +2890,7 @@ type GenerateConfigRequest struct {
 
 func (x *GenerateConfigRequest) Reset() {
 	*x = GenerateConfigRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[43]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2902,7 +2902,7 @@ func (x *GenerateConfigRequest) String() string {
 func (*GenerateConfigRequest) ProtoMessage() {}
 
 func (x *GenerateConfigRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[43]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2915,7 +2915,7 @@ func (x *GenerateConfigRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GenerateConfigRequest.ProtoReflect.Descriptor instead.
 func (*GenerateConfigRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{43}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *GenerateConfigRequest) GetType() string {
@@ -2944,7 +2944,7 @@ type ReadDataRequest struct {
 
 func (x *ReadDataRequest) Reset() {
 	*x = ReadDataRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[44]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2956,7 +2956,7 @@ func (x *ReadDataRequest) String() string {
 func (*ReadDataRequest) ProtoMessage() {}
 
 func (x *ReadDataRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[44]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2969,7 +2969,7 @@ func (x *ReadDataRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadDataRequest.ProtoReflect.Descriptor instead.
 func (*ReadDataRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{44}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *ReadDataRequest) GetType() string {
@@ -3010,7 +3010,7 @@ type CallRequest struct {
 
 func (x *CallRequest) Reset() {
 	*x = CallRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[45]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3022,7 +3022,7 @@ func (x *CallRequest) String() string {
 func (*CallRequest) ProtoMessage() {}
 
 func (x *CallRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[45]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3035,7 +3035,7 @@ func (x *CallRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CallRequest.ProtoReflect.Descriptor instead.
 func (*CallRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{45}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *CallRequest) GetName() string {
@@ -3062,7 +3062,7 @@ type CallReply struct {
 
 func (x *CallReply) Reset() {
 	*x = CallReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[46]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3074,7 +3074,7 @@ func (x *CallReply) String() string {
 func (*CallReply) ProtoMessage() {}
 
 func (x *CallReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[46]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3087,7 +3087,7 @@ func (x *CallReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CallReply.ProtoReflect.Descriptor instead.
 func (*CallReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{46}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *CallReply) GetResult() *Value {
@@ -3114,7 +3114,7 @@ type CallError struct {
 
 func (x *CallError) Reset() {
 	*x = CallError{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[47]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3126,7 +3126,7 @@ func (x *CallError) String() string {
 func (*CallError) ProtoMessage() {}
 
 func (x *CallError) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[47]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3139,7 +3139,7 @@ func (x *CallError) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CallError.ProtoReflect.Descriptor instead.
 func (*CallError) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{47}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *CallError) GetText() string {
@@ -3168,7 +3168,7 @@ type OpenReply struct {
 
 func (x *OpenReply) Reset() {
 	*x = OpenReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[48]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3180,7 +3180,7 @@ func (x *OpenReply) String() string {
 func (*OpenReply) ProtoMessage() {}
 
 func (x *OpenReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[48]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3193,7 +3193,7 @@ func (x *OpenReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenReply.ProtoReflect.Descriptor instead.
 func (*OpenReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{48}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *OpenReply) GetDiagnostics() []*Diagnostic {
@@ -3235,7 +3235,7 @@ type LeaseRequest struct {
 
 func (x *LeaseRequest) Reset() {
 	*x = LeaseRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[49]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3247,7 +3247,7 @@ func (x *LeaseRequest) String() string {
 func (*LeaseRequest) ProtoMessage() {}
 
 func (x *LeaseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[49]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3260,7 +3260,7 @@ func (x *LeaseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeaseRequest.ProtoReflect.Descriptor instead.
 func (*LeaseRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{49}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *LeaseRequest) GetType() string {
@@ -3288,7 +3288,7 @@ type RenewReply struct {
 
 func (x *RenewReply) Reset() {
 	*x = RenewReply{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[50]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3300,7 +3300,7 @@ func (x *RenewReply) String() string {
 func (*RenewReply) ProtoMessage() {}
 
 func (x *RenewReply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[50]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3313,7 +3313,7 @@ func (x *RenewReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenewReply.ProtoReflect.Descriptor instead.
 func (*RenewReply) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{50}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *RenewReply) GetDiagnostics() []*Diagnostic {
@@ -3349,7 +3349,7 @@ type ValidateListRequest struct {
 
 func (x *ValidateListRequest) Reset() {
 	*x = ValidateListRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[51]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3361,7 +3361,7 @@ func (x *ValidateListRequest) String() string {
 func (*ValidateListRequest) ProtoMessage() {}
 
 func (x *ValidateListRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[51]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3374,7 +3374,7 @@ func (x *ValidateListRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateListRequest.ProtoReflect.Descriptor instead.
 func (*ValidateListRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{51}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *ValidateListRequest) GetType() string {
@@ -3416,7 +3416,7 @@ type ListRequest struct {
 
 func (x *ListRequest) Reset() {
 	*x = ListRequest{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[52]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3428,7 +3428,7 @@ func (x *ListRequest) String() string {
 func (*ListRequest) ProtoMessage() {}
 
 func (x *ListRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[52]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3441,7 +3441,7 @@ func (x *ListRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRequest.ProtoReflect.Descriptor instead.
 func (*ListRequest) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{52}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *ListRequest) GetType() string {
@@ -3476,7 +3476,7 @@ type ListEvent struct {
 
 func (x *ListEvent) Reset() {
 	*x = ListEvent{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[53]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3488,7 +3488,7 @@ func (x *ListEvent) String() string {
 func (*ListEvent) ProtoMessage() {}
 
 func (x *ListEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[53]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3501,7 +3501,7 @@ func (x *ListEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListEvent.ProtoReflect.Descriptor instead.
 func (*ListEvent) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{53}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *ListEvent) GetIdentity() *Identity {
@@ -3535,7 +3535,7 @@ type ActionEvent struct {
 
 func (x *ActionEvent) Reset() {
 	*x = ActionEvent{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[54]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[54]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3547,7 +3547,7 @@ func (x *ActionEvent) String() string {
 func (*ActionEvent) ProtoMessage() {}
 
 func (x *ActionEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[54]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[54]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3560,7 +3560,7 @@ func (x *ActionEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ActionEvent.ProtoReflect.Descriptor instead.
 func (*ActionEvent) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{54}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{54}
 }
 
 func (x *ActionEvent) GetProgress() *Progress {
@@ -3586,7 +3586,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[55]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[55]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3598,7 +3598,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[55]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[55]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3611,7 +3611,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{55}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{55}
 }
 
 func (x *Progress) GetMessage() string {
@@ -3631,7 +3631,7 @@ type Index struct {
 
 func (x *Index) Reset() {
 	*x = Index{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[56]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[56]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3643,7 +3643,7 @@ func (x *Index) String() string {
 func (*Index) ProtoMessage() {}
 
 func (x *Index) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[56]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[56]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3656,7 +3656,7 @@ func (x *Index) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Index.ProtoReflect.Descriptor instead.
 func (*Index) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{56}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{56}
 }
 
 func (x *Index) GetCapabilities() *ServerCapabilities {
@@ -3685,7 +3685,7 @@ type IndexEntry struct {
 
 func (x *IndexEntry) Reset() {
 	*x = IndexEntry{}
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[57]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[57]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3697,7 +3697,7 @@ func (x *IndexEntry) String() string {
 func (*IndexEntry) ProtoMessage() {}
 
 func (x *IndexEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_upstream_wire_wire_proto_msgTypes[57]
+	mi := &file_internal_terraform_upstream_wire_wire_proto_msgTypes[57]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3710,7 +3710,7 @@ func (x *IndexEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IndexEntry.ProtoReflect.Descriptor instead.
 func (*IndexEntry) Descriptor() ([]byte, []int) {
-	return file_internal_upstream_wire_wire_proto_rawDescGZIP(), []int{57}
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP(), []int{57}
 }
 
 func (x *IndexEntry) GetClass() uint32 {
@@ -3741,11 +3741,11 @@ func (x *IndexEntry) GetChecksum() uint32 {
 	return 0
 }
 
-var File_internal_upstream_wire_wire_proto protoreflect.FileDescriptor
+var File_internal_terraform_upstream_wire_wire_proto protoreflect.FileDescriptor
 
-const file_internal_upstream_wire_wire_proto_rawDesc = "" +
+const file_internal_terraform_upstream_wire_wire_proto_rawDesc = "" +
 	"\n" +
-	"!internal/upstream/wire/wire.proto\x12\ftrestle.wire\"\a\n" +
+	"+internal/terraform/upstream/wire/wire.proto\x12\ftrestle.wire\"\a\n" +
 	"\x05Empty\"5\n" +
 	"\x05Value\x12\x18\n" +
 	"\amsgpack\x18\x01 \x01(\fR\amsgpack\x12\x12\n" +
@@ -4057,23 +4057,23 @@ const file_internal_upstream_wire_wire_proto_rawDesc = "" +
 	"\x04LIST\x10\x02\x12\a\n" +
 	"\x03SET\x10\x03\x12\a\n" +
 	"\x03MAP\x10\x04\x12\t\n" +
-	"\x05GROUP\x10\x05B7Z5github.com/trestle-dev/trestle/internal/upstream/wireb\x06proto3"
+	"\x05GROUP\x10\x05BAZ?github.com/trestle-dev/trestle/internal/terraform/upstream/wireb\x06proto3"
 
 var (
-	file_internal_upstream_wire_wire_proto_rawDescOnce sync.Once
-	file_internal_upstream_wire_wire_proto_rawDescData []byte
+	file_internal_terraform_upstream_wire_wire_proto_rawDescOnce sync.Once
+	file_internal_terraform_upstream_wire_wire_proto_rawDescData []byte
 )
 
-func file_internal_upstream_wire_wire_proto_rawDescGZIP() []byte {
-	file_internal_upstream_wire_wire_proto_rawDescOnce.Do(func() {
-		file_internal_upstream_wire_wire_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_internal_upstream_wire_wire_proto_rawDesc), len(file_internal_upstream_wire_wire_proto_rawDesc)))
+func file_internal_terraform_upstream_wire_wire_proto_rawDescGZIP() []byte {
+	file_internal_terraform_upstream_wire_wire_proto_rawDescOnce.Do(func() {
+		file_internal_terraform_upstream_wire_wire_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_internal_terraform_upstream_wire_wire_proto_rawDesc), len(file_internal_terraform_upstream_wire_wire_proto_rawDesc)))
 	})
-	return file_internal_upstream_wire_wire_proto_rawDescData
+	return file_internal_terraform_upstream_wire_wire_proto_rawDescData
 }
 
-var file_internal_upstream_wire_wire_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_internal_upstream_wire_wire_proto_msgTypes = make([]protoimpl.MessageInfo, 65)
-var file_internal_upstream_wire_wire_proto_goTypes = []any{
+var file_internal_terraform_upstream_wire_wire_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_internal_terraform_upstream_wire_wire_proto_msgTypes = make([]protoimpl.MessageInfo, 65)
+var file_internal_terraform_upstream_wire_wire_proto_goTypes = []any{
 	(Nesting)(0),                    // 0: trestle.wire.Nesting
 	(*Empty)(nil),                   // 1: trestle.wire.Empty
 	(*Value)(nil),                   // 2: trestle.wire.Value
@@ -4141,7 +4141,7 @@ var file_internal_upstream_wire_wire_proto_goTypes = []any{
 	nil,                             // 64: trestle.wire.SchemaReply.ActionsEntry
 	nil,                             // 65: trestle.wire.IdentitySchemasReply.IdentitiesEntry
 }
-var file_internal_upstream_wire_wire_proto_depIdxs = []int32{
+var file_internal_terraform_upstream_wire_wire_proto_depIdxs = []int32{
 	2,  // 0: trestle.wire.Identity.data:type_name -> trestle.wire.Value
 	6,  // 1: trestle.wire.Diagnostic.path:type_name -> trestle.wire.Path
 	7,  // 2: trestle.wire.Path.steps:type_name -> trestle.wire.Step
@@ -4243,33 +4243,33 @@ var file_internal_upstream_wire_wire_proto_depIdxs = []int32{
 	0,  // [0:94] is the sub-list for field type_name
 }
 
-func init() { file_internal_upstream_wire_wire_proto_init() }
-func file_internal_upstream_wire_wire_proto_init() {
-	if File_internal_upstream_wire_wire_proto != nil {
+func init() { file_internal_terraform_upstream_wire_wire_proto_init() }
+func file_internal_terraform_upstream_wire_wire_proto_init() {
+	if File_internal_terraform_upstream_wire_wire_proto != nil {
 		return
 	}
-	file_internal_upstream_wire_wire_proto_msgTypes[6].OneofWrappers = []any{
+	file_internal_terraform_upstream_wire_wire_proto_msgTypes[6].OneofWrappers = []any{
 		(*Step_Attribute)(nil),
 		(*Step_Key)(nil),
 		(*Step_Index)(nil),
 	}
-	file_internal_upstream_wire_wire_proto_msgTypes[47].OneofWrappers = []any{}
+	file_internal_terraform_upstream_wire_wire_proto_msgTypes[47].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
-			RawDescriptor: unsafe.Slice(unsafe.StringData(file_internal_upstream_wire_wire_proto_rawDesc), len(file_internal_upstream_wire_wire_proto_rawDesc)),
+			RawDescriptor: unsafe.Slice(unsafe.StringData(file_internal_terraform_upstream_wire_wire_proto_rawDesc), len(file_internal_terraform_upstream_wire_wire_proto_rawDesc)),
 			NumEnums:      1,
 			NumMessages:   65,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
-		GoTypes:           file_internal_upstream_wire_wire_proto_goTypes,
-		DependencyIndexes: file_internal_upstream_wire_wire_proto_depIdxs,
-		EnumInfos:         file_internal_upstream_wire_wire_proto_enumTypes,
-		MessageInfos:      file_internal_upstream_wire_wire_proto_msgTypes,
+		GoTypes:           file_internal_terraform_upstream_wire_wire_proto_goTypes,
+		DependencyIndexes: file_internal_terraform_upstream_wire_wire_proto_depIdxs,
+		EnumInfos:         file_internal_terraform_upstream_wire_wire_proto_enumTypes,
+		MessageInfos:      file_internal_terraform_upstream_wire_wire_proto_msgTypes,
 	}.Build()
-	File_internal_upstream_wire_wire_proto = out.File
-	file_internal_upstream_wire_wire_proto_goTypes = nil
-	file_internal_upstream_wire_wire_proto_depIdxs = nil
+	File_internal_terraform_upstream_wire_wire_proto = out.File
+	file_internal_terraform_upstream_wire_wire_proto_goTypes = nil
+	file_internal_terraform_upstream_wire_wire_proto_depIdxs = nil
 }
