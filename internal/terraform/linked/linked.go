@@ -31,7 +31,8 @@ type Part struct {
 	Hint func(class upstream.Class, name string) (mapping.Hint, bool)
 }
 
-// fullServer has the optional calls too. A wrapper that embedded less would hide them.
+// fullServer includes the optional calls, for lists and actions. The server finds
+// them by a type assertion, which a wrapper of ProviderServer alone would fail.
 type fullServer interface {
 	tfprotov6.ProviderServer
 	tfprotov6.ListResourceServer
@@ -78,23 +79,18 @@ func (p *Provider) Dial(context.Context) (*upstream.Conn, error) {
 	}
 	server := grpc.NewServer(
 		grpc.MaxRecvMsgSize(math.MaxInt32),
-		grpc.UnaryInterceptor(func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (_ any, err error) {
-			defer catch(&err)
-			return handler(ctx, req)
-		}),
-		grpc.StreamInterceptor(func(srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) (err error) {
-			defer catch(&err)
-			return handler(srv, stream)
-		}),
+		grpc.UnaryInterceptor(catchInCall),
+		grpc.StreamInterceptor(catchInStream),
 	)
 	plugin := tf6server.GRPCProviderPlugin{
 		Name: p.name, GRPCProvider: func() tfprotov6.ProviderServer { return provider },
 		Opts: []tf6server.ServeOpt{tf6server.WithoutLogStderrOverride()},
 	}
 	listener := bufconn.Listen(bufferSize)
+	dial := func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }
 	conn, err := grpc.NewClient("passthrough:///linked",
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }),
+		grpc.WithContextDialer(dial),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 	)
 	if err := errors.Join(err, plugin.GRPCServer(nil, server)); err != nil {
@@ -109,7 +105,8 @@ func (p *Provider) Dial(context.Context) (*upstream.Conn, error) {
 
 func (p *Provider) server() (_ tfprotov6.ProviderServer, err error) {
 	defer catch(&err)
-	switch parts, err := p.parts(); {
+	parts, err := p.parts()
+	switch {
 	case err != nil:
 		return nil, err
 	case len(parts) == 1:
@@ -117,6 +114,16 @@ func (p *Provider) server() (_ tfprotov6.ProviderServer, err error) {
 	default:
 		return newMix(context.Background(), parts)
 	}
+}
+
+func catchInCall(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (_ any, err error) {
+	defer catch(&err)
+	return handler(ctx, req)
+}
+
+func catchInStream(srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) (err error) {
+	defer catch(&err)
+	return handle(srv, stream)
 }
 
 // catch turns the provider's panic into an error. It must be deferred.

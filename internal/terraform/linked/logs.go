@@ -16,7 +16,7 @@ import (
 var routed sync.Once
 
 // RouteLogs sends to w the logs that TF_LOG asks for, and drops the rest.
-// Providers log through what the whole process shares, so the first w stays.
+// Providers log through what the whole process shares, so only the first call sets w.
 func RouteLogs(provider string, w io.Writer) {
 	for _, setting := range upstream.LogLevels(provider) {
 		if name, level, _ := strings.Cut(setting, "="); os.Getenv(name) == "" {
@@ -35,15 +35,16 @@ func RouteLogs(provider string, w io.Writer) {
 	})
 }
 
-// RoutePrints makes a log of all that is written to the standard streams from now on, which the engine would display.
-// It comes after RouteLogs.
+// RoutePrints turns all that the provider prints from now on into logs. Otherwise the engine
+// would show it to the user. Call RouteLogs first.
 func RoutePrints() error {
 	r, w, err := os.Pipe()
 	if err != nil {
 		return err
 	}
 	os.Stdout, os.Stderr = w, w
-	// Through the shared logger, a provider that points it at os.Stderr would have each line go round for ever.
+	// This is a logger of its own, because a provider may point the shared one at os.Stderr.
+	// Each line would then come back through the pipe for ever.
 	logs := log.New(log.Writer(), "", 0)
 	go func() {
 		for lines := bufio.NewReader(r); ; {

@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
 )
 
-// mix is several providers as one. The mux takes each call to the part that has the member. It would refuse
-// parts whose config schemas differ in so much as a word, so the config is shared out here instead.
+// mix is several providers as one. HashiCorp's mux takes each call to the part that has the member.
+// It would refuse parts whose config schemas differ at all, so mix gives each part its own view of the config.
 type mix struct {
 	fullServer
 	sides  []side
@@ -36,7 +36,8 @@ func newMix(ctx context.Context, parts []Part) (*mix, error) {
 			return nil, fmt.Errorf("%s gave no schema: %w", s.name, err)
 		}
 		s.config = cmp.Or(cmp.Or(reply.Provider, &tfprotov6.Schema{}).Block, &tfprotov6.SchemaBlock{})
-		m.sides, m.config = append(m.sides, s), union(m.config, s.config)
+		m.sides = append(m.sides, s)
+		m.config = union(m.config, s.config)
 		servers = append(servers, func() tfprotov6.ProviderServer { return part.Server })
 	}
 	var err error
@@ -44,7 +45,9 @@ func newMix(ctx context.Context, parts []Part) (*mix, error) {
 	return m, err
 }
 
-func (m *mix) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+func (m *mix) GetProviderSchema(
+	ctx context.Context, req *tfprotov6.GetProviderSchemaRequest,
+) (*tfprotov6.GetProviderSchemaResponse, error) {
 	reply, err := m.fullServer.GetProviderSchema(ctx, req)
 	if err != nil {
 		return nil, err
@@ -56,7 +59,9 @@ func (m *mix) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderS
 	return reply, nil
 }
 
-func (m *mix) ValidateProviderConfig(ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
+func (m *mix) ValidateProviderConfig(
+	ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest,
+) (*tfprotov6.ValidateProviderConfigResponse, error) {
 	verdicts := make([][]*tfprotov6.Diagnostic, len(m.sides))
 	var accepting []string
 	for i, s := range m.sides {
@@ -68,34 +73,41 @@ func (m *mix) ValidateProviderConfig(ctx context.Context, req *tfprotov6.Validat
 		if err != nil {
 			return nil, err
 		}
-		if verdicts[i] = reply.Diagnostics; !slices.ContainsFunc(reply.Diagnostics, isError) {
+		verdicts[i] = reply.Diagnostics
+		if !slices.ContainsFunc(reply.Diagnostics, isError) {
 			accepting = append(accepting, s.name)
 		}
 	}
 	for i, verdict := range verdicts {
 		for _, d := range verdict {
 			if isError(d) && accepting != nil {
-				d.Detail = strings.TrimSpace(fmt.Sprintf("%s (The provider's %s refuses what its %s accepts.)", d.Detail, m.sides[i].name, strings.Join(accepting, " and ")))
+				d.Detail = strings.TrimSpace(fmt.Sprintf("%s (The provider's %s refuses what its %s accepts.)",
+					d.Detail, m.sides[i].name, strings.Join(accepting, " and ")))
 			}
 		}
 	}
-	return &tfprotov6.ValidateProviderConfigResponse{PreparedConfig: req.Config, Diagnostics: slices.Concat(verdicts...)}, nil
+	diagnostics := slices.Concat(verdicts...)
+	return &tfprotov6.ValidateProviderConfigResponse{PreparedConfig: req.Config, Diagnostics: diagnostics}, nil
 }
 
 // ConfigureProvider goes in order, because a later part often takes its client from an earlier one.
-func (m *mix) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+func (m *mix) ConfigureProvider(
+	ctx context.Context, req *tfprotov6.ConfigureProviderRequest,
+) (*tfprotov6.ConfigureProviderResponse, error) {
 	var all tfprotov6.ConfigureProviderResponse
 	for _, s := range m.sides {
 		own := *req
-		var diagnostics []*tfprotov6.Diagnostic
-		if own.Config, diagnostics = m.configFor(s, req.Config); diagnostics == nil {
+		config, diagnostics := m.configFor(s, req.Config)
+		if diagnostics == nil {
+			own.Config = config
 			reply, err := s.server.ConfigureProvider(ctx, &own)
 			if err != nil {
 				return nil, err
 			}
 			diagnostics = reply.Diagnostics
 		}
-		if all.Diagnostics = append(all.Diagnostics, diagnostics...); slices.ContainsFunc(diagnostics, isError) {
+		all.Diagnostics = append(all.Diagnostics, diagnostics...)
+		if slices.ContainsFunc(diagnostics, isError) {
 			break
 		}
 	}
@@ -108,18 +120,24 @@ func isError(d *tfprotov6.Diagnostic) bool {
 
 // configFor returns the config as one side declares it.
 func (m *mix) configFor(s side, config *tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, []*tfprotov6.Diagnostic) {
-	value, err := config.Unmarshal(m.config.ValueType())
-	if err == nil {
-		var bad *misfit
-		if value, bad = fit(value, s.config.ValueType(), tftypes.NewAttributePath()); bad != nil {
-			return nil, m.explain(s, bad)
-		}
-		var own tfprotov6.DynamicValue
-		if own, err = tfprotov6.NewDynamicValue(s.config.ValueType(), value); err == nil {
-			return &own, nil
-		}
+	invalid := func(err error) []*tfprotov6.Diagnostic {
+		return []*tfprotov6.Diagnostic{{
+			Severity: tfprotov6.DiagnosticSeverityError, Summary: "Invalid config for " + s.name, Detail: err.Error(),
+		}}
 	}
-	return nil, []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: "Invalid config for " + s.name, Detail: err.Error()}}
+	value, err := config.Unmarshal(m.config.ValueType())
+	if err != nil {
+		return nil, invalid(err)
+	}
+	value, bad := fit(value, s.config.ValueType(), tftypes.NewAttributePath())
+	if bad != nil {
+		return nil, m.explain(s, bad)
+	}
+	own, err := tfprotov6.NewDynamicValue(s.config.ValueType(), value)
+	if err != nil {
+		return nil, invalid(err)
+	}
+	return &own, nil
 }
 
 func (m *mix) explain(s side, bad *misfit) []*tfprotov6.Diagnostic {

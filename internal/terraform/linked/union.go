@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// union returns a block with all that either declares. Where both declare a name, the first has its
-// way, except that the value is sensitive if either says so, and required only if both do.
+// union returns a block with all that either declares. Where both declare a name, the first one's
+// declaration is used, except that the value is sensitive if either says so, and required only if both do.
 func union(first, second *tfprotov6.SchemaBlock) *tfprotov6.SchemaBlock {
 	u := *first
 	u.Attributes, u.BlockTypes = slices.Clone(u.Attributes), slices.Clone(u.BlockTypes)
@@ -23,8 +23,10 @@ func union(first, second *tfprotov6.SchemaBlock) *tfprotov6.SchemaBlock {
 	for _, a := range second.Attributes {
 		if i, block := find(a.Name); i >= 0 {
 			both := *u.Attributes[i]
-			both.Sensitive, both.Required = both.Sensitive || a.Sensitive, both.Required && a.Required
-			both.Optional, both.Description = !both.Required, cmp.Or(both.Description, a.Description)
+			both.Sensitive = both.Sensitive || a.Sensitive
+			both.Required = both.Required && a.Required
+			both.Optional = !both.Required
+			both.Description = cmp.Or(both.Description, a.Description)
 			u.Attributes[i] = &both
 		} else if block < 0 {
 			u.Attributes = append(u.Attributes, a)
@@ -33,7 +35,8 @@ func union(first, second *tfprotov6.SchemaBlock) *tfprotov6.SchemaBlock {
 	for _, b := range second.BlockTypes {
 		if attribute, i := find(b.TypeName); i >= 0 {
 			both := *u.BlockTypes[i]
-			both.Block, both.MaxItems = union(both.Block, b.Block), cmp.Or(both.MaxItems, b.MaxItems) // Framework cannot state a limit.
+			both.Block = union(both.Block, b.Block)
+			both.MaxItems = cmp.Or(both.MaxItems, b.MaxItems) // Framework cannot state a limit.
 			u.BlockTypes[i] = &both
 		} else if attribute < 0 {
 			u.BlockTypes = append(u.BlockTypes, b)
@@ -42,7 +45,7 @@ func union(first, second *tfprotov6.SchemaBlock) *tfprotov6.SchemaBlock {
 	return &u
 }
 
-// misfit is a value that cannot be had in the type that is wanted.
+// misfit is a value that cannot be converted to the wanted type.
 type misfit struct {
 	path       *tftypes.AttributePath
 	have, want tftypes.Type
@@ -64,7 +67,8 @@ func fit(v tftypes.Value, want tftypes.Type, path *tftypes.AttributePath) (_ tft
 	case isObject && v.As(&attributes) == nil:
 		fitted := map[string]tftypes.Value{}
 		for name, t := range object.AttributeTypes {
-			if fitted[name], bad = fit(attributes[name], t, path.WithAttributeName(name)); bad != nil {
+			fitted[name], bad = fit(attributes[name], t, path.WithAttributeName(name))
+			if bad != nil {
 				return v, bad
 			}
 		}
@@ -72,7 +76,8 @@ func fit(v tftypes.Value, want tftypes.Type, path *tftypes.AttributePath) (_ tft
 	case isSequence && v.As(&elements) == nil:
 		fitted := make([]tftypes.Value, len(elements))
 		for i, element := range elements {
-			if fitted[i], bad = fit(element, sequence, path.WithElementKeyInt(i)); bad != nil {
+			fitted[i], bad = fit(element, sequence, path.WithElementKeyInt(i))
+			if bad != nil {
 				return v, bad
 			}
 		}
@@ -92,7 +97,7 @@ func sequenceElement(t tftypes.Type) (tftypes.Type, bool) {
 	return list.ElementType, ok
 }
 
-// convertPrimitive goes by way of text. It returns nil if there is no such value.
+// convertPrimitive converts between strings, numbers and bools, such as "3" to 3. It returns nil if it cannot.
 func convertPrimitive(v tftypes.Value, want tftypes.Type) any {
 	var text string
 	var flag bool
@@ -107,7 +112,8 @@ func convertPrimitive(v tftypes.Value, want tftypes.Type) any {
 		return nil
 	}
 	const precision = 512 // Terraform's
-	switch parsed, _, err := big.ParseFloat(text, 10, precision, big.ToNearestEven); {
+	parsed, _, err := big.ParseFloat(text, 10, precision, big.ToNearestEven)
+	switch {
 	case want.Is(tftypes.String):
 		return text
 	case want.Is(tftypes.Bool) && (text == "true" || text == "false"):

@@ -11,7 +11,9 @@ import (
 // endless lists as many objects as it is asked for.
 type endless struct{ lister5 }
 
-func (endless) ListResource(_ context.Context, req *tfprotov5.ListResourceRequest) (*tfprotov5.ListResourceServerStream, error) {
+func (endless) ListResource(
+	_ context.Context, req *tfprotov5.ListResourceRequest,
+) (*tfprotov5.ListResourceServerStream, error) {
 	return &tfprotov5.ListResourceServerStream{Results: func(yield func(tfprotov5.ListResourceResult) bool) {
 		for range req.Limit {
 			if !yield(tfprotov5.ListResourceResult{}) {

@@ -19,7 +19,8 @@ func TestParseNumber(t *testing.T) {
 	for text, want := range map[string]json.Number{
 		"007": "7", "-0.0": "0", "+1.50": "1.5", "1e3": "1000", "12E-3": "0.012",
 		"18446744073709551615": "18446744073709551615", "0.12345678901234567890123": "0.12345678901234567890123",
-		"": "", "1 000": "", "0x10": "", "1_000": "", "Inf": "", "NaN": "", "1e999999999": "", strings.Repeat("9", 2000): "",
+		"": "", "1 000": "", "0x10": "", "1_000": "", "Inf": "", "NaN": "",
+		"1e999999999": "", strings.Repeat("9", 2000): "",
 	} {
 		if got, err := ParseNumber(text); got != want || (err != nil) != (want == "") {
 			t.Errorf("%.30q: got %q (%v), want %q", text, got, err, want)
@@ -58,7 +59,11 @@ func TestTypesPastTheLimitAreRefused(t *testing.T) {
 // Whatever a provider sends is either refused or a value that can be sent back.
 func FuzzDecode(f *testing.F) {
 	of := mustType(f, `["object",{"any":"dynamic","pair":["tuple",["number","bool"]],"tags":["map",["set","string"]]}]`)
-	f.Add(Encode(of, Object{"any": Infer(Object{"k": []any{json.Number("1.5"), nil}}), "pair": []any{Unknown{}, true}, "tags": Object{"a": []any{"x"}}}))
+	f.Add(Encode(of, Object{
+		"any":  Infer(Object{"k": []any{json.Number("1.5"), nil}}),
+		"pair": []any{Unknown{}, true},
+		"tags": Object{"a": []any{"x"}},
+	}))
 	f.Add([]byte("\x83\xa3any\x92\xc4\x09\"dynamic\"\xc0\xa4pair\xdd\xff\xff\xff\xff"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		v, err := Decode(of, data)

@@ -25,16 +25,17 @@ const (
 	minCached = 64 << 10
 )
 
-// Cache is the place on disk for one binary's schema. Whatever goes wrong with
-// it, the provider is asked instead.
+// Cache is the file that holds one binary's schema. If the file is missing,
+// damaged or cannot be written, the provider is asked for its schema instead.
 type Cache struct{ path string }
 
 // NewCache returns the cache, in dir, for the binary that stamp identifies.
 func NewCache(dir, stamp string) *Cache {
-	// Providers switch parts of their schema on and off by environment variable.
+	// A variable such as ARM_FIVEPOINTZERO_BETA=true can change a provider's schema, so such switches are in the key.
 	switches := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, value, _ := strings.Cut(strings.ToLower(variable), "=")
-		return value != "true" && value != "false" || strings.HasPrefix(name, "pulumi_")
+		isSwitch := value == "true" || value == "false"
+		return !isSwitch || strings.HasPrefix(name, "pulumi_")
 	})
 	slices.Sort(switches)
 	key := sha256.Sum256([]byte(strings.Join(append(switches, cacheFormat, stamp), "\x00")))
@@ -47,29 +48,36 @@ func (c *catalog) load() bool {
 		return false
 	}
 	var err error
-	if c.file, err = os.Open(c.cache.path); err != nil {
+	c.file, err = os.Open(c.cache.path)
+	if err != nil {
 		return false
 	}
 	header := make([]byte, headerSize)
 	if _, err := c.file.ReadAt(header, 0); err != nil {
 		return false
 	}
-	head := entry{offset: headerSize, size: int64(binary.BigEndian.Uint32(header)), checksum: binary.BigEndian.Uint32(header[4:])}
+	head := entry{
+		offset:   headerSize,
+		size:     int64(binary.BigEndian.Uint32(header)),
+		checksum: binary.BigEndian.Uint32(header[4:]),
+	}
 	if head.size == 0 || head.size > maxIndex {
 		return false
 	}
 	var index wire.Index
-	if data, intact := c.read(&head); !intact || proto.Unmarshal(data, &index) != nil {
+	data, intact := c.read(&head)
+	if !intact || proto.Unmarshal(data, &index) != nil {
 		return false
 	}
-	_ = os.Chtimes(c.cache.path, time.Time{}, time.Now()) // Pruning goes by the last use.
+	_ = os.Chtimes(c.cache.path, time.Time{}, time.Now()) // Pruning removes the files that were used longest ago.
 	c.capabilities = index.GetCapabilities()
 	for class := range c.entries {
 		c.entries[class] = map[string]*entry{}
 	}
 	offset := head.offset + head.size
 	for _, e := range index.GetEntries() {
-		c.entries[Class(e.GetClass())%classes][e.GetName()] = &entry{offset: offset, size: e.GetSize(), checksum: e.GetChecksum()}
+		members := c.entries[Class(e.GetClass())%classes]
+		members[e.GetName()] = &entry{offset: offset, size: e.GetSize(), checksum: e.GetChecksum()}
 		offset += e.GetSize()
 	}
 	return true
@@ -90,25 +98,31 @@ func (c *catalog) close() {
 	_ = c.file.Close()
 }
 
-// save writes the schemas just fetched, unless the provider needs to be asked for them anyway.
+// save writes the schemas that were just fetched. It skips small ones, and those of a provider
+// that must be asked for its schema before any other call, since a file would save no time there.
 func (c *catalog) save() {
 	index := wire.Index{Capabilities: c.capabilities}
 	var parts [][]byte
 	var total int64
 	for class, members := range c.entries {
 		for name, e := range members {
-			index.Entries = append(index.Entries, &wire.IndexEntry{Class: uint32(class), Name: name, Size: e.size, Checksum: e.checksum})
-			parts, total = append(parts, e.data), total+e.size
+			listed := &wire.IndexEntry{Class: uint32(class), Name: name, Size: e.size, Checksum: e.checksum}
+			index.Entries = append(index.Entries, listed)
+			parts = append(parts, e.data)
+			total += e.size
 		}
 	}
 	head, err := proto.Marshal(&index)
 	if err != nil || c.cache == nil || total < minCached || !c.capabilities.GetSchemaOptional() {
 		return
 	}
-	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(head))), checksum(head))
-	if os.MkdirAll(filepath.Dir(c.cache.path), 0o700) == nil {
-		_ = disk.Replace(c.cache.path, 0o600, append([][]byte{header, head}, parts...)...) // Checksums catch a torn file.
+	header := binary.BigEndian.AppendUint32(nil, uint32(len(head)))
+	header = binary.BigEndian.AppendUint32(header, checksum(head))
+	if err := os.MkdirAll(filepath.Dir(c.cache.path), 0o700); err != nil {
+		return
 	}
+	// If the write fails, the next run asks the provider again.
+	_ = disk.Replace(c.cache.path, 0o600, append([][]byte{header, head}, parts...)...)
 }
 
 // Cached reports whether the schema came from the cache rather than from this run of the provider.
@@ -127,7 +141,7 @@ func (p *Provider) AcceptedConfig() bool {
 	return err == nil
 }
 
-// RecordVerdict notes, for AcceptedConfig, the outcome of a validation and nothing of the config.
+// RecordVerdict notes the outcome of a validation for AcceptedConfig. Nothing of the config is written.
 func (p *Provider) RecordVerdict(accepted bool) {
 	cache := p.schemas.cache
 	if cache == nil {

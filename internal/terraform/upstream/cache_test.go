@@ -30,7 +30,8 @@ func (l *large) Invoke(_ context.Context, _ string, _, reply any, _ ...grpc.Call
 	if r, ok := reply.(*wire.SchemaReply); ok {
 		block, _ := proto.Marshal(&wire.Block{Description: l.description})
 		schema, _ := proto.Marshal(&wire.Schema{Block: block})
-		r.Resources, r.Capabilities = map[string][]byte{"demo_box": schema}, &wire.ServerCapabilities{SchemaOptional: !l.needsAsking}
+		r.Resources = map[string][]byte{"demo_box": schema}
+		r.Capabilities = &wire.ServerCapabilities{SchemaOptional: !l.needsAsking}
 		return nil
 	}
 	return status.Error(l.identities, "no identities")
@@ -48,7 +49,8 @@ func (l *large) run(t *testing.T, dir, stamp string) (started bool) {
 		t.Fatal(err)
 	}
 	defer p.Close()
-	if schema, err := p.Schema(Resource, "demo_box"); err != nil || schema == nil || schema.Description != l.description {
+	schema, err := p.Schema(Resource, "demo_box")
+	if err != nil || schema == nil || schema.Description != l.description {
 		t.Fatalf("got another schema than the provider's (%v)", err)
 	}
 	return l.starts > before

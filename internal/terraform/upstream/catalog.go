@@ -60,7 +60,7 @@ func (p *Provider) fetchSchemas(ctx context.Context) error {
 	defer cancel()
 	var identities wire.IdentitySchemasReply
 	var pending sync.WaitGroup
-	var identitiesErr error // Core goes on without them.
+	var identitiesErr error // It fails nothing: core goes on without identities too.
 	pending.Go(func() { identitiesErr = p.Call(ctx, "GetResourceIdentitySchemas", &wire.Empty{}, &identities) })
 	var reply wire.SchemaReply
 	err := p.Call(ctx, "GetProviderSchema", &wire.Empty{}, &reply)
@@ -101,8 +101,10 @@ func (p *Provider) fetchSchemas(ctx context.Context) error {
 	}
 	_ = c.file.Close()
 	c.file = nil
-	// Older providers lack that call. Any other failure may pass, and must not be remembered.
-	if failure, _ := errors.AsType[callError](identitiesErr); identitiesErr == nil || failure.code == codes.Unimplemented {
+	// Older providers have no call for identities. Any other failure of it may be
+	// temporary, and a cache written now would lack the identities for good.
+	failure, _ := errors.AsType[callError](identitiesErr)
+	if identitiesErr == nil || failure.code == codes.Unimplemented {
 		c.save()
 	}
 	return nil
@@ -140,9 +142,12 @@ func (p *Provider) Schema(class Class, name string) (*Schema, error) {
 			if err != nil {
 				return nil, fmt.Errorf("the provider's schema for %q is invalid: %w", name, err)
 			}
-			schema.Checksum, e.schema, e.data = e.checksum, schema, nil
+			schema.Checksum = e.checksum
+			e.schema = schema
+			e.data = nil
 			return schema, nil
 		}
+		// The cached entry is damaged. After this call, the entries are the provider's own.
 		if err := p.fetchSchemas(context.Background()); err != nil {
 			return nil, err
 		}

@@ -51,12 +51,15 @@ func (w *crashLog) Write(p []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.crashed && (bytes.HasPrefix(p, []byte("panic: ")) || bytes.HasPrefix(p, []byte("fatal error: "))) {
-		w.crashed, w.text = true, nil
+		w.crashed = true
+		w.text = nil
 	}
+	// go-plugin writes each line and its newline apart, so a line that is dropped leaves its newline behind.
+	isSpareBlank := len(bytes.TrimSpace(p)) == 0 && (len(w.text) == 0 || bytes.HasSuffix(w.text, p))
 	switch {
 	case w.crashed:
 		w.text = append(w.text, p[:min(len(p), maxCrashLog-len(w.text))]...)
-	case isLogLine(p), len(bytes.TrimSpace(p)) == 0 && (len(w.text) == 0 || bytes.HasSuffix(w.text, p)):
+	case isLogLine(p), isSpareBlank:
 	default:
 		w.text = append(w.text, p...)
 		w.text = w.text[max(0, len(w.text)-maxCrashLog):]

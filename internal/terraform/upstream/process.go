@@ -89,7 +89,8 @@ func (b Binary) start(ctx context.Context, protect protection) (*Conn, error) {
 		p.end()
 		return nil, fmt.Errorf("%s did not start as a Terraform provider: %w%s", b.Path, err, p.stderr.String())
 	}
-	return &Conn{GRPC: conn, Protocol: p.client.NegotiatedVersion(), Close: p.end, Crash: p.crash}, nil
+	protocol := p.client.NegotiatedVersion()
+	return &Conn{GRPC: conn, Protocol: protocol, Close: p.end, Kill: p.killGroup, Crash: p.crash}, nil
 }
 
 // handshake starts the process, reads the line in which it says where it listens, and connects there.

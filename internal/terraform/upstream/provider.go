@@ -18,6 +18,8 @@ type Conn struct {
 	GRPC     grpc.ClientConnInterface
 	Protocol int // 5 or 6
 	Close    func()
+	// Kill, if set, ends the provider's process at once, without asking it. Close must still follow.
+	Kill func()
 	// Crash, if set, tells how the provider's process ended. It returns nil if the process still runs.
 	Crash func() error
 }
@@ -55,11 +57,16 @@ func Open(ctx context.Context, dial Dialer, cache *Cache) (*Provider, error) {
 	if p.schemas.load() {
 		return p, nil
 	}
-	if err := p.fetchSchemas(ctx); err != nil {
-		p.Close()
-		return nil, err
+	err := p.fetchSchemas(ctx)
+	if err == nil {
+		return p, nil
 	}
-	return p, nil
+	// The provider has made nothing yet. If it hangs, asking it to exit would keep the user waiting.
+	if conn, _ := p.connection(); conn != nil && conn.Kill != nil {
+		conn.Kill()
+	}
+	p.Close()
+	return nil, err
 }
 
 // interruptible returns a context that ends with ctx or with Stop, whichever comes first.

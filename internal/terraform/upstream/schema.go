@@ -53,10 +53,10 @@ func (d *decoder) once(kind uint64, data []byte, decode func() (*part, error)) (
 	if p := d.seen[key]; p != nil {
 		return p, nil
 	}
-	if d.depth++; d.depth > tf.MaxDepth/2 {
-		d.depth--
+	if d.depth >= tf.MaxDepth/2 { // Each block may be two levels of a value: a list, and an object in it.
 		return nil, tf.ErrTooDeep
 	}
+	d.depth++
 	p, err := decode()
 	d.depth--
 	if d.seen == nil {
@@ -103,7 +103,8 @@ func (d *decoder) block(data []byte) (*part, error) {
 		}
 		p, err := d.object(m.GetAttributes(), m.GetBlocks())
 		if err == nil {
-			p.Description, p.Deprecation = m.GetDescription(), deprecation(m.GetDeprecated(), m.GetDeprecation())
+			p.Description = m.GetDescription()
+			p.Deprecation = deprecation(m.GetDeprecated(), m.GetDeprecation())
 		}
 		return p, err
 	})
@@ -155,7 +156,7 @@ func (d *decoder) object(attributes []*wire.Attribute, blocks []*wire.NestedBloc
 func (d *decoder) attribute(m *wire.Attribute) (*tf.Attr, *part, error) {
 	var old wire.Attribute5
 	if rest := m.ProtoReflect().GetUnknown(); len(rest) > 0 {
-		_ = proto.Unmarshal(rest, &old) // Whatever else is left is of no use.
+		_ = proto.Unmarshal(rest, &old) // Protocol 5 numbers two fields differently.
 	}
 	a := &tf.Attr{
 		Name: m.GetName(), Form: tf.Plain, Description: m.GetDescription(),
@@ -184,7 +185,8 @@ func (d *decoder) valueType(data []byte) (*part, error) {
 
 func hasDynamic(t *tf.Type) bool {
 	t = t.Innermost()
-	return t.Kind == tf.KindDynamic || slices.ContainsFunc(t.Attrs, func(a *tf.Attr) bool { return hasDynamic(a.Type) })
+	attrHasDynamic := func(a *tf.Attr) bool { return hasDynamic(a.Type) }
+	return t.Kind == tf.KindDynamic || slices.ContainsFunc(t.Attrs, attrHasDynamic)
 }
 
 func (d *decoder) nested(data []byte) (*part, error) {
@@ -201,7 +203,11 @@ func (d *decoder) nested(data []byte) (*part, error) {
 	})
 }
 
-var collections = map[wire.Nesting]tf.Kind{wire.Nesting_LIST: tf.KindList, wire.Nesting_SET: tf.KindSet, wire.Nesting_MAP: tf.KindMap}
+var collections = map[wire.Nesting]tf.Kind{
+	wire.Nesting_LIST: tf.KindList,
+	wire.Nesting_SET:  tf.KindSet,
+	wire.Nesting_MAP:  tf.KindMap,
+}
 
 func nest(nesting wire.Nesting, object *tf.Type) *tf.Type {
 	if kind, ok := collections[nesting]; ok {
@@ -228,7 +234,9 @@ func decodeIdentity(data []byte) (*Schema, error) {
 		if err != nil {
 			return nil, err
 		}
-		attrs = append(attrs, &tf.Attr{Name: a.GetName(), Type: t, Form: tf.Plain, Required: a.GetRequired(), Optional: !a.GetRequired()})
+		attrs = append(attrs, &tf.Attr{
+			Name: a.GetName(), Type: t, Form: tf.Plain, Required: a.GetRequired(), Optional: !a.GetRequired(),
+		})
 	}
 	return &Schema{Type: tf.NewObject(attrs), Version: m.GetVersion()}, nil
 }
@@ -239,7 +247,11 @@ func decodeFunction(data []byte) (*Schema, error) {
 		return nil, err
 	}
 	returns, err := tf.ParseType(m.GetReturn().GetType())
-	s := &Schema{Returns: returns, Description: cmp.Or(m.GetDescription(), m.GetSummary()), Deprecation: m.GetDeprecation()}
+	s := &Schema{
+		Returns:     returns,
+		Description: cmp.Or(m.GetDescription(), m.GetSummary()),
+		Deprecation: m.GetDeprecation(),
+	}
 	for _, p := range append(m.GetParameters(), m.GetVariadic()) {
 		if p == nil {
 			continue
