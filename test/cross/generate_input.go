@@ -137,6 +137,7 @@ func (g generator) veil(root Field, input map[string]any) map[string]any {
 	veil = func(f Field, v any) any {
 		switch {
 		case f.kind() == "block": // HCL can leave the number of blocks unknown, but not one block
+		case f.kind() == "nested" && f.has("writeonly"): // OpenTofu takes its unknown for a value that the provider kept
 		case g.oneIn(5):
 			return unknown
 		case f.kind() == "dynamic" && g.oneIn(4):

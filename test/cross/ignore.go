@@ -79,13 +79,7 @@ func (p Path) ignoredAlike(root Field, input map[string]any) bool {
 		f = f.step(step)
 	}
 	unknownMap := f.kind() == "map" && v == unknown
-	return !unknownMap && !f.requiresWriteOnly()
-}
-
-// requiresWriteOnly reports whether the field is, or holds, one that is both required and write-only.
-func (f Field) requiresWriteOnly() bool {
-	return f.is("required") && f.is("writeonly") ||
-		slices.ContainsFunc(slices.Collect(maps.Values(f.fields)), Field.requiresWriteOnly)
+	return !unknownMap && !f.has("required", "writeonly")
 }
 
 // ignore draws the paths that a case ignores.

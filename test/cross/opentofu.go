@@ -124,7 +124,11 @@ func (r tofuRun) do(ctx context.Context, lives []*life) error {
 		case report.changes[l.name] != "":
 			o.verdict = report.changes[l.name]
 		}
-		if r.action == refresh || slices.ContainsFunc(calls, func(call string) bool { return strings.HasPrefix(call, "apply ") }) {
+		applied := slices.ContainsFunc(calls, func(call string) bool { return strings.HasPrefix(call, "apply ") })
+		if r.action == up && o.verdict == "update" && !applied {
+			o.verdict = noOp // OpenTofu has only rewritten its own note of which values are sensitive.
+		}
+		if r.action == refresh || applied {
 			l.stored = stored[l.name]
 		}
 		if r.action != preview {

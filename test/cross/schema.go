@@ -127,6 +127,16 @@ func (f Field) uses(leaf string) bool {
 	return f.leaf() == leaf || slices.ContainsFunc(slices.Collect(maps.Values(f.fields)), func(f Field) bool { return f.uses(leaf) })
 }
 
+// has reports whether the field, or one inside it at any depth, has all of the flags.
+func (f Field) has(flags ...string) bool {
+	for _, inner := range f.fields {
+		if inner.has(flags...) {
+			return true
+		}
+	}
+	return !slices.ContainsFunc(flags, func(flag string) bool { return !f.is(flag) })
+}
+
 // children rebuilds one level of a tree of the field's shape, passing each child through fn.
 // Anything that is not of that shape, null and unknown too, comes back as it is.
 func (f Field) children(v any, fn func(Field, any) any) any {
