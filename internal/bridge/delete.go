@@ -15,7 +15,7 @@ type DeleteRequest struct {
 	Timeout time.Duration // none if zero
 }
 
-var errMayBeGone = errors.New("if the object no longer exists, `pulumi refresh` takes it out of the stack")
+var errMayBeGone = errors.New("it is not known whether the object still exists: run `pulumi refresh`")
 
 // Delete destroys an object, and then verifies that this has spared the objects that the program still wants.
 func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
@@ -39,8 +39,8 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	case owner != nil:
 		c.warn("the object was not deleted, because it is the same remote object as that of " + owner.URN)
 	case !old.isGone():
-		if err := c.terraform.Delete(ctx, old.Instance, req.Timeout); err != nil {
-			return c.explainFailedDelete(err)
+		if err := c.delete(ctx, old.Instance, req.Timeout); err != nil {
+			return err
 		}
 	}
 	c.updateRecord(func(r *record) { r.deleted, r.prior = true, nil })
@@ -64,9 +64,20 @@ func (c *call) loadForDelete(ctx context.Context, object Object) (priorState, er
 	return old, errors.Join(err, errReadFirst)
 }
 
-func (c *call) explainFailedDelete(err error) error {
-	if errors.Is(err, lifecycle.ErrStopped) {
-		return err
+// delete counts a failure as success if the object is gone all the same. The engine records nothing of a failed
+// delete, so it would otherwise keep a trusted state of no object, and a program that went back to it would see no change.
+func (c *call) delete(ctx context.Context, object lifecycle.Instance, timeout time.Duration) error {
+	deleteErr := c.terraform.Delete(ctx, object, timeout)
+	if deleteErr == nil || errors.Is(deleteErr, lifecycle.ErrStopped) {
+		return deleteErr
 	}
-	return errors.Join(c.explain(err), errMayBeGone)
+	found, err := c.terraform.Quiet().Read(ctx, object)
+	switch {
+	case err != nil:
+		return errors.Join(c.explain(deleteErr), errMayBeGone)
+	case found.Value != nil:
+		return c.explain(deleteErr)
+	}
+	c.warn("the object is gone, although its delete failed: " + c.explain(deleteErr).Error())
+	return nil
 }

@@ -98,10 +98,9 @@ func (c *call) failUpdate(ctx context.Context, change Change, plan *lifecycle.Pl
 	if errors.Is(applyErr, lifecycle.ErrStopped) {
 		return applyErr
 	}
-	_, answered := errors.AsType[lifecycle.Diagnostic](applyErr)
 	unconfirmed := failedUpdate{
 		prior: plan.Prior.Value, planned: plan.Planned.Value, returned: returned.Value,
-		answered: answered, legacy: plan.IsLegacy(),
+		answered: !errors.Is(applyErr, lifecycle.ErrMayHaveChanged), legacy: plan.IsLegacy(),
 	}.unconfirmed(c.member.Schema.Type)
 	if returned.Value == nil {
 		returned = plan.Prior

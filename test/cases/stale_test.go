@@ -116,6 +116,17 @@ func TestTrustInState(t *testing.T) {
 		equal(t, api.at("42")["note"], "n")
 	})
 
+	scenario(t, "a delete that fails and has removed the object is recorded", func(t *testing.T) {
+		w, api := vlanWorld(t, false)
+		w.provider.On(script.Delete, func(_ script.Call, r *script.Reply) {
+			api.remove("42")
+			r.Error = "timed out"
+		})
+		w.destroy()
+		contains(t, w.warnings(), "the object is gone", "timed out")
+		w.up(enginetest.Create, vlan("a", "n"))
+	})
+
 	scenario(t, "a mapping's refresh applies to state that was written without it", func(t *testing.T) {
 		w, api := vlanWorld(t, false)
 		api.put("42", with(api.at("42"), obj{"note": "drifted"}))

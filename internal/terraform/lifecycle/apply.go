@@ -14,8 +14,9 @@ import (
 var (
 	errMayExist = Diagnostic{Text: "the object may exist although the state cannot name it: " +
 		"look for it, and import or delete it before you try again"}
-	errMayHaveChanged = Diagnostic{Text: "the change may exist although it is not recorded: " +
-		"refresh the resource before you try again"}
+	// ErrMayHaveChanged is a part of the error of an update whose outcome the provider did not tell.
+	ErrMayHaveChanged = errors.New("the change may exist although the provider did not confirm it, " +
+		"so the resource is read before its next plan")
 )
 
 // Apply carries out a create or an update, within timeout if that is not zero.
@@ -65,7 +66,7 @@ func unknownOutcome(plan *Plan, cause error) (Instance, error) {
 	if plan.Action == Create {
 		return Instance{}, errors.Join(cause, errMayExist)
 	}
-	return plan.Prior, errors.Join(cause, errMayHaveChanged)
+	return plan.Prior, errors.Join(cause, ErrMayHaveChanged)
 }
 
 // isIdentified reports whether the instance has what a provider usually finds an object by.
