@@ -26,6 +26,7 @@ func TestAWSFaults(t *testing.T) {
 		{"stale-2", "us-west-1", testLastDefaultTag},
 		{"stale-3", "us-west-2", testIgnoredTag},
 		{"id-3", "eu-west-1", testSecretName},
+		{"leak-4", "sa-east-1", testShortSecretTag},
 		{"name-4", "eu-west-2", testNameRefusedInPlan},
 		{"name-5", "eu-west-3", testNameWithoutHyphen},
 		{"name-6", "eu-north-1", testUnknownPrefix},

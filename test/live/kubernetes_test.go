@@ -15,6 +15,7 @@ func TestKubernetes(t *testing.T) {
 	t.Run("replacements", func(t *testing.T) { testKubernetesReplacements(t, cluster) })
 	t.Run("fail-7", func(t *testing.T) { testManifestEdit(t, cluster) })
 	t.Run("helm", func(t *testing.T) { testHelm(t, cluster) })
+	t.Run("leak-6", func(t *testing.T) { testSecretHelmValues(t, cluster) })
 }
 
 func kubernetesStack(t *testing.T, cluster stack.Kubernetes) *stack.Stack {

@@ -19,6 +19,7 @@ var guides = map[string]func(*reader){
 	"docs/mapping.md":    followMapping,
 	"docs/migrating.md":  followMigrating,
 	"docs/sdks.md":       followSDKs,
+	"docs/secrets.md":    followSecrets,
 	"docs/testing.md":    followTesting,
 }
 

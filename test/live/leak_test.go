@@ -1,0 +1,60 @@
+//go:build live
+
+package live
+
+import (
+	"testing"
+
+	"github.com/trestle-dev/trestle/test/stack"
+)
+
+// testShortSecretTag gives a bucket a secret tag of four characters, which the provider repeats in tagsAll.
+func testShortSecretTag(t *testing.T, aws awsRegion) {
+	const pin = "z#9q"
+	s := aws.newStack(t, stack.Trestle, "aws_s3_bucket")
+	s.Program(`
+resources:
+  bucket:
+    type: aws:S3Bucket
+    properties: {bucket: tagged-bucket, tags: {pin: {fn::secret: "` + pin + `"}, team: web}}
+`)
+	s.Up().Want(each("create", "bucket"))
+	wantText(t, "moto's tags", aws.s3(t, "/tagged-bucket?tagging"), pin)
+	wantNoText(t, "the checkpoint", s.Checkpoint(), pin)
+	outputs := s.Decrypted().Named("bucket").Outputs
+	wantEqual(t, "tagsAll.pin", outputs.Get("tagsAll.pin"), pin)
+	wantEqual(t, "whether the ARN is secret", outputs.Secret("arn"), false)
+	s.Preview().Want(nil)
+}
+
+// testSecretHelmValues gives a release secret values in YAML, which the provider repeats as JSON in metadata.values.
+func testSecretHelmValues(t *testing.T, cluster stack.Kubernetes) {
+	const program = `
+resources:
+  release:
+    type: helm:Release
+    properties: {name: discreet, chart: ./chart, values: [{fn::secret: "db:\n  password: swordfish\n"}]}
+`
+	s := stack.New(t, stack.Trestle)
+	s.Add(stack.Provider(t, "helm"))
+	cluster.Configure(s)
+	s.Write("chart/Chart.yaml", "apiVersion: v2\nname: discreet\nversion: 1.0.0\n")
+	s.Write("chart/templates/map.yaml", `
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: discreet}
+data: {password: "{{ .Values.db.password }}"}
+`)
+	s.Program(program)
+	said := s.Up().Want(each("create", "release")).Messages()
+	wantNoText(t, "the checkpoint", s.Checkpoint(), "swordfish")
+	s.Preview().Want(nil)
+
+	s.Program(edited(t, program, "swordfish", "marlinspike"))
+	said += s.Up().Want(each("update", "release")).Messages()
+	configMap := cluster.Get(t, "/api/v1/namespaces/default/configmaps/discreet")
+	wantText(t, "the chart's config map", configMap, `"password":"marlinspike"`)
+	wantNoText(t, "the checkpoint and the messages", s.Checkpoint()+said, "swordfish", "marlinspike")
+	wantEqual(t, "metadata.values", s.Decrypted().Named("release").Outputs.Get("metadata.values"),
+		`{"db":{"password":"marlinspike"}}`)
+}
