@@ -70,6 +70,7 @@ func (p *Provider) newCallAs(class upstream.Class, urn string, member *mapping.M
 		Warn:   func(path prop.Path, text string) { c.warn(located(path, text)) },
 	}
 	terraform.Warn = func(d lifecycle.Diagnostic) { c.warn(c.explain(d).Error()) }
+	terraform.Quotable = c.learnState
 	return c, nil
 }
 

@@ -106,6 +106,8 @@ func (l *providerLog) Write(line []byte) (int, error) {
 	l.once.Do(func() {
 		l.file, _ = os.OpenFile(os.Getenv("TF_LOG_PATH"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	})
-	_, err := cmp.Or(l.file, stderr).WriteString(l.secrets.Redact(string(line)))
+	// The newline is set aside, or a secret that ends in one would take it along and join two lines.
+	text := l.secrets.Redact(strings.TrimSuffix(string(line), "\n"))
+	_, err := cmp.Or(l.file, stderr).WriteString(text + "\n")
 	return len(line), err
 }

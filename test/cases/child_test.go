@@ -18,7 +18,7 @@ import (
 
 // Where a provider's process matters, the test binary is the provider, and these variables direct it.
 const (
-	faultVariable  = "DEMO_FAULT"  // "kill", "panic" or "hang", a colon, and the call to do it in; or "sdk".
+	faultVariable  = "DEMO_FAULT"  // "kill", "panic", "hang" or "blurt", a colon, and the call to do it in; or "sdk".
 	reportVariable = "DEMO_REPORT" // Where a hanging provider connects, to say who its parent is.
 )
 
@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 const debugLine = "dialling the box service"
 
 func faultyProvider() *script.Provider {
-	provider := box(block{"size": num, "rule": script.InList.Block(block{"port": num})})
+	provider := box(block{"size": num, "key": str, "rule": script.InList.Block(block{"port": num})})
 	provider.PlansDestroy = true
 	logger := log.New(os.Stderr, "", log.LstdFlags)
 	provider.On(script.Validate, func(c script.Call, r *script.Reply) {
@@ -48,7 +48,7 @@ func faultyProvider() *script.Provider {
 		}
 	})
 	if fault, op, found := strings.Cut(os.Getenv(faultVariable), ":"); found {
-		provider.On(script.Op(op), map[string]script.Hook{"kill": die, "panic": explode, "hang": hang}[fault])
+		provider.On(script.Op(op), map[string]script.Hook{"kill": die, "panic": explode, "hang": hang, "blurt": blurt}[fault])
 	}
 	return provider
 }

@@ -4,7 +4,11 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -129,8 +133,72 @@ func TestCopiesOfSecrets(t *testing.T) {
 	})
 }
 
+const pemKey = "-----BEGIN KEY-----\nMIIEvQ" + planted + "\n" + planted + "AQC7VJ\n-----END KEY-----\n"
+
+// blurt puts the input "key" into a log and onto standard output, and then crashes with it.
+func blurt(c script.Call, _ *script.Reply) {
+	fmt.Fprintln(os.Stderr, "[DEBUG] logging", c.Config["key"])
+	// Standard output reaches the plugin in pieces, and this text is long enough for some key to lie across two.
+	fmt.Print(strings.Repeat(fmt.Sprintln("printing", c.Config["key"]), 200))
+	time.Sleep(200 * time.Millisecond) // A crash would lose what is still on its way.
+	panic(fmt.Sprint("cannot parse ", c.Config["key"]))
+}
+
 func TestSecretsInMessages(t *testing.T) {
 	t.Parallel()
+
+	scenario(t, "leak-2 in an error", func(t *testing.T) {
+		w := newWorld(t, box(block{"key": str}))
+		w.provider.On(script.Create, refuse("cannot parse "+pemKey))
+		err := errOf(w.tryUp(obj{"key": secret(pemKey)}))
+		failed(t, err, "cannot parse [secret]")
+		w.discreet(err)
+	})
+
+	scenario(t, "leak-2 in logs and a crash report", func(t *testing.T) {
+		w := childWorld(t)
+		logFile := filepath.Join(t.TempDir(), "provider.log")
+		w.env = []string{"TF_LOG=DEBUG", "TF_LOG_PATH=" + logFile, faultVariable + "=blurt:create"}
+		err := errOf(w.tryUp(obj{"key": secret(pemKey)}))
+		failed(t, err, "panic: cannot parse")
+		logged, readErr := os.ReadFile(logFile)
+		ok(t, readErr)
+		contains(t, string(logged), "logging", "printing", "[secret]")
+		w.discreet(err, string(logged))
+		lacks(t, string(logged), "hunter", "ter2")
+	})
+
+	for _, op := range []script.Op{script.Plan, script.Create, script.Read, script.Import, script.ReadData, script.Open} {
+		scenario(t, "leak-7 "+string(op), func(t *testing.T) {
+			fields := block{"token": str.Computed().Sensitive()}
+			provider := box(fields)
+			provider.DataSources = map[string]block{"demo_login": fields}
+			provider.Ephemerals = map[string]block{"demo_login": {"token": str.Computed()}}
+			provider.On(op, func(_ script.Call, r *script.Reply) {
+				r.State["token"], r.Warning = planted, "keep "+planted+" safe"
+			})
+			w := newWorld(t, provider)
+			switch op {
+			case script.Read, script.Import:
+				ok(t, w.tryImport("k9"))
+			case script.ReadData:
+				w.invoke("demo:index/getLogin:getLogin", obj{})
+			case script.Open:
+				w.invoke("demo:index/openLogin:openLogin", obj{})
+			default:
+				w.up(enginetest.Create, obj{})
+			}
+			contains(t, w.warnings(), "keep [secret] safe")
+			w.discreet()
+		})
+	}
+
+	scenario(t, "leak-7 an error quotes what only the plan had", func(t *testing.T) {
+		w := newWorld(t, box(block{"token": str.Computed().Sensitive()}))
+		w.provider.On(script.Plan, set(obj{"token": planted}))
+		w.provider.On(script.Create, refuse("cannot use "+planted))
+		failed(t, errOf(w.tryUp(obj{})), "cannot use [secret]")
+	})
 
 	scenario(t, "an argument that an open function echoes stays readable", func(t *testing.T) {
 		provider := box(nil)

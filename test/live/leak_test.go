@@ -8,20 +8,21 @@ import (
 	"github.com/trestle-dev/trestle/test/stack"
 )
 
-// testShortSecretTag gives a bucket a secret tag of four characters, which the provider repeats in tagsAll.
+// testShortSecretTag gives a parameter a secret tag of four characters, which the provider repeats in tagsAll.
 func testShortSecretTag(t *testing.T, aws awsRegion) {
-	const pin = "z#9q"
-	s := aws.newStack(t, stack.Trestle, "aws_s3_bucket")
+	const pin = "z_9@"
+	s := aws.newStack(t, stack.Trestle, "aws_ssm_parameter")
 	s.Program(`
 resources:
-  bucket:
-    type: aws:S3Bucket
-    properties: {bucket: tagged-bucket, tags: {pin: {fn::secret: "` + pin + `"}, team: web}}
+  setting:
+    type: aws:SsmParameter
+    properties: {name: tagged, type: String, value: x, tags: {pin: {fn::secret: "` + pin + `"}, team: web}}
 `)
-	s.Up().Want(each("create", "bucket"))
-	wantText(t, "moto's tags", aws.s3(t, "/tagged-bucket?tagging"), pin)
+	s.Up().Want(each("create", "setting"))
+	tags := aws.call(t, "ssm", "AmazonSSM.ListTagsForResource", `{"ResourceType":"Parameter","ResourceId":"tagged"}`)
+	wantText(t, "moto's tags", tags, pin)
 	wantNoText(t, "the checkpoint", s.Checkpoint(), pin)
-	outputs := s.Decrypted().Named("bucket").Outputs
+	outputs := s.Decrypted().Named("setting").Outputs
 	wantEqual(t, "tagsAll.pin", outputs.Get("tagsAll.pin"), pin)
 	wantEqual(t, "whether the ARN is secret", outputs.Secret("arn"), false)
 	s.Preview().Want(nil)

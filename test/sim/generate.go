@@ -83,6 +83,7 @@ var edits = []func(*generator, *Resource){
 	func(g *generator, r *Resource) {
 		r.Token, r.SecretToken = pick(g, "", "token-one", "token-two"), g.percent(70)
 	},
+	func(g *generator, r *Resource) { r.Token = pick(g, plantedNames...) },
 	func(_ *generator, r *Resource) { r.Password++ },
 	func(g *generator, r *Resource) { r.Asset = another(g, r.Asset, "", "first text", "second text") },
 	func(g *generator, r *Resource) {

@@ -18,6 +18,7 @@ func TestGeneratedHistoriesCatchTheReleasedPlugin(t *testing.T) {
 	uncaught := map[string]func(History, Violation) bool{
 		"order-4": func(_ History, v Violation) bool { return v.Kind == ReplacementDeleted && sameID(v) },
 		"order-5": func(_ History, v Violation) bool { return v.Kind == RequestedReplacementDeleted && sameID(v) },
+		"leak-3":  func(_ History, v Violation) bool { return v.Kind == secretLeaked },
 		"stale-1": func(h History, v Violation) bool { return v.Kind == FailedUpdateForgotten && h.SDKv2 },
 	}
 	for seed := uint64(0); len(uncaught) > 0; seed++ {

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"testing"
 
@@ -19,5 +20,12 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(cache)
 	os.Setenv("TRESTLE_CACHE_DIR", cache)
+	// Each run is followed by a search of the temp folder, which must hold only what the runs put there.
+	temp := filepath.Join(cache, "tmp")
+	if err := os.Mkdir(temp, 0o700); err != nil {
+		panic(err)
+	}
+	os.Setenv("TMPDIR", temp)
+	os.Setenv("TMP", temp)
 	m.Run()
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/enginetest"
 )
 
-// Violation is a breach of one of the five invariants.
+// Violation is a breach of one of the invariants.
 type Violation struct {
 	Kind Kind
 	// Label and Type name the resource, if the breach is about one.
@@ -90,7 +90,8 @@ func (p *player) updateAndJudge(r *round, plan []byte) *Violation {
 		return &Violation{Kind: objectLost, Detail: "the state cannot be read: " + err.Error()}
 	}
 	r.noteStrays()
-	for _, invariant := range []func() []Violation{r.checkMatch, r.checkRecorded, r.checkRecreation, r.checkPreview} {
+	invariants := []func() []Violation{r.checkMatch, r.checkRecorded, r.checkRecreation, r.checkPreview, r.checkSecrecy}
+	for _, invariant := range invariants {
 		if violation := p.firstUnexplained(r, invariant()); violation != nil {
 			return violation
 		}

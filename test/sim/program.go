@@ -25,7 +25,7 @@ func (r Resource) literals() values {
 	if t.name != "" && (r.Named || r.Import) {
 		v["name"] = fmt.Sprintf("%s%s-%d", fixedNamePrefix, r.Label, r.Key)
 	}
-	for name, value := range map[string]string{"mode": r.Mode, "token": r.Token, "content": r.Asset} {
+	for name, value := range map[string]string{"mode": r.Mode, "token": r.tokenText(), "content": r.Asset} {
 		if value != "" {
 			v[name] = value
 		}
@@ -60,7 +60,7 @@ func (r Resource) inputs() (prop.Map, error) {
 				return nil, err
 			}
 			inputs["source"] = prop.Asset(file.Serialize())
-		case name == "password", name == "token" && r.SecretToken, name == "name" && r.SecretName:
+		case name == "password", name == "token" && r.hasSecretToken(), name == "name" && r.SecretName:
 			inputs[name] = prop.Hide(value)
 		default:
 			inputs[name] = value

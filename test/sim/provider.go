@@ -65,6 +65,7 @@ func (p *provider) withFaults(handle handler) script.Hook {
 		effect := p.faults.strike(call, *reply, p.stopped)
 		p.mu.Lock()
 		defer p.mu.Unlock()
+		defer repeatSecrets(call, reply)
 		switch err := handle(call, reply, effect); {
 		case err != nil:
 			reply.Error = err.Error()

@@ -41,6 +41,7 @@ func resourceSchema(t temper, release int) script.Resource {
 		"label": script.String, "size": script.Number, "tags": script.MapOf(script.String),
 		"link": script.String, "token": script.String, "source": script.String,
 		"password": script.String.WriteOnly(), "password_version": script.Number,
+		"echo": script.String.Computed(),
 	}
 	schema := script.Resource{Block: block}
 	if t.key == "vlan" {

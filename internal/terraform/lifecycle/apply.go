@@ -39,7 +39,7 @@ func (m *Member) Apply(ctx context.Context, plan *Plan, timeout time.Duration) (
 		return unknownOutcome(plan, err)
 	}
 
-	providerErr := m.report(reply.GetDiagnostics())
+	providerErr := m.reportReply(reply)
 	applied, replyErr := m.appliedInstance(plan, reply)
 	err = errors.Join(providerErr, replyErr)
 	switch {
@@ -129,7 +129,7 @@ func (m *Member) Delete(ctx context.Context, prior Instance, timeout time.Durati
 	if err != nil {
 		return err
 	}
-	providerErr := m.report(reply.GetDiagnostics())
+	providerErr := m.reportReply(reply)
 	remains, decodeErr := decode(m.Schema.Type, reply.GetState())
 	if err := cmp.Or(providerErr, decodeErr); err != nil {
 		return err
@@ -177,5 +177,8 @@ func (m *Member) askApply(
 	// Hanging up would lose what the provider has made. It is asked to stop instead, and answers.
 	var reply wire.ApplyReply
 	err := m.core.Upstream.Call(context.WithoutCancel(ctx), "ApplyResourceChange", request, &reply)
+	if m.Quotable != nil && (err != nil || len(reply.GetDiagnostics()) > 0) {
+		m.Quotable(planned.Value) // The plan may have chosen a sensitive value that a failed apply does not return.
+	}
 	return &reply, err
 }

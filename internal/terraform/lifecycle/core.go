@@ -42,6 +42,8 @@ type Member struct {
 	Identity *upstream.Schema
 	// Warn, if set, gets the provider's warnings. The provider's errors are returned instead.
 	Warn func(Diagnostic)
+	// Quotable, if set, gets each value that a warning or an error may quote, before that is reported.
+	Quotable func(tf.Value)
 
 	core *Core
 	meta *wire.Value
@@ -119,7 +121,7 @@ func (m *Member) call(ctx context.Context, method string, request proto.Message,
 	if err := m.core.Upstream.Call(ctx, method, request, reply); err != nil {
 		return err
 	}
-	return m.report(reply.GetDiagnostics())
+	return m.reportReply(reply)
 }
 
 // Quiet returns m without its warnings.

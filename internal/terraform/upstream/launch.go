@@ -68,9 +68,11 @@ func (b Binary) clientConfig(stderr io.Writer) *plugin.ClientConfig {
 			grpc.WithStaticConnWindowSize(flowWindow),
 		},
 		Logger:     logger,
-		Stderr:     stderr,
-		SyncStdout: printed,
-		SyncStderr: io.MultiWriter(stderr, printed),
+		Stderr:     &wholeLines{to: stderr},
+		SyncStdout: &wholeLines{to: printed},
+		SyncStderr: &wholeLines{to: io.MultiWriter(stderr, printed)},
+
+		PluginLogBufferSize: logBufferSize(),
 	}
 }
 

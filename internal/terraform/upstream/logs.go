@@ -37,10 +37,19 @@ func LogLevels(provider string) []string {
 	return env
 }
 
+// logBufferSize returns the length at which go-plugin cuts a line of the log in two, or 0 for its default.
+func logBufferSize() int {
+	if LogLevel() == hclog.Off {
+		return 0
+	}
+	return maxLine
+}
+
 const maxCrashLog = 8 << 10
 
 // crashLog keeps what explains a provider's death: the start of its crash
 // report, or else the end of what it wrote that was not a log line.
+// It keeps only whole lines, because half of a secret would not be recognised and taken out.
 type crashLog struct {
 	mu      sync.Mutex
 	text    []byte
@@ -54,15 +63,16 @@ func (w *crashLog) Write(p []byte) (int, error) {
 		w.crashed = true
 		w.text = nil
 	}
-	// go-plugin writes each line and its newline apart, so a line that is dropped leaves its newline behind.
-	isSpareBlank := len(bytes.TrimSpace(p)) == 0 && (len(w.text) == 0 || bytes.HasSuffix(w.text, p))
 	switch {
 	case w.crashed:
-		w.text = append(w.text, p[:min(len(p), maxCrashLog-len(w.text))]...)
-	case isLogLine(p), isSpareBlank:
+		if len(w.text) < maxCrashLog {
+			w.text = append(w.text, p...)
+		}
+	case isLogLine(p), len(bytes.TrimSpace(p)) == 0:
 	default:
 		w.text = append(w.text, p...)
-		w.text = w.text[max(0, len(w.text)-maxCrashLog):]
+		excess := w.text[:max(0, len(w.text)-maxCrashLog)]
+		w.text = w.text[bytes.LastIndexByte(excess, '\n')+1:]
 	}
 	return len(p), nil
 }
