@@ -44,8 +44,9 @@ func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) 
 	hasUnknown := prop.HasUnknown(change.Inputs)
 	refreshing := r.refreshing && !hasUnknown
 	plan, prior, err := c.planChange(ctx, change)
+	isPlanned := err == nil && !prior.Tainted && tf.IsKnown(plan.Config)
 	switch {
-	case refreshing && (err != nil || prior.Tainted || !tf.IsKnown(plan.Config)):
+	case refreshing && !isPlanned:
 		return Difference{Unknown: true}, nil // This plan only describes drift, and must not fail the refresh.
 	case hasUnknown && errors.Is(err, errInputs):
 		return Difference{Unknown: true}, nil
