@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // DeleteRequest holds an object that the stack no longer wants.
@@ -28,16 +29,20 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 		return c.explain(err)
 	}
 	deletion := Deletion{ID: req.Object.ID, Keys: c.keysOf(req.Object)}
+	if id := tf.Text(tf.Get(old.Value, "id")); id != "" && id != deletion.ID {
+		// The read has found another object in this one's place.
+		deletion.Keys = append(deletion.Keys, c.idKey(Object{ID: id}))
+	}
 	survivors, err := p.observe(ctx, deletion)
 	if err != nil {
 		return err
 	}
-	owner, err := c.findOwner(ctx, req.Object.ID, old, survivors)
+	deletion.Owner, err = c.findOwner(ctx, deletion, old, survivors)
 	switch {
 	case err != nil:
 		return c.explain(err)
-	case owner != nil:
-		c.warn("the object was not deleted, because it is the same remote object as that of " + owner.URN)
+	case deletion.Owner != "":
+		c.warn("the object was not deleted, because it is the same remote object as that of " + deletion.Owner)
 	case !old.isGone():
 		if err := c.delete(ctx, old.Instance, req.Timeout); err != nil {
 			return err
@@ -51,7 +56,7 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 // loadForDelete reads a state that cannot be trusted, since it may name the object wrongly.
 func (c *call) loadForDelete(ctx context.Context, object Object) (priorState, error) {
 	old, err := c.loadOnce(ctx, object.ID, object.Outputs)
-	if err != nil || !c.mustRead(old) {
+	if err != nil || !c.mustRead(old) && !c.mayBeRenamed() {
 		return old, err
 	}
 	read, err := c.read(ctx, old, 0)
@@ -60,8 +65,18 @@ func (c *call) loadForDelete(ctx context.Context, object Object) (priorState, er
 		return read, nil
 	case old.Tainted: // Half of an object may be impossible to read, and it can be deleted all the same.
 		return old, nil
+	case c.mustRead(old):
+		return old, errors.Join(err, errReadFirst)
 	}
-	return old, errors.Join(err, errReadFirst)
+	return old, err
+}
+
+// mayBeRenamed reports whether the program has lost this resource and has another of its type. That one's create may
+// have overwritten this object under another id, and only a read of this object would lead to it.
+func (c *call) mayBeRenamed() bool {
+	r := c.record()
+	wasDiffed := r.existingID != ""
+	return r.existing == nil && !wasDiffed && c.provider.records.live.hasOther(c.member.TFName, c.urn)
 }
 
 // delete counts a failure as success if the object is gone all the same. The engine records nothing of a failed

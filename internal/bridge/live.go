@@ -31,6 +31,8 @@ func keyOf(resourceType, kind string, value any) key {
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
+func typeKey(resourceType string) key { return keyOf(resourceType, "type", nil) }
+
 // keysOf returns the keys of an object: its resource, its id and its name.
 func (c *call) keysOf(object Object) []key {
 	keys := []key{keyOf("", "urn", c.urn), c.idKey(object)}
@@ -51,13 +53,13 @@ func (c *call) idKey(object Object) key {
 // keepLive notes an object that was there before this run. An earlier run may have left its predecessor to be deleted.
 func (c *call) keepLive(object *liveObject) {
 	c.provider.options.Peers.Join()
-	c.provider.records.live.put(object, keyOf("", "urn", c.urn), c.idKey(object.Old))
+	c.provider.records.live.put(object, keyOf("", "urn", c.urn), c.idKey(object.Old), typeKey(c.member.TFName))
 }
 
 // keepCreated notes a new object. Its predecessor is deleted under another URN if the resource has an alias.
 // Its name counts too, since a resource that was renamed without an alias has no known predecessor.
 func (c *call) keepCreated(req CreateRequest, object Object, r record) {
-	keys := c.keysOf(object)
+	keys := append(c.keysOf(object), typeKey(c.member.TFName))
 	if r.replacing && r.existingID != "" {
 		keys = append(keys, c.idKey(Object{ID: r.existingID, Outputs: r.existing}))
 	}
@@ -116,6 +118,13 @@ func (l *liveObjects) sharing(keys []key) []*liveObject {
 		}
 	}
 	return objects
+}
+
+// hasOther reports whether there is an object of the type, and none with the URN.
+func (l *liveObjects) hasOther(resourceType, urn string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.urns[typeKey(resourceType)]) > 0 && l.byURN[urn] == nil
 }
 
 // all returns the objects in the order of their URNs.

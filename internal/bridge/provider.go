@@ -36,6 +36,8 @@ type Options struct {
 type Peers interface {
 	// Join makes this instance known to the others, since it has objects that their deletes could harm.
 	Join()
+	// Sharers has each of the others call [Provider.Sharers].
+	Sharers(context.Context, Deletion) (map[string]Fingerprint, error)
 	// Verify has each of the others call [Provider.Verify].
 	Verify(context.Context, Deletion) error
 }

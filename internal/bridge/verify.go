@@ -21,6 +21,8 @@ import (
 type Deletion struct {
 	ID   string
 	Keys []string
+	// Owner is the URN of a resource that has the same remote object, which was therefore not deleted.
+	Owner string
 }
 
 // survivor is a live object that a delete may harm.
@@ -42,6 +44,7 @@ func (p *Provider) Verify(ctx context.Context, deletion Deletion) error {
 		if err != nil {
 			return unverified(object, err)
 		}
+		s.isShared = object.URN == deletion.Owner
 		survivors = append(survivors, s)
 	}
 	return p.verifyAll(ctx, deletion, survivors)
@@ -81,30 +84,32 @@ func (s *survivor) read(ctx context.Context) (lifecycle.Instance, error) {
 	return s.call.relocateAssets(found), s.call.explain(err)
 }
 
-// findOwner returns the survivor, if any, that the provider cannot tell from the object to delete.
+// findOwner returns the URN of the survivor, if any, that the provider cannot tell from the object to delete.
 //
 // That happens when an object is imported under a new name, or when an earlier run's create overwrote it.
 // A replacement in this run that kept its id is not spared: the user may have asked for a fresh object.
-func (c *call) findOwner(ctx context.Context, id string, old priorState, survivors []*survivor) (*survivor, error) {
+func (c *call) findOwner(
+	ctx context.Context, deletion Deletion, old priorState, survivors []*survivor,
+) (string, error) {
 	for _, s := range survivors {
-		hasSameID := s.Old.ID == id
+		hasSameID := s.Old.ID == deletion.ID
 		if old.isGone() || hasSameID && s.created || !hasSameID && !old.isRead {
 			continue
 		}
 		oldNow, err := c.read(ctx, old, 0)
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 		survivorNow, err := s.read(ctx)
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 		if survivorNow.Value != nil && tf.Equal(oldNow.Value, survivorNow.Value) {
 			s.isShared = true
-			return s, nil
+			return s.URN, nil
 		}
 	}
-	return nil, nil
+	return c.findOwnerElsewhere(ctx, deletion, old)
 }
 
 func (p *Provider) verifyAll(ctx context.Context, deletion Deletion, survivors []*survivor) error {

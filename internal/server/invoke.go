@@ -16,8 +16,8 @@ func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 	if err != nil {
 		return nil, err
 	}
-	if req.GetTok() == verifyToken {
-		return &pulumirpc.InvokeResponse{}, s.peers.answer(ctx, provider, args)
+	if req.GetTok() == sharersToken || req.GetTok() == verifyToken {
+		return s.peers.answer(ctx, provider, req.GetTok(), args)
 	}
 	result, failures, err := provider.Invoke(ctx, req.GetTok(), args)
 	return &pulumirpc.InvokeResponse{Return: prop.Encode(result), Failures: s.encodeFailures(failures)}, err

@@ -20,8 +20,11 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
-// verifyToken is the function by which one plugin process asks another to verify its objects.
-const verifyToken = "trestle:internal:verify"
+// The functions by which one plugin process asks another about its objects, before a delete and after it.
+const (
+	sharersToken = "trestle:internal:sharers"
+	verifyToken  = "trestle:internal:verify"
+)
 
 // peers finds the other plugin processes of a run, which the engine does not tell of. Each has an empty
 // file, named for its address, in a folder that is named for the engine's address. The folder is in the user's cache.
@@ -69,51 +72,91 @@ func (p *peers) leave() {
 	}
 }
 
+// Sharers asks each of the other processes.
+func (p *peers) Sharers(ctx context.Context, deletion bridge.Deletion) (map[string]bridge.Fingerprint, error) {
+	replies, err := p.askAll(ctx, sharersToken, deletion)
+	sharers := map[string]bridge.Fingerprint{}
+	for _, reply := range replies {
+		for urn, hashes := range reply.GetReturn().GetFields() {
+			sharers[urn] = bridge.Fingerprint{}
+			for name, hash := range hashes.GetStructValue().GetFields() {
+				sharers[urn][name] = hash.GetStringValue()
+			}
+		}
+	}
+	return sharers, err
+}
+
 // Verify asks each of the other processes.
 func (p *peers) Verify(ctx context.Context, deletion bridge.Deletion) error {
+	_, err := p.askAll(ctx, verifyToken, deletion)
+	return err
+}
+
+func (p *peers) askAll(
+	ctx context.Context, token string, deletion bridge.Deletion,
+) (replies []*pulumirpc.InvokeResponse, _ error) {
 	keys := make([]any, len(deletion.Keys))
 	for i, key := range deletion.Keys {
 		keys[i] = key
 	}
-	request := &pulumirpc.InvokeRequest{
-		Tok: verifyToken, Args: prop.Encode(prop.Map{"engine": p.engineAddress(), "id": deletion.ID, "keys": keys}),
-	}
+	args := prop.Map{"engine": p.engineAddress(), "id": deletion.ID, "keys": keys, "owner": deletion.Owner}
+	request := &pulumirpc.InvokeRequest{Tok: token, Args: prop.Encode(args)}
 	files, _ := os.ReadDir(p.dir()) // There is no folder unless a process has joined.
 	var errs []error
 	for _, file := range files {
 		address, err := url.QueryUnescape(file.Name())
 		if err == nil && (p.address == nil || address != p.address.String()) {
-			errs = append(errs, ask(ctx, address, request))
+			reply, err := ask(ctx, address, request)
+			replies, errs = append(replies, reply), append(errs, err)
 		}
 	}
-	return errors.Join(errs...)
+	return replies, errors.Join(errs...)
 }
 
 // ask passes over an address that a killed process has left behind, where nothing or something else answers.
-func ask(ctx context.Context, address string, request *pulumirpc.InvokeRequest) error {
+func ask(ctx context.Context, address string, request *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
 	conn, err := dialLocal(address)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer conn.Close()
-	_, err = pulumirpc.NewResourceProviderClient(conn).Invoke(ctx, request)
+	reply, err := pulumirpc.NewResourceProviderClient(conn).Invoke(ctx, request)
 	if status.Code(err) != codes.DataLoss {
-		return nil
+		return reply, nil
 	}
-	return errors.New(status.Convert(err).Message())
+	return nil, errors.New(status.Convert(err).Message())
 }
 
-// answer verifies this process's objects for another process of the same run.
-func (p *peers) answer(ctx context.Context, provider *bridge.Provider, args prop.Map) error {
+// answer tells another process of the same run about this process's objects.
+func (p *peers) answer(
+	ctx context.Context, provider *bridge.Provider, token string, args prop.Map,
+) (*pulumirpc.InvokeResponse, error) {
 	if prop.As[string](args["engine"]) != p.engineAddress() {
-		return nil
+		return &pulumirpc.InvokeResponse{}, nil
 	}
-	deletion := bridge.Deletion{ID: prop.As[string](args["id"])}
+	deletion := bridge.Deletion{ID: prop.As[string](args["id"]), Owner: prop.As[string](args["owner"])}
 	for _, key := range prop.As[[]any](args["keys"]) {
 		deletion.Keys = append(deletion.Keys, prop.As[string](key))
 	}
-	if err := provider.Verify(ctx, deletion); err != nil {
-		return status.Error(codes.DataLoss, err.Error())
+
+	var sharers map[string]bridge.Fingerprint
+	var err error
+	if token == sharersToken {
+		sharers, err = provider.Sharers(ctx, deletion)
+	} else {
+		err = provider.Verify(ctx, deletion)
 	}
-	return nil
+	if err != nil {
+		return nil, status.Error(codes.DataLoss, err.Error())
+	}
+	result := prop.Map{}
+	for urn, fingerprint := range sharers {
+		hashes := prop.Map{}
+		for name, hash := range fingerprint {
+			hashes[name] = hash
+		}
+		result[urn] = hashes
+	}
+	return &pulumirpc.InvokeResponse{Return: prop.Encode(result)}, nil
 }
