@@ -40,6 +40,11 @@ var exceptions = []exception{
 		limit:   "A saved plan fails if a resource is renamed and deleted first in the same run.",
 		excuses: deletedUnderFormerName,
 	},
+	{
+		name:    "unknown-order",
+		limit:   "A replacement that a preview shows because of an unknown value may delete first once the value is known.",
+		excuses: orderHungOnUnknown,
+	},
 }
 
 // exceptionFor returns the name of the exception that excuses a breach, or nothing.
@@ -99,5 +104,19 @@ func deletedUnderFormerName(r *round, v Violation) bool {
 		stored := current(r.before.state, resource.Label)
 		renamed := stored != nil && stored.Name != programName(resource.Label, resource.Renames)
 		return renamed && slices.Contains(r.preview.steps(resource.Label), deleteFirst)
+	})
+}
+
+// orderHungOnUnknown: whether two objects collide can hang on a value that only the update knows. The preview named
+// the replacement, and could not know its order.
+func orderHungOnUnknown(r *round, v Violation) bool {
+	if v.Kind != stepNotNamed && v.Kind != planViolated {
+		return false
+	}
+	return slices.ContainsFunc(r.run.Resources, func(resource Resource) bool {
+		label := resource.Label
+		deletedFirst := v.Label == label && slices.Contains(r.update.steps(label), deleteFirst) ||
+			r.update.said(label, "delete-replaced is not allowed by the plan")
+		return deletedFirst && r.uncertain(label) && slices.Contains(r.preview.steps(label), enginetest.CreateReplacement)
 	})
 }
