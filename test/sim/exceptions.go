@@ -45,6 +45,16 @@ var exceptions = []exception{
 		limit:   "A replacement that a preview shows because of an unknown value may delete first once the value is known.",
 		excuses: orderHungOnUnknown,
 	},
+	{
+		name:    "renamed-under-target",
+		limit:   "Renaming a resource under `--target` can leave it twice in the state",
+		excuses: storedTwice,
+	},
+	{
+		name:    "only-old-object",
+		limit:   "A delete-first crashes the engine if a dependent has only an old object left in the state.",
+		excuses: crashedOnOldObject,
+	},
 }
 
 // exceptionFor returns the name of the exception that excuses a breach, or nothing.
@@ -119,4 +129,20 @@ func orderHungOnUnknown(r *round, v Violation) bool {
 			r.update.said(label, "delete-replaced is not allowed by the plan")
 		return deletedFirst && r.uncertain(label) && slices.Contains(r.preview.steps(label), enginetest.CreateReplacement)
 	})
+}
+
+// storedTwice: the engine copies the resource's old state for a dependent that is not targeted, beside its new one.
+func storedTwice(r *round, v Violation) bool {
+	return v.Kind == engineBroke && len(r.run.Target) > 0 && slices.ContainsFunc(r.run.Resources, func(res Resource) bool {
+		name := programName(res.Label, res.Renames)
+		stored := current(r.before.state, res.Label)
+		return stored != nil && stored.Name != name &&
+			r.update.failedWith("duplicate resource "+enginetest.URN(token(res.Type), name))
+	})
+}
+
+// crashedOnOldObject: the engine deletes the dependent's old object, and then looks for a current one to replace.
+func crashedOnOldObject(r *round, v Violation) bool {
+	return v.Kind == engineBroke && r.update.failedWith("cannot recreate a resource that doesn't exist") &&
+		slices.ContainsFunc(r.before.state, func(e entry) bool { return e.PendingDelete })
 }

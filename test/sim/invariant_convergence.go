@@ -31,7 +31,7 @@ func (p *player) checkConvergence(r *round) *Violation {
 		}
 		last = &round{world: w, run: run, before: w.clone()}
 		p.counts["retries"]++
-		if violation := p.updateAndJudge(last, nil); violation != nil {
+		if violation := p.updateAndJudge(last, nil); violation != nil || w.broken {
 			return violation
 		}
 		if last.update.green() {

@@ -3,7 +3,10 @@ package sim
 import "slices"
 
 // Invariant 2: every object in the cloud is in the state, unless the run said that one may exist.
-const objectLost Kind = "2: an object is not in the state"
+const (
+	objectLost  Kind = "2: an object is not in the state"
+	engineBroke Kind = "2: the engine crashed or left a state that is not valid"
+)
 
 const mayExist = "may exist"
 

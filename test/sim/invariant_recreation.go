@@ -91,7 +91,11 @@ func (r *round) mustDeleteFirst(resource Resource) bool {
 	if stored == nil {
 		return false
 	}
-	return resource.DeleteBeforeReplace || tempers[resource.Type].collide(r.given(resource), stored.stored)
+	// The documented rule takes a fixed name that stays the same for a collision, unless the id shows a part that
+	// changes. The id of a record with no parent shows none, so that record is deleted first when it gets a parent.
+	given := r.given(resource)
+	keepsBareName := given["name"] != nil && strings.Trim(stored.ID, "/") == given["name"]
+	return resource.DeleteBeforeReplace || keepsBareName || tempers[resource.Type].collide(given, stored.stored)
 }
 
 // takenAlong reports whether a rightful delete-first above the resource made the engine replace it too.

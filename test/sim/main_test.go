@@ -27,5 +27,8 @@ func TestMain(m *testing.M) {
 	}
 	os.Setenv("TMPDIR", temp)
 	os.Setenv("TMP", temp)
+	// With these the engine hands a goroutine's panic to its caller, where it fails one run and not the whole soak.
+	os.Setenv("PULUMI_DEV", "true")
+	os.Setenv("PULUMI_GOROUTINE_PANIC_RECOVERY", "true")
 	m.Run()
 }

@@ -47,6 +47,8 @@ func Play(h History, plugin Plugin) Report {
 		violation = p.play(w, run)
 		if violation != nil {
 			violation.Run = i + 1
+		}
+		if violation != nil || w.broken {
 			break
 		}
 	}
@@ -76,7 +78,7 @@ func (p *player) play(w *world, run Run) *Violation {
 	p.tell("preview", *r.preview)
 	violation := p.updateAndJudge(r, r.preview.Plan)
 	p.countRun(r)
-	if violation != nil {
+	if violation != nil || w.broken {
 		return violation
 	}
 	return p.checkConvergence(r)
@@ -88,6 +90,10 @@ func (p *player) updateAndJudge(r *round, plan []byte) *Violation {
 	p.tell("update", r.update)
 	if err != nil {
 		return &Violation{Kind: objectLost, Detail: "the state cannot be read: " + err.Error()}
+	}
+	if r.update.failedWith("checkpoint that is not valid") || r.update.failedWith(engineCrashed) {
+		r.broken = true
+		return p.firstUnexplained(r, []Violation{{Kind: engineBroke, Detail: r.update.Err.Error()}})
 	}
 	r.noteStrays()
 	invariants := []func() []Violation{r.checkMatch, r.checkRecorded, r.checkRecreation, r.checkPreview, r.checkSecrecy}

@@ -26,7 +26,8 @@ func (p *player) tell(what string, o outcome) {
 			e.op, e.object.serial, e.done, e.failed, e.object.values)
 	}
 	for _, d := range o.Diagnostics {
-		fmt.Fprintf(&p.transcript, "    %s %s: %s\n", d.Severity, labelOf(d.URN), strings.Join(strings.Fields(d.Message), " "))
+		message := strings.Join(strings.Fields(d.Message), " ")
+		fmt.Fprintf(&p.transcript, "    %s %s: %s\n", d.Severity, labelOf(d.URN), message)
 	}
 	if !o.green() && len(o.Diagnostics) == 0 {
 		fmt.Fprintf(&p.transcript, "    %v\n", o.Err)

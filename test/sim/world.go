@@ -2,8 +2,11 @@ package sim
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -20,6 +23,8 @@ type world struct {
 	stack enginetest.Stack
 	state []entry
 	cloud *cloud
+	// broken says that the engine has crashed or spoilt the state, after which nothing can be judged.
+	broken bool
 
 	release int
 	renames map[string]int
@@ -185,7 +190,7 @@ func (w *world) operate(operate operation, run Run, waiting []Fault, options eng
 		run: run, explicitProvider: w.history.ExplicitProvider, imports: w.importIDs(run), given: map[string]prop.Map{},
 	}
 	logged := len(w.cloud.log)
-	result := operate(&w.stack, ctx, p.declare, options)
+	result := surviveCrash(func() enginetest.Result { return operate(&w.stack, ctx, p.declare, options) })
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -193,3 +198,16 @@ func (w *world) operate(operate operation, run Run, waiting []Fault, options eng
 		Result: result, program: run, given: p.given, writes: w.cloud.log[logged:], faults: b.faults.thatStruck(),
 	}
 }
+
+// surviveCrash turns a panic of the engine's into a failed run.
+func surviveCrash(run func() enginetest.Result) (result enginetest.Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			firstLine, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
+			result.Err = errors.New(engineCrashed + firstLine)
+		}
+	}()
+	return run()
+}
+
+const engineCrashed = "the engine crashed: "
