@@ -70,12 +70,12 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 
 // outputs converts the upgraded value, with all that is sensitive secret.
 func (a Adoptee) outputs(o *mapping.Object, upgraded tf.Value) prop.Map {
-	outputs, texts := new(convert.Converter).Show(o, upgraded, nil), slices.Clone(a.Secrets)
+	outputs, texts := new(convert.Converter).ToPulumi(o, upgraded, nil), slices.Clone(a.Secrets)
 	for _, path := range a.Sensitive {
 		if at := o.PulumiPath(path); len(at) > 0 && at.Get(outputs) != nil {
 			outputs = secrets.MarkAt(outputs, at)
 		} else { // The upgrade has moved it.
-			texts = append(texts, prop.Path(path).Get(a.State))
+			texts = append(texts, path.GetJSON(a.State))
 		}
 	}
 	return secrets.Mark(o, outputs, nil, outputs, prop.Map{"": prop.Hide(texts)})

@@ -111,8 +111,8 @@ func (c *call) relocateAssets(instance lifecycle.Instance) lifecycle.Instance {
 				path, _ := c.provider.assets.path(filename) // Converting the inputs reports the same failure.
 				return path
 			}
-		case []any:
-			items := make([]any, len(v))
+		case tf.List:
+			items := make(tf.List, len(v))
 			for i, item := range v {
 				items[i] = relocate(t.Item(i), item)
 			}

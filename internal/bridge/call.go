@@ -30,7 +30,7 @@ type call struct {
 	provider  *Provider
 	urn       string
 	member    *mapping.Member
-	terraform *lifecycle.Member
+	terraform *lifecycle.Client
 	converter *convert.Converter
 	given     []prop.Map // the properties that came with the call
 }
@@ -60,7 +60,7 @@ func (p *Provider) newCall(urn string, member *mapping.Member, given ...prop.Map
 // newCallAs lets the class differ from the member's own, since listing a resource type has a schema of its own.
 func (p *Provider) newCallAs(class upstream.Class, urn string, member *mapping.Member, given ...prop.Map) (*call, error) {
 	p.options.Secrets.Learn(member.Object, p.configSecrets(), given...)
-	terraform, err := p.source.Core.Member(class, member.TFName)
+	terraform, err := p.source.Core.Client(class, member.TFName)
 	if err != nil {
 		return nil, err
 	}

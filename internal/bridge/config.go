@@ -177,7 +177,7 @@ func (p *Provider) TerraformConfig() (prop.Map, error) {
 	}
 	result := prop.Map{}
 	for _, a := range c.member.Schema.Type.Attrs {
-		tf.Put(result, a.Name, prop.Hide(c.converter.ShowValue(a.Type, nil, config.value[a.Name])))
+		prop.Put(result, a.Name, prop.Hide(c.converter.ValueToPulumi(a.Type, nil, config.value[a.Name])))
 	}
 	return result, nil
 }

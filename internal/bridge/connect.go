@@ -49,7 +49,7 @@ func (p *Provider) Settings(keys []string) (prop.Map, error) {
 		return nil, err
 	}
 	config := p.config.Load()
-	all := c.mark(c.converter.Show(c.member.Object, config.value, nil), config.inputs)
+	all := c.mark(c.converter.ToPulumi(c.member.Object, config.value, nil), config.inputs)
 	maps.DeleteFunc(all, func(name string, _ any) bool { return !slices.Contains(keys, name) })
 	return all, nil
 }

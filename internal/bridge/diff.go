@@ -98,7 +98,7 @@ func (c *call) changes(plan *lifecycle.Plan, prior priorState, change Change) (c
 	}
 	changes, undrawn := diff.Changes(diff.Plan{
 		Object: c.member.Object, Prior: plan.Prior.Value, Planned: plan.Planned.Value, Causes: plan.Causes,
-		OldOutputs: change.Old.Outputs, OldInputs: change.Old.Inputs, Inputs: change.Inputs, Show: c.converter.ShowValue,
+		OldOutputs: change.Old.Outputs, OldInputs: change.Old.Inputs, Inputs: change.Inputs, ToPulumi: c.converter.ValueToPulumi,
 	})
 	for _, u := range undrawn {
 		notes = append(notes, located(u.Path, display(u.Old)+" => "+display(u.New)+" (set by the provider)"))
@@ -138,7 +138,7 @@ func (c *call) rewrites(prior priorState, change Change) (changes []diff.Change)
 		return nil
 	}
 	o := c.member.Object
-	outputs := c.markState(new(convert.Converter).Show(o, prior.Value, change.Old.Outputs), change.Inputs)
+	outputs := c.markState(new(convert.Converter).ToPulumi(o, prior.Value, change.Old.Outputs), change.Inputs)
 	lasting := c.lastingSecrets(change, prior.Value)
 	// A copy of a secret that is stored in the clear is worth an update too. The incumbent's outputs are left as
 	// they are, so that a stack which moves over previews clean, and a hook's outputs cannot be compared.

@@ -49,7 +49,11 @@ func (c *call) pulumiPath(d lifecycle.Diagnostic) prop.Path {
 		return c.member.Query.PulumiPath(d.Path)
 	case c.terraform.Class == upstream.Function && len(d.Path) > 0:
 		if i, isArgument := d.Path[0].(int); isArgument {
-			return append(prop.Path{c.member.Arguments[i].Name}, d.Path[1:]...)
+			path := prop.Path{c.member.Arguments[i].Name}
+			for _, step := range d.Path[1:] {
+				path = append(path, step)
+			}
+			return path
 		}
 	}
 	return c.member.Object.PulumiPath(d.Path)

@@ -106,7 +106,7 @@ func (c *call) smallestInputs(
 	object.Tainted = false
 	// Each candidate goes the way that a program's inputs would, so the mapping's defaults and hooks count.
 	prepare := func(candidate tf.Object) (prop.Map, error) {
-		return quiet.prepare(ctx, quiet.converter.Show(o, candidate, nil), nil, nil)
+		return quiet.prepare(ctx, quiet.converter.ToPulumi(o, candidate, nil), nil, nil)
 	}
 	found := minimal.Find(minimal.Problem{
 		Object: o, State: object, Extras: extras,
@@ -150,5 +150,5 @@ func (c *call) smallestInputs(
 		flaws = append(flaws, "no inputs were found that the provider accepts, so correct them in the program: "+
 			c.explain(found.Objection).Error())
 	}
-	return c.mark(quiet.converter.Show(o, found.Config, outputs), outputs), flaws
+	return c.mark(quiet.converter.ToPulumi(o, found.Config, outputs), outputs), flaws
 }

@@ -22,7 +22,7 @@ func (c *call) prepare(ctx context.Context, inputs, oldInputs prop.Map, namer *n
 	var errs []error
 	prepared := convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
 		plain, _ := prop.Unwrap(s.Value)
-		if s.Field.Attr.WriteOnly && plain == convert.Withheld {
+		if s.Field.Attr.WriteOnly && plain == convert.WriteOnlyPlaceholder {
 			return c.ignoredWriteOnly(s, oldInputs)
 		}
 		v, err := c.fill(ctx, s, oldInputs, namer)

@@ -66,13 +66,13 @@ func (c *call) checkArguments(ctx context.Context, args prop.Map) (prepared prop
 
 func (c *call) openEphemeral(ctx context.Context, config tf.Object) (prop.Map, error) {
 	value, err := c.terraform.Open(ctx, config)
-	return c.converter.Show(c.member.Object, value, nil), err
+	return c.converter.ToPulumi(c.member.Object, value, nil), err
 }
 
 func (c *call) readDataSource(ctx context.Context, config tf.Object, args prop.Map) (prop.Map, error) {
 	o := c.member.Object
 	value, err := c.terraform.ReadData(ctx, config)
-	result := c.mark(c.converter.Show(o, value, nil), args)
+	result := c.mark(c.converter.ToPulumi(o, value, nil), args)
 	if o.ByName("id") == nil {
 		result["id"] = convert.MissingID
 	}
@@ -94,7 +94,7 @@ func (c *call) callFunction(ctx context.Context, config tf.Object, args prop.Map
 		}
 		value = unknowns
 	}
-	result := c.converter.Show(c.member.Returns, value, nil)
+	result := c.converter.ToPulumi(c.member.Returns, value, nil)
 	if prop.HasSecret(args) {
 		result = secrets.MarkAll(result)
 	}

@@ -59,8 +59,8 @@ func (c *call) refresh(ctx context.Context, old Object, timeout time.Duration) (
 
 	// Both sides are converted as they would be today, so that a change of shape is not taken for drift.
 	o, quiet := c.member.Object, c.converter.Quiet()
-	was := quiet.Show(o, prior.Value, old.Outputs)
-	now := c.markState(quiet.Show(o, read.Value, old.Outputs), old.Inputs, old.Outputs)
+	was := quiet.ToPulumi(o, prior.Value, old.Outputs)
+	now := c.markState(quiet.ToPulumi(o, read.Value, old.Outputs), old.Inputs, old.Outputs)
 	inputs := c.withoutWriteOnly(convert.Follow(o, old.Inputs, was, now))
 	return Object{ID: id, Inputs: inputs, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}, errors.Join(outputsErr, idErr)
 }

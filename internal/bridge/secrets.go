@@ -38,7 +38,7 @@ func (c *call) learnResult(result prop.Map) {
 
 // learnState is learnResult for a value as the provider gave it.
 func (c *call) learnState(state tf.Value) {
-	c.learnResult(new(convert.Converter).Show(c.member.Object, state, nil))
+	c.learnResult(new(convert.Converter).ToPulumi(c.member.Object, state, nil))
 }
 
 // mark makes properties as secret as the sources are. The first source is the inputs.

@@ -93,5 +93,5 @@ func (c *call) outputs(ctx context.Context, state convert.Record, sources ...pro
 // plannedOutputs returns the outputs that a planned value would have, as secret as the sources are.
 func (c *call) plannedOutputs(ctx context.Context, planned tf.Value, old prop.Map, sources ...prop.Map) (prop.Map, error) {
 	o := c.member.Object
-	return runHook(ctx, c.member.Rule.Outputs, c.markState(c.converter.Show(o, planned, old), sources...))
+	return runHook(ctx, c.member.Rule.Outputs, c.markState(c.converter.ToPulumi(o, planned, old), sources...))
 }

@@ -23,7 +23,7 @@ func (c *call) withoutWriteOnly(inputs prop.Map) prop.Map {
 	}
 	return convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
 		if s.Field.Attr.WriteOnly && s.Value != nil {
-			return convert.Withheld
+			return convert.WriteOnlyPlaceholder
 		}
 		return s.Value
 	})
@@ -37,7 +37,7 @@ func (c *call) withWriteOnly(inputs prop.Map) prop.Map {
 	}
 	return convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
 		plain, _ := prop.Unwrap(s.Value)
-		if s.Field.Attr.WriteOnly && plain == convert.Withheld && s.Path.Get(checked) != nil {
+		if s.Field.Attr.WriteOnly && plain == convert.WriteOnlyPlaceholder && s.Path.Get(checked) != nil {
 			return s.Path.Get(checked)
 		}
 		return s.Value

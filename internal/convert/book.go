@@ -27,17 +27,17 @@ type book struct {
 	Writer   string `json:"by,omitempty"`
 	Tainted  bool   `json:"tainted,omitempty"`
 
-	Unconfirmed map[string]any `json:"unconfirmed,omitempty"` // by Terraform name
+	Unconfirmed map[string]tf.JSON `json:"unconfirmed,omitempty"` // by Terraform name
 
-	Identity        any    `json:"identity,omitempty"`
-	IdentityVersion int64  `json:"identityVersion,omitempty"`
-	Private         []byte `json:"private,omitzero"` // only if __meta cannot give the same bytes back
+	Identity        tf.JSON `json:"identity,omitempty"`
+	IdentityVersion int64   `json:"identityVersion,omitempty"`
+	Private         []byte  `json:"private,omitzero"` // only if __meta cannot give the same bytes back
 
 	layout
 
 	// These go by Pulumi path.
-	Exact map[string]any             `json:"exact,omitempty"` // values that are shown otherwise, or not at all
-	Rest  map[string]any             `json:"rest,omitempty"`  // the unshown items of flattened lists
+	Exact map[string]tf.JSON         `json:"exact,omitempty"` // values that are shown otherwise, or not at all
+	Rest  map[string]tf.JSON         `json:"rest,omitempty"`  // the unshown items of flattened lists
 	Types map[string]json.RawMessage `json:"types,omitempty"` // of dynamic values, where a literal would have another
 }
 
@@ -127,13 +127,13 @@ func (l *layout) trim() {
 	}
 }
 
-func (b *book) noteExact(path prop.Path, raw any) {
+func (b *book) noteExact(path prop.Path, raw tf.JSON) {
 	if b != nil {
 		put(&b.Exact, path.StoredKey(), raw)
 	}
 }
 
-func (b *book) noteRest(path prop.Path, raw any) {
+func (b *book) noteRest(path prop.Path, raw tf.JSON) {
 	if b != nil {
 		put(&b.Rest, path.StoredKey(), raw)
 	}
@@ -150,9 +150,9 @@ func (b *book) noteType(path prop.Path, t *tf.Type, shown any) {
 	}
 }
 
-func put[V any](m *map[string]V, key string, v V) {
+func put[M ~map[string]V, V any](m *M, key string, v V) {
 	if *m == nil {
-		*m = map[string]V{}
+		*m = M{}
 	}
 	(*m)[key] = v
 }

@@ -19,8 +19,8 @@ import (
 const (
 	// DefaultsKey lists, among inputs, the properties that the program did not set.
 	DefaultsKey = "__defaults"
-	// Withheld stands in stored inputs for a write-only value.
-	Withheld = "(write-only)"
+	// WriteOnlyPlaceholder stands in stored inputs for a write-only value.
+	WriteOnlyPlaceholder = "(write-only)"
 )
 
 // Config returns the configuration that inputs stand for, with the checks that core
@@ -104,17 +104,17 @@ func (w *configWalk) field(f *mapping.Field, v any, at place) tf.Value {
 	v, at = at.unwrap(v)
 	at.secret = at.secret || f.Secret
 	a := f.Attr
-	if _, unknown := v.(prop.Unknown); unknown || a.WriteOnly && v == Withheld {
+	if _, unknown := v.(prop.Unknown); unknown || a.WriteOnly && v == WriteOnlyPlaceholder {
 		return tf.Unknown{} // For a flattened block too: whether there is one at all is not known.
 	}
 	var value tf.Value
 	if _, isArray := v.([]any); f.Flatten && (!isArray || a.Type.Elem.IsSequence() || a.Type.Elem.Kind == tf.KindDynamic) {
-		value = []any{w.value(a.Type.Elem, f, v, at)}
+		value = tf.List{w.value(a.Type.Elem, f, v, at)}
 	} else {
 		value = w.value(a.Type, f, v, at)
 	}
 
-	items, counted := value.([]any)
+	items, counted := value.(tf.List)
 	counted = counted && (a.Type.Kind == tf.KindList || tf.IsKnown(value))
 	switch {
 	case counted && len(items) < a.MinItems:
@@ -145,10 +145,10 @@ func (w *configWalk) value(t *tf.Type, f *mapping.Field, v any, at place) tf.Val
 		}
 	case []any:
 		if t.Kind == tf.KindTuple && len(v) == len(t.Attrs) {
-			return w.value(t, f, tupleObject(v), at)
+			return w.value(t, f, tupleObject[prop.Map](v), at)
 		}
 		if t.IsSequence() {
-			items := make([]any, len(v))
+			items := make(tf.List, len(v))
 			for i, item := range v {
 				items[i] = w.value(t.Elem, f, item, at.with(i))
 			}
@@ -207,7 +207,7 @@ func (w *configWalk) keyed(t *tf.Type, f *mapping.Field, m prop.Map, at place) t
 	}
 	o := w.object(f.Object(), m, at)
 	if t.Kind == tf.KindTuple {
-		return tupleItems(o, len(t.Attrs))
+		return tupleItems[tf.List](o, len(t.Attrs))
 	}
 	return o
 }
@@ -215,16 +215,18 @@ func (w *configWalk) keyed(t *tf.Type, f *mapping.Field, m prop.Map, at place) t
 // isDefaultsList recognises the list that the incumbent leaves in every object of its inputs, maps too.
 func isDefaultsList(key string, v any) bool { return key == DefaultsKey && prop.As[[]any](v) != nil }
 
-func tupleObject(items []any) map[string]any {
-	o := make(map[string]any, len(items))
+// tupleObject names the items of a tuple t0, t1 and so on, in Pulumi's values or in Terraform's.
+func tupleObject[M ~map[string]V, V any](items []V) M {
+	o := make(M, len(items))
 	for i, item := range items {
 		o[tf.TupleName(i)] = item
 	}
 	return o
 }
 
-func tupleItems(o map[string]any, n int) []any {
-	items := make([]any, n)
+// tupleItems undoes tupleObject for a tuple of n items.
+func tupleItems[L ~[]V, V any](o map[string]V, n int) L {
+	items := make(L, n)
 	for i := range items {
 		items[i] = o[tf.TupleName(i)]
 	}
@@ -259,7 +261,7 @@ func primitive(t *tf.Type, v any) (_ tf.Value, ok bool) {
 }
 
 // literal returns v as a JSON tree with its keys as they are. Exact holds, by path, the digits that v's numbers lack.
-func literal(v any, path prop.Path, exact map[string]any) (_ any, err error) {
+func literal(v any, path prop.Path, exact map[string]tf.JSON) (_ tf.JSON, err error) {
 	step := func(step any) prop.Path {
 		if len(exact) == 0 {
 			return nil
@@ -285,7 +287,7 @@ func literal(v any, path prop.Path, exact map[string]any) (_ any, err error) {
 		}
 		return items, err
 	case prop.Map:
-		items := make(tf.Object, len(v))
+		items := make(tf.JSONObject, len(v))
 		for k, item := range v {
 			if !isDefaultsList(k, item) && err == nil {
 				items[tf.NewString(k)], err = literal(item, step(k), exact)

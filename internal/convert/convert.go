@@ -88,7 +88,7 @@ func rewrite(t *tf.Type, o *mapping.Object, v any, path prop.Path, f func(Slot) 
 			if item != nil && field.Object() != nil {
 				item = rewrite(field.Type(), field.Object(), item, at, f)
 			}
-			tf.Put(m, field.Name, item)
+			prop.Put(m, field.Name, item)
 		}
 		return m
 	}

@@ -15,10 +15,10 @@ import (
 const deltaKey = "__pulumi_raw_state_delta"
 
 // followDelta returns the state of an object by the delta's node for it, or nil if the node describes none.
-func (w *stateWalk) followDelta(m prop.Map, node any, o *mapping.Object, path prop.Path) any {
-	recipe, ok := tf.Get(node, "obj").(prop.Map)
+func (w *stateWalk) followDelta(m prop.Map, node any, o *mapping.Object, path prop.Path) tf.JSON {
+	recipe, ok := tf.GetJSON(node, "obj").(prop.Map)
 	if !ok {
-		whole, _ := tf.Get(tf.Get(node, "replace"), "raw").(prop.Map)
+		whole, _ := tf.GetJSON(tf.GetJSON(node, "replace"), "raw").(prop.Map)
 		if whole == nil {
 			return nil
 		}
@@ -34,12 +34,12 @@ func (w *stateWalk) followDelta(m prop.Map, node any, o *mapping.Object, path pr
 	for _, key := range prop.As[[]any](recipe["ignored"]) {
 		delete(keys, prop.As[string](key))
 	}
-	state := make(tf.Object, len(keys))
+	state := make(tf.JSONObject, len(keys))
 	for key, wanted := range keys {
 		if !wanted {
 			continue
 		}
-		name := cmp.Or(prop.As[string](tf.Get(recipe["renamed"], key)), mapping.Snake(key))
+		name := cmp.Or(prop.As[string](tf.GetJSON(recipe["renamed"], key)), mapping.Snake(key))
 		f := o.ByAttr(name)
 		v, fits := w.deltaValue(m[key], nodes[key], f, path.With(key))
 		if !fits { // The output has been edited since, so the recipe is stale.
@@ -57,32 +57,32 @@ func (w *stateWalk) followDelta(m prop.Map, node any, o *mapping.Object, path pr
 	return state
 }
 
-func (w *stateWalk) deltaValue(v, node any, f *mapping.Field, path prop.Path) (_ any, fits bool) {
+func (w *stateWalk) deltaValue(v, node any, f *mapping.Field, path prop.Path) (_ tf.JSON, fits bool) {
 	v, _ = prop.Unwrap(v)
-	if replacement, ok := tf.Get(node, "replace").(prop.Map); ok {
+	if replacement, ok := tf.GetJSON(node, "replace").(prop.Map); ok {
 		return w.replaced(v, replacement["raw"], path)
 	}
-	if flattened := tf.Get(node, "plu"); flattened != nil {
+	if flattened := tf.GetJSON(node, "plu"); flattened != nil {
 		if v == nil {
 			return []any{}, true
 		}
-		item, fits := w.deltaValue(v, tf.Get(flattened, "i"), f, path)
+		item, fits := w.deltaValue(v, tf.GetJSON(flattened, "i"), f, path)
 		return []any{item}, fits
 	}
 	fits = true
 	switch v := v.(type) {
 	case []any:
-		nodes, items := tf.Get(tf.Get(node, "arr"), "el"), make([]any, len(v))
+		nodes, items := tf.GetJSON(tf.GetJSON(node, "arr"), "el"), make([]any, len(v))
 		for i := 0; i < len(v) && fits; i++ {
-			items[i], fits = w.deltaValue(v[i], tf.Get(nodes, strconv.Itoa(i)), f, path.With(i))
+			items[i], fits = w.deltaValue(v[i], tf.GetJSON(nodes, strconv.Itoa(i)), f, path.With(i))
 		}
 		return items, fits
 	case prop.Map:
-		if recipe := tf.Get(node, "map"); recipe != nil {
-			items := make(tf.Object, len(v))
+		if recipe := tf.GetJSON(node, "map"); recipe != nil {
+			items := make(tf.JSONObject, len(v))
 			for k, item := range v {
 				if fits && !isDefaultsList(k, item) {
-					items[k], fits = w.deltaValue(item, tf.Get(tf.Get(recipe, "el"), k), f, path.With(k))
+					items[k], fits = w.deltaValue(item, tf.GetJSON(tf.GetJSON(recipe, "el"), k), f, path.With(k))
 				}
 			}
 			return items, fits
@@ -90,13 +90,13 @@ func (w *stateWalk) deltaValue(v, node any, f *mapping.Field, path prop.Path) (_
 		state := w.followDelta(v, node, objectOf(f), path)
 		return state, state != nil
 	}
-	return w.scalar(v, tf.Get(node, "num") != nil, f, path), true
+	return w.scalar(v, tf.GetJSON(node, "num") != nil, f, path), true
 }
 
 // replaced returns the state that the delta holds in place of an output, unless the output contradicts it.
-func (w *stateWalk) replaced(v, raw any, path prop.Path) (_ any, fits bool) {
+func (w *stateWalk) replaced(v, raw any, path prop.Path) (_ tf.JSON, fits bool) {
 	shown, isDynamic := prop.As[prop.Map](raw)["value"]
-	isDynamic = isDynamic && tf.Get(raw, "type") != nil
+	isDynamic = isDynamic && tf.GetJSON(raw, "type") != nil
 	switch _, isFloat := v.(float64); {
 	case v == nil:
 	case isDynamic && !prop.Equal(withoutNulls(shown), withoutNulls(v)) && prop.Kind(shown) == prop.Kind(v):

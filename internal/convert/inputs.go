@@ -51,7 +51,7 @@ func follow(t *tf.Type, o *mapping.Object, input, was, now any) any {
 		followed := maps.Clone(inputs)
 		for name, item := range inputs {
 			if f := o.ByName(name); f != nil && item != nil {
-				tf.Put(followed, name, follow(f.Type(), f.Object(), item, prop.As[prop.Map](was)[name], members[name]))
+				prop.Put(followed, name, follow(f.Type(), f.Object(), item, prop.As[prop.Map](was)[name], members[name]))
 			}
 		}
 		return followed

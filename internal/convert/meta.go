@@ -19,9 +19,9 @@ const (
 )
 
 func writeMeta(version int64, private []byte, sdkv2 bool) any {
-	meta := tf.Object{}
+	meta := tf.JSONObject{}
 	tree, _ := tf.ParseJSON(private)
-	if own, isObject := tree.(tf.Object); sdkv2 && isObject && own[metaPrivate] == nil {
+	if own, isObject := tree.(tf.JSONObject); sdkv2 && isObject && own[metaPrivate] == nil {
 		meta = own
 	} else if !sdkv2 && len(private) > 0 {
 		meta[metaPrivate] = private

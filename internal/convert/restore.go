@@ -20,8 +20,8 @@ type stateWalk struct {
 	err  error
 }
 
-func (w *stateWalk) object(m prop.Map, stored *layout, o *mapping.Object, path prop.Path) tf.Object {
-	state := make(tf.Object, len(m)+len(stored.Null))
+func (w *stateWalk) object(m prop.Map, stored *layout, o *mapping.Object, path prop.Path) tf.JSONObject {
+	state := make(tf.JSONObject, len(m)+len(stored.Null))
 	for _, name := range stored.Null {
 		state[name] = nil
 	}
@@ -74,7 +74,7 @@ func (w *stateWalk) fieldOf(key string, stored *layout, o *mapping.Object) *mapp
 	return o.Stored(key)
 }
 
-func (w *stateWalk) field(v any, lay *layout, f *mapping.Field, path prop.Path) any {
+func (w *stateWalk) field(v any, lay *layout, f *mapping.Field, path prop.Path) tf.JSON {
 	v, _ = prop.Unwrap(v)
 	rest, hasRest := noted(w.book.Rest, path).([]any)
 	shape, flat := strings.CutPrefix(lay.Shape, string(shapeFlat))
@@ -93,7 +93,7 @@ func (w *stateWalk) field(v any, lay *layout, f *mapping.Field, path prop.Path) 
 	return w.value(v, shape, lay, f, path)
 }
 
-func (w *stateWalk) value(v any, shape string, lay *layout, f *mapping.Field, path prop.Path) any {
+func (w *stateWalk) value(v any, shape string, lay *layout, f *mapping.Field, path prop.Path) tf.JSON {
 	v, _ = prop.Unwrap(v)
 	var outer byte
 	if shape != "" {
@@ -118,7 +118,7 @@ func (w *stateWalk) value(v any, shape string, lay *layout, f *mapping.Field, pa
 	case outer == shapeList: // It was stored when the mapping showed this list as its one item.
 		return []any{w.value(v, shape, lay, f, path)}
 	case isKeyed && outer == shapeMap:
-		state := make(tf.Object, len(m))
+		state := make(tf.JSONObject, len(m))
 		for k, item := range m {
 			if !isDefaultsList(k, item) {
 				state[k] = w.value(item, shape, lay, f, path.With(k))
@@ -130,16 +130,16 @@ func (w *stateWalk) value(v any, shape string, lay *layout, f *mapping.Field, pa
 		state := w.object(m, lay, o, path)
 		if outer == shapeTuple {
 			if o != nil {
-				return tupleItems(state, len(o.Fields))
+				return tupleItems[[]tf.JSON](state, len(o.Fields))
 			}
-			return tupleItems(state, len(state))
+			return tupleItems[[]tf.JSON](state, len(state))
 		}
 		return state
 	}
 	return w.scalar(v, outer == shapeText, f, path)
 }
 
-func (w *stateWalk) scalar(v any, asText bool, f *mapping.Field, path prop.Path) any {
+func (w *stateWalk) scalar(v any, asText bool, f *mapping.Field, path prop.Path) tf.JSON {
 	exact, isText := noted(w.book.Exact, path).(string)
 	switch v := v.(type) {
 	case prop.Asset:
@@ -168,7 +168,7 @@ func (w *stateWalk) scalar(v any, asText bool, f *mapping.Field, path prop.Path)
 	return w.literal(v, path)
 }
 
-func (w *stateWalk) literal(v any, path prop.Path) any {
+func (w *stateWalk) literal(v any, path prop.Path) tf.JSON {
 	tree, err := literal(v, path, w.book.Exact)
 	if err != nil {
 		w.err = Failure{Path: path, Reason: "is stored with a value that cannot be read: " + err.Error()}
@@ -176,7 +176,7 @@ func (w *stateWalk) literal(v any, path prop.Path) any {
 	return tree
 }
 
-func (w *stateWalk) dynamic(v any, path prop.Path) any {
+func (w *stateWalk) dynamic(v any, path prop.Path) tf.JSON {
 	tree := w.literal(v, path)
 	if t, err := tf.ParseType(noted(w.book.Types, path)); err == nil {
 		if typed, err := tf.FromJSON(t, tree); err == nil {
@@ -195,9 +195,9 @@ func noted[V any](notes map[string]V, path prop.Path) (v V) {
 
 // reshape fits a state tree to a schema that changed without a new version: it wraps what
 // has become a list, unwraps what no longer is one, and drops attributes that are gone, as core does.
-func reshape(t *tf.Type, tree any) any {
+func reshape(t *tf.Type, tree tf.JSON) tf.JSON {
 	items, isArray := tree.([]any)
-	members, isKeyed := tree.(tf.Object)
+	members, isKeyed := tree.(tf.JSONObject)
 	_, verbatim := tree.(json.RawMessage)
 	switch {
 	case tree == nil || verbatim || t.Kind == tf.KindDynamic:
@@ -214,16 +214,17 @@ func reshape(t *tf.Type, tree any) any {
 		return reshape(t, items[0])
 	case isKeyed && (t.Kind == tf.KindMap || t.Kind == tf.KindObject):
 		for k, item := range members {
-			if itemType, _, _, known := tf.Step(t, members, k); known {
-				members[k] = reshape(itemType, item)
+			if t.Kind == tf.KindMap {
+				members[k] = reshape(t.Elem, item)
+			} else if a := t.Attr(k); a != nil {
+				members[k] = reshape(a.Type, item)
 			} else {
 				delete(members, k)
 			}
 		}
 	}
 	if t.Mixed {
-		spread, _ := tf.Spread(t, tree).(tf.Dynamic)
-		return tf.Object{"type": spread.Type, "value": tree}
+		return tf.SpreadJSON(t, tree)
 	}
 	return tree
 }

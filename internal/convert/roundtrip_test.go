@@ -50,7 +50,7 @@ var awkwardNames = []string{"rule", "rules", "ip_4_cidr", "a__b", "a_b", "URL_pa
 func genObject(t *rapid.T, depth int, declared bool) *tf.Type {
 	var attrs []*tf.Attr
 	for _, name := range rapid.SliceOfNDistinct(rapid.SampledFrom(awkwardNames), 0, 4, rapid.ID).Draw(t, "names") {
-		a := tf.NewMember(name, nil)
+		a := tf.NewBareAttr(name, nil)
 		switch {
 		case declared && depth > 0 && rapid.Bool().Draw(t, "block"):
 			a.Form, a.Type = tf.Block, genObject(t, depth-1, true)
@@ -78,7 +78,7 @@ func genType(t *rapid.T, depth int, mayBeDynamic bool) *tf.Type {
 	case kind == tf.KindObject:
 		return genObject(t, depth-1, false)
 	case kind == tf.KindTuple:
-		return &tf.Type{Kind: kind, Attrs: []*tf.Attr{tf.NewMember("t0", genType(t, depth-1, false)), tf.NewMember("t1", genType(t, depth-1, false))}}
+		return &tf.Type{Kind: kind, Attrs: []*tf.Attr{tf.NewBareAttr("t0", genType(t, depth-1, false)), tf.NewBareAttr("t1", genType(t, depth-1, false))}}
 	}
 	return &tf.Type{Kind: kind, Elem: genType(t, depth-1, false)}
 }
@@ -102,7 +102,7 @@ func genPresent(t *rapid.T, of *tf.Type, nullItems bool) tf.Value {
 		actual := genType(t, 2, false)
 		return tf.NewDynamic(actual, genPresent(t, actual, true))
 	case tf.KindTuple:
-		return []any{genValue(t, of.Item(0), true), genValue(t, of.Item(1), true)}
+		return tf.List{genValue(t, of.Item(0), true), genValue(t, of.Item(1), true)}
 	case tf.KindObject:
 		o := tf.Object{}
 		for _, a := range of.Attrs {
@@ -120,7 +120,7 @@ func genPresent(t *rapid.T, of *tf.Type, nullItems bool) tf.Value {
 		}
 		return o
 	}
-	items := make([]any, rapid.IntRange(0, 3).Draw(t, "length"))
+	items := make(tf.List, rapid.IntRange(0, 3).Draw(t, "length"))
 	for i := range items {
 		items[i] = genValue(t, of.Elem, nullItems)
 	}

@@ -12,16 +12,16 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// Show returns an object as a program sees it: nulls left out, sensitive values secret.
+// ToPulumi returns an object as a program sees it: nulls left out, sensitive values secret.
 // A set that still has the elements it had in old keeps the order it had there.
-func (c *Converter) Show(o *mapping.Object, v tf.Value, old prop.Map) prop.Map {
+func (c *Converter) ToPulumi(o *mapping.Object, v tf.Value, old prop.Map) prop.Map {
 	w := showWalk{Converter: c}
 	object, _ := v.(tf.Object)
 	return w.object(o, object, old, nil, nil)
 }
 
-// ShowValue is Show, without warnings, for a value of type t inside the field f.
-func (c *Converter) ShowValue(t *tf.Type, f *mapping.Field, v tf.Value) any {
+// ValueToPulumi is ToPulumi, without warnings, for a value of type t inside the field f.
+func (c *Converter) ValueToPulumi(t *tf.Type, f *mapping.Field, v tf.Value) any {
 	w := showWalk{Converter: &Converter{assets: c.assets}}
 	return w.value(t, f, v, nil, nil, nil)
 }
@@ -37,7 +37,7 @@ func (w *showWalk) object(o *mapping.Object, v tf.Object, old any, path prop.Pat
 	shown := make(prop.Map, len(v))
 	for _, f := range o.Fields {
 		value := v[f.Attr.Name]
-		items, _ := value.([]any)
+		items, _ := value.(tf.List)
 		switch {
 		case value == nil:
 			lay.noteNull(f.Attr.Name)
@@ -54,7 +54,7 @@ func (w *showWalk) object(o *mapping.Object, v tf.Object, old any, path prop.Pat
 			if _, unknown := item.(prop.Unknown); f.Secret && !unknown {
 				item = prop.Hide(item)
 			}
-			tf.Put(shown, f.Name, item)
+			prop.Put(shown, f.Name, item)
 		}
 	}
 	return shown
@@ -76,13 +76,13 @@ func (w *showWalk) field(f *mapping.Field, v tf.Value, old any, path prop.Path, 
 		return nil
 	}
 	if v == "" && f.Scalar != "string" { // Providers use a string where a number or a boolean may be unset.
-		w.book.noteExact(path, v)
+		w.book.noteExact(path, "")
 		if lay != nil {
 			lay.omitted = true
 		}
 		return nil
 	}
-	items, known := v.([]any)
+	items, known := v.(tf.List)
 	if !f.Flatten || !known {
 		return w.value(t, f, v, old, path, lay)
 	}
@@ -115,9 +115,10 @@ func (w *showWalk) value(t *tf.Type, f *mapping.Field, v tf.Value, old any, path
 		if f != nil && f.Scalar == "string" {
 			return strconv.FormatBool(v)
 		}
-	case []any:
+		return v
+	case tf.List:
 		if t.Kind == tf.KindTuple && f != nil {
-			return w.object(f.Object(), tupleObject(v), old, path, lay)
+			return w.object(f.Object(), tupleObject[tf.Object](v), old, path, lay)
 		}
 		if t.Kind == tf.KindSet && f != nil {
 			v = w.inOldOrder(t, f, v, prop.As[[]any](old))
@@ -142,19 +143,19 @@ func (w *showWalk) value(t *tf.Type, f *mapping.Field, v tf.Value, old any, path
 		}
 		return items
 	}
-	return v
+	return nil
 }
 
 // inOldOrder spares a program that takes an element by index from a change that is none.
-func (w *showWalk) inOldOrder(t *tf.Type, f *mapping.Field, items, old []any) []any {
+func (w *showWalk) inOldOrder(t *tf.Type, f *mapping.Field, items tf.List, old []any) tf.List {
 	if len(items) < 2 || len(items) != len(old) {
 		return items
 	}
-	partners := prop.Pair(old, w.ShowValue(t, f, items).([]any))
+	partners := prop.Pair(old, w.ValueToPulumi(t, f, items).([]any))
 	if slices.Contains(partners, -1) {
 		return items
 	}
-	ordered := make([]any, len(items))
+	ordered := make(tf.List, len(items))
 	for i, j := range partners {
 		ordered[i] = items[j]
 	}

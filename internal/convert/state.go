@@ -27,7 +27,7 @@ type Provenance struct {
 // Record is an instance on its way into a stack.
 type Record struct {
 	lifecycle.Instance
-	Of       *lifecycle.Member // its resource type; needed only if it has an identity
+	Of       *lifecycle.Client // its resource type; needed only if it has an identity
 	Provider string            // the provider's address
 	Provenance
 
@@ -58,10 +58,10 @@ func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
 	}
 	if f := m.Object.ByAttr("id"); f != nil && f.Attr.Optional && f.Attr.Computed && f.Name != "id" {
 		// SDKv2's id is renamed, and the Framework's is not. The incumbent needs this to follow a move from one to the other.
-		tf.Put(outputs, "id", outputs[f.Name])
+		prop.Put(outputs, "id", outputs[f.Name])
 	}
 	outputs[bookKey] = b.output(prop.HasSecret(outputs))
-	tf.Put(outputs, metaKey, meta)
+	prop.Put(outputs, metaKey, meta)
 	return outputs
 }
 
@@ -110,7 +110,7 @@ func (c *Converter) State(m *mapping.Member, id string, outputs prop.Map) (lifec
 		delete(outputs, "id") // It is only a copy.
 	}
 	w := stateWalk{Converter: c, book: b}
-	state, ok := w.followDelta(outputs, delta, o, nil).(tf.Object)
+	state, ok := w.followDelta(outputs, delta, o, nil).(tf.JSONObject)
 	if !ok {
 		state = w.object(outputs, &b.layout, o, nil)
 	}

@@ -157,7 +157,7 @@ func FuzzStoredState(f *testing.F) {
 			if _, err := tf.Decode(cart, tf.Encode(cart, config)); err != nil {
 				t.Fatalf("made a config that does not fit its schema: %v", err)
 			}
-			shown := new(Converter).Show(m.Object, config, outputs)
+			shown := new(Converter).ToPulumi(m.Object, config, outputs)
 			prop.Encode(Follow(m.Object, outputs, outputs, shown))
 			if stored, _, err := new(Converter).State(m, "c1", outputs); err == nil {
 				if _, err := json.Marshal(stored.State); err != nil {

@@ -153,7 +153,7 @@ func (c *checker) member(class upstream.Class, name string) {
 		return
 	}
 	// A member that the filter leaves out has no entry, but its rule must be right all the same.
-	m, err := c.newMember(&Entry{Identity: Identity{Class: class, TFName: name}})
+	m, err := c.newMember(&Entry{Names: Names{Class: class, TFName: name}})
 	if c.add(err); err != nil {
 		return
 	}

@@ -150,7 +150,7 @@ func TestLockWritesEachShapeOnce(t *testing.T) {
 	tree := tf.String
 	for range 40 { // A trillion paths.
 		list := &tf.Type{Kind: tf.KindList, Elem: tree}
-		tree = tf.NewObject([]*tf.Attr{tf.NewMember("lefts", list), tf.NewMember("rights", list)})
+		tree = tf.NewObject([]*tf.Attr{tf.NewBareAttr("lefts", list), tf.NewBareAttr("rights", list)})
 	}
 	c := catalog.New(t, "")
 	c[upstream.Resource]["shop_a"] = &upstream.Schema{Type: tree}

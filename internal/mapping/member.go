@@ -20,7 +20,7 @@ const (
 
 // Member is a resource, a function of any kind, an action, or the provider's config.
 type Member struct {
-	Identity
+	Names
 	Rule   *Rule // never nil
 	Schema *upstream.Schema
 
@@ -41,7 +41,7 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Member{Identity: e.Identity, Schema: schema, Rule: cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{})}
+	m := &Member{Names: e.Names, Schema: schema, Rule: cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{})}
 	var hint Hint
 	if p.Hints != nil {
 		hint = p.Hints(e.Class, e.TFName)

@@ -171,7 +171,7 @@ func (s scope) build(t *tf.Type, adjust func(*Field)) *Object {
 func (p *Package) isAlwaysSet(f *Field) bool {
 	a := f.Attr
 	filled := f.AutoName != nil || f.Rule.Default != nil && f.Rule.Default.Value != nil
-	return !a.WriteOnly && (!a.Optional || a.Computed || filled || a.Form == tf.Member && p.FullObjects)
+	return !a.WriteOnly && (!a.Optional || a.Computed || filled || a.Form == tf.Bare && p.FullObjects)
 }
 
 func (s scope) field(parent *tf.Type, a *tf.Attr, locked lockedField) *Field {

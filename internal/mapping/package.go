@@ -39,8 +39,8 @@ type Package struct {
 	objects sync.Map // type and locked shape to *Object, for objects that no rule or hint reaches into
 }
 
-// Identity is all the names that a member goes by.
-type Identity struct {
+// Names are all the names that a member goes by.
+type Names struct {
 	Class        upstream.Class
 	TFName       string
 	Token        string
@@ -50,7 +50,7 @@ type Identity struct {
 
 // Entry is a member that has not been looked into yet.
 type Entry struct {
-	Identity
+	Names
 
 	once   sync.Once
 	member *Member
@@ -71,7 +71,7 @@ func New(file *File, catalog Catalog) (*Package, error) {
 	for _, class := range Classes {
 		for _, name := range catalog.Names(class) {
 			if included(name) {
-				p.Entries = append(p.Entries, &Entry{Identity: Identity{Class: class, TFName: name}})
+				p.Entries = append(p.Entries, &Entry{Names: Names{Class: class, TFName: name}})
 			}
 		}
 	}

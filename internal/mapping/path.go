@@ -35,11 +35,11 @@ func (o *Object) PulumiPath(path tf.Path) (out prop.Path) {
 
 // TerraformPaths returns the attributes that a Pulumi path names: none if it leads nowhere,
 // several if a wildcard stands for a property. A wildcard key or index becomes every.
-func (o *Object) TerraformPaths(path prop.Path, every any) []tf.Path {
+func (o *Object) TerraformPaths(path prop.Path, every tf.Selector) []tf.Path {
 	return o.terraformPaths(o.Type, path, nil, every)
 }
 
-func (o *Object) terraformPaths(t *tf.Type, path prop.Path, at tf.Path, every any) (found []tf.Path) {
+func (o *Object) terraformPaths(t *tf.Type, path prop.Path, at tf.Path, every tf.Selector) (found []tf.Path) {
 	if len(path) == 0 {
 		return []tf.Path{at}
 	}

@@ -37,7 +37,7 @@ func IDHoldsSensitive(id string, o *mapping.Object, inputs prop.Map, config *Con
 		}
 		return s.Value
 	})
-	return IDHolds(id, o, inputs, config, sensitiveInputs, new(convert.Converter).Show(o, state, nil))
+	return IDHolds(id, o, inputs, config, sensitiveInputs, new(convert.Converter).ToPulumi(o, state, nil))
 }
 
 // IsSecretValue reports whether one of the secret values among properties is exactly this text.

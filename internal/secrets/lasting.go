@@ -22,7 +22,7 @@ func Lasting(o *mapping.Object, oldOutputs prop.Map, state tf.Value, oldInputs, 
 		wasSecret:   oldSecrets.except(publicEntries(oldLeaves)),
 		stillSecret: oldSecrets.except(publicEntries(leavesOf(o, inputs))),
 	}
-	outputs := new(convert.Converter).Show(o, state, oldOutputs)
+	outputs := new(convert.Converter).ToPulumi(o, state, oldOutputs)
 	marks := walk.marks("", oldOutputs, outputs, inputs).(prop.Map)
 	return convert.Rewrite(o, marks, func(s convert.Slot) any {
 		if s.Field.Rule.Secret != nil { // The mapping has the last word.
@@ -51,7 +51,7 @@ func (w lastingWalk) marks(key string, old, output, input any) any {
 	case prop.Map:
 		marks := prop.Map{}
 		for k, item := range prop.As[prop.Map](output) {
-			tf.Put(marks, k, w.marks(k, old[k], item, prop.As[prop.Map](input)[k]))
+			prop.Put(marks, k, w.marks(k, old[k], item, prop.As[prop.Map](input)[k]))
 		}
 		return marks
 	}

@@ -75,7 +75,7 @@ func appendLeaves(leaves []leaf, t *tf.Type, o *mapping.Object, key string, v an
 func textOf(v any) string {
 	switch v := v.(type) {
 	case string:
-		if v != convert.Withheld && v != convert.MissingID { // A placeholder is public, however it is marked.
+		if v != convert.WriteOnlyPlaceholder && v != convert.MissingID { // A placeholder is public, however it is marked.
 			return v
 		}
 	case float64:

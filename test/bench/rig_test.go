@@ -140,11 +140,11 @@ func (r *rig) bare() bare {
 	return bare{must(parameter.Open(r.b.Context(), source.Host{})), r.b}
 }
 
-func (f bare) member(m *mapping.Member, inputs prop.Map) (*lifecycle.Member, tf.Value) {
-	return must(f.Core.Member(m.Class, m.TFName)), must(new(convert.Converter).Config(m.Object, inputs))
+func (f bare) member(m *mapping.Member, inputs prop.Map) (*lifecycle.Client, tf.Value) {
+	return must(f.Core.Client(m.Class, m.TFName)), must(new(convert.Converter).Config(m.Object, inputs))
 }
 
-func (f bare) resource(goal enginetest.Resource) (*lifecycle.Member, tf.Value) {
+func (f bare) resource(goal enginetest.Resource) (*lifecycle.Client, tf.Value) {
 	return f.member(must(f.Package.Lookup(goal.Type, upstream.Resource)), goal.Inputs)
 }
 

@@ -211,9 +211,28 @@ func (l listener) note(ctx context.Context, what string, v *tfprotov6.DynamicVal
 	if err == nil && v != nil {
 		value, err = tf.Decode(t, v.MsgPack)
 	}
-	if l.world.heard.Store(what, value); err != nil {
+	if l.world.heard.Store(what, plainTree(value)); err != nil {
 		l.world.Errorf("shop cannot read its %s: %v", what, err)
 	}
+}
+
+// plainTree copies a value into the slices and maps in which the cases write what they expect.
+func plainTree(v tf.Value) any {
+	switch v := v.(type) {
+	case tf.List:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = plainTree(item)
+		}
+		return items
+	case tf.Object:
+		entries := make(map[string]any, len(v))
+		for key, item := range v {
+			entries[key] = plainTree(item)
+		}
+		return entries
+	}
+	return v
 }
 
 func (l listener) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {

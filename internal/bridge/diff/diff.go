@@ -20,8 +20,8 @@ type Plan struct {
 	Causes         []tf.Path // of a replacement
 
 	OldOutputs, OldInputs, Inputs prop.Map
-	// Show converts a value of type t inside the field f.
-	Show func(t *tf.Type, f *mapping.Field, v tf.Value) any
+	// ToPulumi converts a value of type t inside the field f.
+	ToPulumi func(t *tf.Type, f *mapping.Field, v tf.Value) any
 }
 
 // Kind is what happens to a property.
@@ -57,7 +57,7 @@ const (
 // about its cause. Lesser ones follow from these and would bury them: when the program edits size, the
 // diff names size, and not the updatedAt that becomes unknown with it.
 func Changes(p Plan) ([]Change, []Undrawn) {
-	w := walk{show: p.Show}
+	w := walk{toPulumi: p.ToPulumi}
 	root := node{
 		t: p.Object.Type, prior: p.Prior, planned: p.Planned, causes: p.Causes,
 		old: p.OldOutputs, oldInput: p.OldInputs, input: p.Inputs,

@@ -13,8 +13,8 @@ import (
 )
 
 type (
-	obj  = map[string]any
-	list = []any
+	obj  = tf.Object
+	list = tf.List
 )
 
 // catalog has one resource, of this type.
@@ -51,13 +51,13 @@ func describe(t *testing.T, prior, planned obj, causes ...tf.Path) string {
 	}
 	var c convert.Converter
 	inputs := func(state obj) prop.Map {
-		shown := c.Show(member.Object, state, nil)
+		shown := c.ToPulumi(member.Object, state, nil)
 		delete(shown, "object")
 		return shown
 	}
 	changes, undrawn := Changes(Plan{
-		Object: member.Object, Prior: prior, Planned: planned, Causes: causes, Show: c.ShowValue,
-		OldOutputs: c.Show(member.Object, prior, nil), OldInputs: inputs(prior), Inputs: inputs(planned),
+		Object: member.Object, Prior: prior, Planned: planned, Causes: causes, ToPulumi: c.ValueToPulumi,
+		OldOutputs: c.ToPulumi(member.Object, prior, nil), OldInputs: inputs(prior), Inputs: inputs(planned),
 	})
 	var lines []string
 	for _, change := range changes {
@@ -77,7 +77,7 @@ func TestChanges(t *testing.T) {
 	service := func(port, target string) obj {
 		manifest := obj{"kind": "Service", "ports": list{obj{"port": port}}}
 		object := obj{"kind": "Service", "ports": list{obj{"port": port, "target": target}}}
-		return obj{"manifest": tf.Infer(manifest), "object": tf.Infer(object)}
+		return obj{"manifest": tf.NewDynamic(tf.Any, manifest), "object": tf.NewDynamic(tf.Any, object)}
 	}
 	tags := func(key, value string) obj { return obj{"tags": obj{key: value}} }
 	for name, c := range map[string]struct {
@@ -106,8 +106,8 @@ func TestChanges(t *testing.T) {
 
 func TestUndrawnLeavesNameNothingInsideASecret(t *testing.T) {
 	v := providerValue{
-		Undrawn: Undrawn{prop.Path{"object"}, obj{"data": obj{"key": "a"}}, obj{"data": obj{"key": "b"}}},
-		stored:  []any{obj{"data": prop.Hide(obj{"key": "a"})}},
+		Undrawn: Undrawn{prop.Path{"object"}, prop.Map{"data": prop.Map{"key": "a"}}, prop.Map{"data": prop.Map{"key": "b"}}},
+		stored:  []any{prop.Map{"data": prop.Hide(prop.Map{"key": "a"})}},
 	}
 	leaves := v.leaves()
 	if len(leaves) != 1 || leaves[0].Path.String() != "object.data" || !isSecret(leaves[0].New) {

@@ -17,7 +17,7 @@ type element struct {
 
 // set pairs elements by content, because by index one insertion would change them all.
 // An element that leaves and a similar one that arrives are shown as an edit, such as rules[3].port.
-func (w *walk) set(n node, prior, planned []any) {
+func (w *walk) set(n node, prior, planned tf.List) {
 	if len(n.causes) > 0 {
 		n.causes = []tf.Path{{}} // Terraform's paths cannot name an element, so each may be the cause.
 	}
@@ -65,7 +65,7 @@ func (w *walk) editedElement(n node, was, now element) bool {
 	}
 	c := n.child(now.drawn, now.drawn, n.t.Elem, was.value, now.value)
 	c.old, c.oldInput = prop.Item(n.old, was.drawn), prop.Item(n.oldInput, was.input)
-	trial := walk{show: w.show}
+	trial := walk{toPulumi: w.toPulumi}
 	trial.value(c)
 	if was.drawn != now.drawn && heaviest(trial.changes) == asked {
 		return false
@@ -76,7 +76,7 @@ func (w *walk) editedElement(n node, was, now element) bool {
 }
 
 // missingFrom returns the items that are not among others, each with its index in the arrays drawn and inputs.
-func (w *walk) missingFrom(n node, items, others []any, drawn, inputs any) (missing []element) {
+func (w *walk) missingFrom(n node, items, others tf.List, drawn, inputs any) (missing []element) {
 	has := make(map[string]bool, len(others))
 	for _, other := range others {
 		has[tf.Key(n.t.Elem, other)] = true
@@ -90,7 +90,7 @@ func (w *walk) missingFrom(n node, items, others []any, drawn, inputs any) (miss
 	if indexes == nil {
 		return nil
 	}
-	shown := w.show(n.t, n.f, items).([]any)
+	shown := w.toPulumi(n.t, n.f, items).([]any)
 	inDrawn, inInputs := locate(shown, prop.As[[]any](drawn)), locate(shown, prop.As[[]any](inputs))
 	for _, i := range indexes {
 		missing = append(missing, element{items[i], shown[i], inDrawn[i], inInputs[i]})

@@ -140,7 +140,7 @@ func isSecret(v any) bool {
 func isCollection(v any) bool { return prop.As[prop.Map](v) != nil || prop.As[[]any](v) != nil }
 
 // keysOfBoth returns the keys that either map has, in order.
-func keysOfBoth(a, b map[string]any) []string {
+func keysOfBoth[M ~map[string]V, V any](a, b M) []string {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(keys)
 	return slices.Compact(keys)

@@ -10,7 +10,7 @@ import (
 
 // walk compares the prior state with the planned one, and collects the differences.
 type walk struct {
-	show     func(t *tf.Type, f *mapping.Field, v tf.Value) any
+	toPulumi func(t *tf.Type, f *mapping.Field, v tf.Value) any
 	changes  []Change
 	provided []providerValue
 }
@@ -28,7 +28,7 @@ type node struct {
 }
 
 // child steps into the Terraform values by tfStep and into the Pulumi ones by step.
-func (n node) child(tfStep, step any, t *tf.Type, prior, planned tf.Value) node {
+func (n node) child(tfStep tf.Selector, step any, t *tf.Type, prior, planned tf.Value) node {
 	at := prop.Path{step}
 	return node{
 		t:          t,
@@ -46,7 +46,7 @@ func (n node) child(tfStep, step any, t *tf.Type, prior, planned tf.Value) node 
 
 // within returns the rest of each path that begins with step. A path that has
 // ended covers all that is below it: if tags forces a replacement, so does tags.owner.
-func within(paths []tf.Path, step any) (rest []tf.Path) {
+func within(paths []tf.Path, step tf.Selector) (rest []tf.Path) {
 	for _, path := range paths {
 		if len(path) == 0 || path[0] == step {
 			rest = append(rest, path[min(1, len(path)):])
@@ -57,7 +57,7 @@ func within(paths []tf.Path, step any) (rest []tf.Path) {
 
 func (w *walk) members(n node, o *mapping.Object) {
 	for i, f := range o.Fields {
-		var step any = f.Attr.Name
+		var step tf.Selector = f.Attr.Name
 		if n.t.Kind == tf.KindTuple {
 			step = i
 		}
@@ -78,11 +78,11 @@ func (w *walk) members(n node, o *mapping.Object) {
 // flatten turns the node for a list of one item at most into the node for that item.
 func flatten(n node) node {
 	first := func(list tf.Value) (tf.Value, bool) {
-		items, known := list.([]any)
+		items, known := list.(tf.List)
 		if !known {
 			return list, true
 		}
-		return prop.Item(items, 0), len(items) <= 1
+		return tf.Item(items, 0), len(items) <= 1
 	}
 	prior, singlePrior := first(n.prior)
 	planned, singlePlanned := first(n.planned)
@@ -135,9 +135,9 @@ func (w *walk) parts(n node) {
 	case tf.KindObject, tf.KindTuple:
 		w.members(n, n.f.Object())
 	case tf.KindList:
-		w.list(n, n.prior.([]any), n.planned.([]any))
+		w.list(n, n.prior.(tf.List), n.planned.(tf.List))
 	case tf.KindSet:
-		w.set(n, n.prior.([]any), n.planned.([]any))
+		w.set(n, n.prior.(tf.List), n.planned.(tf.List))
 	case tf.KindMap:
 		w.entries(n, n.prior.(tf.Object), n.planned.(tf.Object))
 	}
@@ -158,7 +158,7 @@ func (w *walk) entries(n node, prior, planned tf.Object) {
 
 // list compares by position, except that a run of items inserted or removed is shown as just that:
 // from [a, c] to [a, b, c] is one addition. A cause of replacement goes by position, so it allows no such shift.
-func (w *walk) list(n node, prior, planned []any) {
+func (w *walk) list(n node, prior, planned tf.List) {
 	shorter := min(len(prior), len(planned))
 	start := 0
 	for start < shorter && tf.Equal(prior[start], planned[start]) {
@@ -170,7 +170,7 @@ func (w *walk) list(n node, prior, planned []any) {
 		prior, planned = prior[:priorEnd], planned[:plannedEnd]
 	}
 	for i := start; i < max(len(prior), len(planned)); i++ {
-		w.value(n.child(i, i, n.t.Elem, prop.Item(prior, i), prop.Item(planned, i)))
+		w.value(n.child(i, i, n.t.Elem, tf.Item(prior, i), tf.Item(planned, i)))
 	}
 }
 
@@ -218,7 +218,7 @@ func (n node) staysBlank() bool { return isBlank(n.prior) && isBlank(n.planned) 
 
 // noteProvided keeps a value that the engine cannot draw, because it is not among the inputs.
 func (w *walk) noteProvided(n node) {
-	u := Undrawn{Path: n.path, Old: w.show(n.t, n.f, n.prior), New: w.show(n.t, n.f, n.planned)}
+	u := Undrawn{Path: n.path, Old: w.toPulumi(n.t, n.f, n.prior), New: w.toPulumi(n.t, n.f, n.planned)}
 	if n.f != nil && n.f.Secret {
 		u.Old, u.New = prop.Hide(u.Old), prop.Hide(u.New)
 	}
@@ -227,7 +227,7 @@ func (w *walk) noteProvided(n node) {
 
 // isBlank reports whether v is null or empty, which SDKv2 does not tell apart.
 func isBlank(v tf.Value) bool {
-	items, isSequence := v.([]any)
+	items, isSequence := v.(tf.List)
 	members, isKeyed := v.(tf.Object)
 	return v == nil || v == "" || isSequence && len(items) == 0 || isKeyed && len(members) == 0
 }

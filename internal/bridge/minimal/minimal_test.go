@@ -170,13 +170,13 @@ func TestFind(t *testing.T) {
 		},
 		"a list of blocks": {
 			provider: provider{schema: attrs("", blocks("rule", tf.KindList, rule)), defaults: obj{"protocol": "tcp"}},
-			state:    obj{"rule": []any{obj{"port": "1", "protocol": "tcp", "note": "n"}, obj{"port": "2", "protocol": "udp"}}},
-			want:     obj{"rule": []any{obj{"port": "1", "note": "n"}, obj{"port": "2", "protocol": "udp"}}}, maxCalls: 6,
+			state:    obj{"rule": tf.List{obj{"port": "1", "protocol": "tcp", "note": "n"}, obj{"port": "2", "protocol": "udp"}}},
+			want:     obj{"rule": tf.List{obj{"port": "1", "note": "n"}, obj{"port": "2", "protocol": "udp"}}}, maxCalls: 6,
 		},
 		"a set whose required parts are all alike": {
 			provider: provider{schema: attrs("", blocks("rule", tf.KindSet, rule)), defaults: obj{"protocol": "tcp"}},
-			state:    obj{"rule": []any{obj{"port": "1", "protocol": "tcp"}, obj{"port": "1", "protocol": "udp"}}},
-			want:     obj{"rule": []any{obj{"port": "1"}, obj{"port": "1", "protocol": "udp"}}}, maxCalls: 10,
+			state:    obj{"rule": tf.List{obj{"port": "1", "protocol": "tcp"}, obj{"port": "1", "protocol": "udp"}}},
+			want:     obj{"rule": tf.List{obj{"port": "1"}, obj{"port": "1", "protocol": "udp"}}}, maxCalls: 10,
 		},
 		"the provider's own config": {
 			provider: provider{schema: attrs("key:c b:c"), generated: obj{"key": "k", "b": "2"}, validate: both("key", "b")},
@@ -215,7 +215,7 @@ func TestFind(t *testing.T) {
 }
 
 func TestLargeSetTakesFewCalls(t *testing.T) {
-	var rules []any
+	var rules tf.List
 	for i := range 400 {
 		rules = append(rules, obj{"port": fmt.Sprint(i), "protocol": "tcp", "note": fmt.Sprint("n", i)})
 	}

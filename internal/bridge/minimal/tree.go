@@ -21,7 +21,7 @@ type input struct {
 }
 
 type object struct {
-	step   any // the index or key, or nil if the object is the whole value
+	step   tf.Selector // the index or key, or nil if the object is the whole value
 	value  tf.Object
 	inputs []*input
 }
@@ -38,7 +38,7 @@ func newTree(o *mapping.Object, state tf.Value) *tree {
 	return t
 }
 
-func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step any) *object {
+func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step tf.Selector) *object {
 	made, path := &object{step: step, value: value}, parent.path
 	if step != nil {
 		path = path.With(step)
@@ -67,33 +67,55 @@ func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step an
 }
 
 // objectSteps returns the ways from v to the objects that it is or directly holds.
-func objectSteps(t *tf.Type, v tf.Value) (steps []any) {
+func objectSteps(t *tf.Type, v tf.Value) (steps []tf.Selector) {
 	if t.Kind == tf.KindObject {
-		return []any{nil}
+		return []tf.Selector{nil}
 	}
 	if t.Elem == nil || t.Elem.Kind != tf.KindObject {
 		return nil
 	}
-	for i := range prop.As[[]any](v) {
+	for i := range tf.Items(v) {
 		steps = append(steps, i)
 	}
-	for _, key := range slices.Sorted(maps.Keys(prop.As[tf.Object](v))) {
+	for _, key := range slices.Sorted(maps.Keys(entriesOf(v))) {
 		steps = append(steps, key)
 	}
 	return steps
 }
 
-func at(v tf.Value, step any) tf.Value {
+func at(v tf.Value, step tf.Selector) tf.Value {
 	switch step := step.(type) {
 	case int:
-		return prop.Item(v, step)
+		return tf.Item(v, step)
 	case string:
 		return tf.Get(v, step)
 	}
 	return v
 }
 
-func isZero(v tf.Value) bool { return prop.IsZero(v) || v == json.Number("0") }
+// entriesOf returns the entries of a map or the attributes of an object, or nil for any other value.
+func entriesOf(v tf.Value) tf.Object {
+	entries, _ := v.(tf.Object)
+	return entries
+}
+
+// isZero reports whether v is null, false, zero or empty.
+func isZero(v tf.Value) bool {
+	switch v := v.(type) {
+	case tf.List:
+		return len(v) == 0
+	case tf.Object:
+		return len(v) == 0
+	}
+	return v == nil || v == false || v == "" || v == json.Number("0")
+}
+
+// pair returns, for each element of the set a, the index of the most alike element of b, or -1.
+func pair(t *tf.Type, a, b tf.Value) []int {
+	as, _ := tf.ToJSON(t, a).([]tf.JSON)
+	bs, _ := tf.ToJSON(t, b).([]tf.JSON)
+	return prop.Pair(as, bs)
+}
 
 // isSet reports whether the input holds something that only a config, or a default, can have put there.
 func (in *input) isSet() bool {
@@ -144,7 +166,7 @@ func (o *object) config(c choice) tf.Object {
 }
 
 func (in *input) config(c choice) tf.Value {
-	items, members := slices.Clone(prop.As[[]any](in.value)), maps.Clone(prop.As[tf.Object](in.value))
+	items, members := slices.Clone(tf.Items(in.value)), maps.Clone(entriesOf(in.value))
 	for _, o := range in.items {
 		switch step := o.step.(type) {
 		case int:
@@ -205,7 +227,7 @@ func (o *object) differences(c choice, planned tf.Value) (found []difference) {
 func (in *input) itemDifferences(c choice, planned tf.Value) (found []difference) {
 	var partners []int
 	if in.field.Attr.Type.Kind == tf.KindSet && len(in.items) > 0 {
-		partners = prop.Pair(prop.As[[]any](in.value), prop.As[[]any](planned))
+		partners = pair(in.field.Attr.Type, in.value, planned)
 	}
 	for _, o := range in.items {
 		step := o.step

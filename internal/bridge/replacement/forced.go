@@ -64,7 +64,7 @@ func differs(t *tf.Type, s sides) bool {
 			return setDiffersAt(t, s, []string{a.Name})
 		})
 	}
-	return slices.ContainsFunc(s.steps(), func(step any) bool {
+	return slices.ContainsFunc(s.steps(), func(step tf.Selector) bool {
 		itemType, _, _, found := tf.Step(t, s.planned, step)
 		return !found || differs(itemType, s.step(t, step))
 	})
@@ -115,7 +115,7 @@ func valuesAt(t *tf.Type, v tf.Value, names []string) (known map[string]int, unk
 	return known, unknown
 }
 
-func (s sides) step(t *tf.Type, step any) sides {
+func (s sides) step(t *tf.Type, step tf.Selector) sides {
 	part := func(v tf.Value) tf.Value {
 		_, _, item, _ := tf.Step(t, v, step)
 		return item
@@ -124,10 +124,10 @@ func (s sides) step(t *tf.Type, step any) sides {
 }
 
 // steps lists the indexes or keys that the prior or the planned value has.
-func (s sides) steps() []any {
-	priorItems, _ := s.prior.([]any)
-	plannedItems, _ := s.planned.([]any)
-	var steps []any
+func (s sides) steps() []tf.Selector {
+	priorItems, _ := s.prior.(tf.List)
+	plannedItems, _ := s.planned.(tf.List)
+	var steps []tf.Selector
 	for i := range max(len(priorItems), len(plannedItems)) {
 		steps = append(steps, i)
 	}

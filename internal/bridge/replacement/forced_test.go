@@ -29,22 +29,22 @@ func TestForced(t *testing.T) {
 		"a new default":     {"tier", obj{"tier": "a"}, obj{}, obj{"tier": "b"}, "[[tier]]"},
 		"a computed value that the plan leaves unknown": {"tier", obj{"tier": "a"}, obj{}, obj{"tier": unknown}, "[]"},
 
-		"an added item": {"list.port", obj{"list": []any{port("1")}}, obj{"list": []any{port("1"), port("2")}}, nil, "[[list 1 port]]"},
+		"an added item": {"list.port", obj{"list": tf.List{port("1")}}, obj{"list": tf.List{port("1"), port("2")}}, nil, "[[list 1 port]]"},
 		"map entries that swap": {
 			"map.port", obj{"map": obj{"a": port("1"), "b": port("2")}}, obj{"map": obj{"a": port("2"), "b": port("1")}}, nil,
 			"[[map a port] [map b port]]",
 		},
 		"a block whose computed member is left unknown": {
-			"list", obj{"list": []any{inZone("1", "a")}}, obj{"list": []any{port("1")}}, obj{"list": []any{inZone("1", unknown)}}, "[]",
+			"list", obj{"list": tf.List{inZone("1", "a")}}, obj{"list": tf.List{port("1")}}, obj{"list": tf.List{inZone("1", unknown)}}, "[]",
 		},
-		"a value in a set": {"set.port", obj{"set": []any{port("1")}}, obj{"set": []any{port("2")}}, nil, "[[set]]"},
+		"a value in a set": {"set.port", obj{"set": tf.List{port("1")}}, obj{"set": tf.List{port("2")}}, nil, "[[set]]"},
 		"another value in a set": {
-			"set.port", obj{"set": []any{inZone("1", "a")}}, obj{"set": []any{inZone("1", "b")}}, nil, "[]",
+			"set.port", obj{"set": tf.List{inZone("1", "a")}}, obj{"set": tf.List{inZone("1", "b")}}, nil, "[]",
 		},
 		"a computed value in a set that is left unknown": {
-			"set.zone", obj{"set": []any{inZone("1", "a")}}, obj{"set": []any{port("2")}}, obj{"set": []any{inZone("2", unknown)}}, "[]",
+			"set.zone", obj{"set": tf.List{inZone("1", "a")}}, obj{"set": tf.List{port("2")}}, obj{"set": tf.List{inZone("2", unknown)}}, "[]",
 		},
-		"an element that leaves a set": {"set.port", obj{"set": []any{port("1"), port("2")}}, obj{"set": []any{port("1")}}, nil, "[[set]]"},
+		"an element that leaves a set": {"set.port", obj{"set": tf.List{port("1"), port("2")}}, obj{"set": tf.List{port("1")}}, nil, "[[set]]"},
 	} {
 		if c.planned == nil {
 			c.planned = c.config

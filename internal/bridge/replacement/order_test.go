@@ -63,7 +63,7 @@ func manifest(version, name string) tf.Value {
 	return tf.Infer(obj{"apiVersion": version, "metadata": obj{"name": name}})
 }
 
-func metadata(space, name string) []any { return []any{obj{"space": space, "name": name}} }
+func metadata(space, name string) tf.List { return tf.List{obj{"space": space, "name": name}} }
 
 func TestDecide(t *testing.T) {
 	const deleteFirst, createFirst = true, false

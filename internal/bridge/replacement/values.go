@@ -27,7 +27,7 @@ func (found *texts) collect(t *tf.Type, v tf.Value, path string) {
 		found.unknown = true
 	case tf.Dynamic:
 		found.collect(v.Type, v.Value, path)
-	case []any:
+	case tf.List:
 		for i, item := range v {
 			found.collect(t.Item(i), item, path)
 		}
@@ -57,7 +57,7 @@ func inputsIn(text string, t *tf.Type, object tf.Value) []input {
 		switch v := v.(type) {
 		case tf.Dynamic:
 			visit(v.Type, v.Value, path, computed)
-		case []any:
+		case tf.List:
 			for i, item := range v {
 				visit(t.Item(i), item, path, computed)
 			}

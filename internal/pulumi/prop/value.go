@@ -56,6 +56,18 @@ func Item(v any, i int) any {
 	return nil
 }
 
+// Get returns what the object v holds under a key, or nil if there is nothing.
+func Get(v any, key string) any { return As[Map](v)[key] }
+
+// Put sets a property, or removes it if the value is null.
+func Put(m Map, key string, v any) {
+	if v == nil {
+		delete(m, key)
+	} else {
+		m[key] = v
+	}
+}
+
 // Transform rebuilds v from the leaves up, passing each node through f.
 func Transform(v any, f func(any) any) any {
 	switch v := v.(type) {

@@ -9,28 +9,28 @@ import (
 )
 
 // PlanAction asks whether an action could run with this config, which may have unknowns.
-func (m *Member) PlanAction(ctx context.Context, config tf.Value) error {
-	return m.call(ctx, "PlanAction", m.configRequest(config), &wire.DiagnosticsReply{})
+func (c *Client) PlanAction(ctx context.Context, config tf.Value) error {
+	return c.call(ctx, "PlanAction", c.configRequest(config), &wire.DiagnosticsReply{})
 }
 
 // InvokeAction runs an action, passing on its progress as it comes.
-func (m *Member) InvokeAction(ctx context.Context, config tf.Value, progress func(string)) error {
-	if err := m.core.writes.enter(); err != nil {
+func (c *Client) InvokeAction(ctx context.Context, config tf.Value, progress func(string)) error {
+	if err := c.core.writes.enter(); err != nil {
 		return err
 	}
-	defer m.core.writes.leave()
+	defer c.core.writes.leave()
 
 	var event wire.ActionEvent
 	outcome := fault(nil, "ended the action without saying how it went")
 	onEvent := func() (more bool) {
 		if completed := event.GetCompleted(); completed != nil {
-			outcome = m.report(completed.GetDiagnostics())
+			outcome = c.report(completed.GetDiagnostics())
 			return false
 		}
 		progress(event.GetProgress().GetMessage())
 		return true
 	}
 	// Like an apply, an action is asked to stop and is never hung up on.
-	err := m.core.Upstream.Stream(context.WithoutCancel(ctx), "InvokeAction", m.configRequest(config), &event, onEvent)
+	err := c.core.Upstream.Stream(context.WithoutCancel(ctx), "InvokeAction", c.configRequest(config), &event, onEvent)
 	return cmp.Or(err, outcome)
 }

@@ -23,15 +23,15 @@ var (
 //
 // A failed apply may have made or changed something, so there can be both an
 // instance and an error. The zero Instance means that the prior record stands.
-func (m *Member) Apply(ctx context.Context, plan *Plan, timeout time.Duration) (Instance, error) {
+func (c *Client) Apply(ctx context.Context, plan *Plan, timeout time.Duration) (Instance, error) {
 	creates := plan.Action == Create
 	operation := "update"
 	if creates {
 		operation = "create"
 	}
-	limit := m.limit(operation, timeout)
+	limit := c.limit(operation, timeout)
 	planned := limit.addTo(plan.Planned)
-	reply, err := m.askApply(ctx, plan.Prior.Value, planned, limit.addToValue(plan.Config))
+	reply, err := c.askApply(ctx, plan.Prior.Value, planned, limit.addToValue(plan.Config))
 	if errors.Is(err, ErrStopped) {
 		return Instance{}, err
 	}
@@ -39,19 +39,19 @@ func (m *Member) Apply(ctx context.Context, plan *Plan, timeout time.Duration) (
 		return unknownOutcome(plan, err)
 	}
 
-	providerErr := m.reportReply(reply)
-	applied, replyErr := m.appliedInstance(plan, reply)
+	providerErr := c.reportReply(reply)
+	applied, replyErr := c.appliedInstance(plan, reply)
 	err = errors.Join(providerErr, replyErr)
 	switch {
 	case applied.Value == nil && err == nil:
 		return unknownOutcome(plan, fault(nil, "returned no object from the %s", operation))
-	case applied.Value == nil && (replyErr != nil || m.core.writes.isForbidden()):
+	case applied.Value == nil && (replyErr != nil || c.core.writes.isForbidden()):
 		// A provider that is stopped while it waits for its API cannot tell what the API went on to do.
 		return unknownOutcome(plan, err)
 	case applied.Value == nil:
 		return Instance{}, err
 	case err == nil && !reply.GetLegacy():
-		err = checkApplied(m.Schema.Type, planned.Value, applied.Value)
+		err = checkApplied(c.Schema.Type, planned.Value, applied.Value)
 	case creates && replyErr != nil && !applied.isIdentified():
 		err = errors.Join(err, errMayExist)
 	}
@@ -77,21 +77,21 @@ func (i Instance) isIdentified() bool {
 
 // appliedInstance decodes the reply to an apply. If the state cannot be decoded whole,
 // it returns as much of it as it can, together with the error.
-func (m *Member) appliedInstance(plan *Plan, reply *wire.ApplyReply) (Instance, error) {
-	state, decodeErr := decode(m.Schema.Type, reply.GetState())
-	identity, identityErr := m.decodeIdentity(reply.GetIdentity(), plan.Prior.Identity)
+func (c *Client) appliedInstance(plan *Plan, reply *wire.ApplyReply) (Instance, error) {
+	state, decodeErr := decode(c.Schema.Type, reply.GetState())
+	identity, identityErr := c.decodeIdentity(reply.GetIdentity(), plan.Prior.Identity)
 	if decodeErr != nil {
-		salvaged := salvage(m.Schema.Type, reply.GetState())
+		salvaged := salvage(c.Schema.Type, reply.GetState())
 		if len(salvaged) > 0 || plan.Action == Create && identity != nil {
-			state = fillIn(m.Schema.Type, salvaged, plan)
+			state = fillIn(c.Schema.Type, salvaged, plan)
 		}
 	}
-	state, stateErr := m.storable(state)
+	state, stateErr := c.storable(state)
 	err := errors.Join(decodeErr, stateErr, identityErr)
 	return Instance{Value: state, Private: reply.GetPrivate(), Identity: identity}, err
 }
 
-func salvage(t *tf.Type, w *wire.Value) map[string]tf.Value {
+func salvage(t *tf.Type, w *wire.Value) tf.Object {
 	if len(w.GetMsgpack()) > 0 {
 		return tf.Salvage(t, w.GetMsgpack())
 	}
@@ -102,7 +102,7 @@ func salvage(t *tf.Type, w *wire.Value) map[string]tf.Value {
 //
 // After a create the others get their planned values, since a delete may need one, such as a region.
 // After an update they keep their prior values, so that the next plan asks for the change again.
-func fillIn(t *tf.Type, salvaged map[string]tf.Value, plan *Plan) tf.Value {
+func fillIn(t *tf.Type, salvaged tf.Object, plan *Plan) tf.Value {
 	fallback := plan.Prior.Value
 	if plan.Action == Create {
 		fallback, _ = clearUnknowns(t, plan.Planned.Value)
@@ -119,18 +119,18 @@ func fillIn(t *tf.Type, salvaged map[string]tf.Value, plan *Plan) tf.Value {
 }
 
 // Delete destroys an object, within timeout if that is not zero.
-func (m *Member) Delete(ctx context.Context, prior Instance, timeout time.Duration) error {
-	prior = m.limit("delete", timeout).addTo(prior)
-	planned, err := m.planDelete(ctx, prior)
+func (c *Client) Delete(ctx context.Context, prior Instance, timeout time.Duration) error {
+	prior = c.limit("delete", timeout).addTo(prior)
+	planned, err := c.planDelete(ctx, prior)
 	if err != nil {
 		return err
 	}
-	reply, err := m.askApply(ctx, prior.Value, planned, nil)
+	reply, err := c.askApply(ctx, prior.Value, planned, nil)
 	if err != nil {
 		return err
 	}
-	providerErr := m.reportReply(reply)
-	remains, decodeErr := decode(m.Schema.Type, reply.GetState())
+	providerErr := c.reportReply(reply)
+	remains, decodeErr := decode(c.Schema.Type, reply.GetState())
 	if err := cmp.Or(providerErr, decodeErr); err != nil {
 		return err
 	}
@@ -142,11 +142,11 @@ func (m *Member) Delete(ctx context.Context, prior Instance, timeout time.Durati
 
 // planDelete returns the planned instance of a delete, which has private state and an identity but no value.
 // Only a provider that has asked for it gets to plan a delete.
-func (m *Member) planDelete(ctx context.Context, prior Instance) (Instance, error) {
-	if !m.core.Upstream.Capabilities().GetPlanDestroy() {
+func (c *Client) planDelete(ctx context.Context, prior Instance) (Instance, error) {
+	if !c.core.Upstream.Capabilities().GetPlanDestroy() {
 		return Instance{Private: prior.Private, Identity: prior.Identity}, nil
 	}
-	plan, _, err := m.askPlan(ctx, prior, nil)
+	plan, _, err := c.askPlan(ctx, prior, nil)
 	if err != nil {
 		return Instance{}, err
 	}
@@ -157,28 +157,28 @@ func (m *Member) planDelete(ctx context.Context, prior Instance) (Instance, erro
 }
 
 // askApply makes the call. An error means that it was not started, or that no answer came.
-func (m *Member) askApply(
+func (c *Client) askApply(
 	ctx context.Context, prior tf.Value, planned Instance, config tf.Value,
 ) (*wire.ApplyReply, error) {
 	request := &wire.ApplyRequest{
-		Type:         m.Name,
-		Prior:        m.encode(prior),
-		Planned:      m.encode(planned.Value),
-		Config:       m.encode(config),
+		Type:         c.Name,
+		Prior:        c.encode(prior),
+		Planned:      c.encode(planned.Value),
+		Config:       c.encode(config),
 		Private:      planned.Private,
-		Identity:     m.encodeIdentity(planned.Identity),
-		ProviderMeta: m.meta,
+		Identity:     c.encodeIdentity(planned.Identity),
+		ProviderMeta: c.meta,
 	}
-	if err := m.core.writes.enter(); err != nil {
+	if err := c.core.writes.enter(); err != nil {
 		return nil, err
 	}
-	defer m.core.writes.leave()
+	defer c.core.writes.leave()
 
 	// Hanging up would lose what the provider has made. It is asked to stop instead, and answers.
 	var reply wire.ApplyReply
-	err := m.core.Upstream.Call(context.WithoutCancel(ctx), "ApplyResourceChange", request, &reply)
-	if m.Quotable != nil && (err != nil || len(reply.GetDiagnostics()) > 0) {
-		m.Quotable(planned.Value) // The plan may have chosen a sensitive value that a failed apply does not return.
+	err := c.core.Upstream.Call(context.WithoutCancel(ctx), "ApplyResourceChange", request, &reply)
+	if c.Quotable != nil && (err != nil || len(reply.GetDiagnostics()) > 0) {
+		c.Quotable(planned.Value) // The plan may have chosen a sensitive value that a failed apply does not return.
 	}
 	return &reply, err
 }

@@ -32,7 +32,7 @@ func TestLost3DamagedReplyToACreate(t *testing.T) {
 		want     tf.Value
 		mayExist bool
 	}{
-		"too deep":          {state: encode(boxOf, obj{"body": tf.Infer(deep), "id": "k1", "size": one}), want: kept},
+		"too deep":          {state: encode(boxOf, obj{"body": tf.NewDynamic(tf.Any, deep), "id": "k1", "size": one}), want: kept},
 		"a huge number":     {state: encode(boxOf, obj{"id": "k1", "size": json.Number("1e1500")}), want: kept},
 		"a wrong type":      {state: encode(boxOf, obj{"id": "k1", "size": true}), want: kept},
 		"cut after the id":  {state: &wire.Value{Msgpack: whole[:20]}, want: kept},
@@ -73,7 +73,7 @@ func TestLost4NoWriteStartsAfterStop(t *testing.T) {
 
 func TestLost4AnApplyThatMissesTheStopIsToldAgain(t *testing.T) {
 	var stops atomic.Int64
-	var box *Member
+	var box *Client
 	box = fakeBox(t, func(reply proto.Message) error {
 		if _, isStop := reply.(*wire.Empty); isStop {
 			stops.Add(1)

@@ -29,7 +29,7 @@ func (c *checker) applied(t *tf.Type, planned, actual tf.Value, path tf.Path) {
 			c.appliedAttr(a, tf.Get(planned, a.Name), tf.Get(actual, a.Name), path.With(a.Name))
 		}
 	case t.Kind == tf.KindSet:
-		if !setFulfils(t.Elem, planned.([]any), actual.([]any)) {
+		if !setFulfils(t.Elem, planned.(tf.List), actual.(tf.List)) {
 			c.fail(path, differsFromPlan)
 		}
 	case t.Kind == tf.KindList || t.Kind == tf.KindMap || t.Kind == tf.KindTuple:
@@ -91,11 +91,11 @@ func (c *checker) appliedDynamic(planned, actual tf.Value, path tf.Path) {
 
 // setFulfils reports whether each planned element became some actual one, and each actual element came from
 // some planned one. A set may shrink: {unknown, unknown} becomes {"a"} if both turn out to be "a".
-func setFulfils(t *tf.Type, planned, actual []any) bool {
+func setFulfils(t *tf.Type, planned, actual tf.List) bool {
 	if len(actual) > len(planned) {
 		return false
 	}
-	fulfils := func(planned, actual any) bool { return checkApplied(t, planned, actual) == nil }
+	fulfils := func(planned, actual tf.Value) bool { return checkApplied(t, planned, actual) == nil }
 	index := newElementIndex(t, actual)
 	explained := make([]bool, len(actual))
 	for _, item := range planned {
@@ -104,12 +104,12 @@ func setFulfils(t *tf.Type, planned, actual []any) bool {
 		fits := func(i int) bool { return fulfils(item, actual[i]) }
 		if i := slices.IndexFunc(candidates.free, fits); i >= 0 {
 			explained[candidates.take(i)] = true
-		} else if !slices.ContainsFunc(actual, func(other any) bool { return fulfils(item, other) }) {
+		} else if !slices.ContainsFunc(actual, func(other tf.Value) bool { return fulfils(item, other) }) {
 			return false
 		}
 	}
 	for i, item := range actual {
-		if !explained[i] && !slices.ContainsFunc(planned, func(other any) bool { return fulfils(other, item) }) {
+		if !explained[i] && !slices.ContainsFunc(planned, func(other tf.Value) bool { return fulfils(other, item) }) {
 			return false
 		}
 	}

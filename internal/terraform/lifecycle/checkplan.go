@@ -59,7 +59,7 @@ func (c *checker) planned(t *tf.Type, isBlock bool, prior, config, planned tf.Va
 		// Nothing tells which planned element came from which given one, so core only counts them.
 		// It cannot count elements with unknowns, which may merge, and it does not count blocks.
 		countable := !isBlock && tf.IsKnown(config) && tf.IsKnown(planned)
-		if countable && len(config.([]any)) != len(planned.([]any)) {
+		if countable && len(config.(tf.List)) != len(planned.(tf.List)) {
 			c.fail(path, "planned another number of items than was given")
 		}
 	default:

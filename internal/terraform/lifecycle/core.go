@@ -32,9 +32,9 @@ type Core struct {
 	leases []*lease
 }
 
-// Member is the provider's config or one of its resource types, data sources,
-// functions and so on, for the length of one request.
-type Member struct {
+// Client makes the calls about one resource type, data source, function and so on,
+// or about the provider's config. It lasts for one request.
+type Client struct {
 	Class  upstream.Class
 	Name   string
 	Schema *upstream.Schema
@@ -49,8 +49,8 @@ type Member struct {
 	meta *wire.Value
 }
 
-// Member looks up a member of the provider.
-func (c *Core) Member(class upstream.Class, name string) (*Member, error) {
+// Client returns a client for the resource type, data source or function with this name.
+func (c *Core) Client(class upstream.Class, name string) (*Client, error) {
 	schema, err := c.Upstream.Schema(class, name)
 	if err != nil {
 		return nil, err
@@ -58,18 +58,18 @@ func (c *Core) Member(class upstream.Class, name string) (*Member, error) {
 	if schema == nil {
 		return nil, fmt.Errorf("the provider has no %q", name)
 	}
-	m := &Member{Name: name, Schema: schema, core: c, Class: class}
+	client := &Client{Name: name, Schema: schema, core: c, Class: class}
 	if class == upstream.Resource || class == upstream.List {
-		m.Identity, err = c.Upstream.Schema(upstream.Identity, name)
+		client.Identity, err = c.Upstream.Schema(upstream.Identity, name)
 		if err != nil {
 			return nil, err
 		}
 	}
 	meta, err := c.Upstream.Schema(upstream.Meta, "")
 	if meta != nil {
-		m.meta = encode(meta.Type, c.Meta)
+		client.meta = encode(meta.Type, c.Meta)
 	}
-	return m, err
+	return client, err
 }
 
 var validations = map[upstream.Class]string{
@@ -80,35 +80,35 @@ var validations = map[upstream.Class]string{
 }
 
 // Validate has the provider check a config, which may have unknowns.
-func (m *Member) Validate(ctx context.Context, config tf.Value) error {
-	switch m.Class {
+func (c *Client) Validate(ctx context.Context, config tf.Value) error {
+	switch c.Class {
 	case upstream.Config:
-		request := &wire.ValidateProviderRequest{Config: m.encode(config)}
-		return m.call(ctx, "ValidateProviderConfig", request, &wire.ValidateProviderReply{})
+		request := &wire.ValidateProviderRequest{Config: c.encode(config)}
+		return c.call(ctx, "ValidateProviderConfig", request, &wire.ValidateProviderReply{})
 	case upstream.List:
 		request := &wire.ValidateListRequest{
-			Type:           m.Name,
-			Config:         m.encode(config),
+			Type:           c.Name,
+			Config:         c.encode(config),
 			IncludeObjects: encode(tf.Bool, nil),
 			Limit:          encode(tf.Number, nil),
 		}
-		return m.call(ctx, "ValidateListResourceConfig", request, &wire.DiagnosticsReply{})
+		return c.call(ctx, "ValidateListResourceConfig", request, &wire.DiagnosticsReply{})
 	}
-	return m.call(ctx, validations[m.Class], m.configRequest(config), &wire.DiagnosticsReply{})
+	return c.call(ctx, validations[c.Class], c.configRequest(config), &wire.DiagnosticsReply{})
 }
 
 // Configure hands the provider its config.
-func (m *Member) Configure(ctx context.Context, config tf.Value) error {
+func (c *Client) Configure(ctx context.Context, config tf.Value) error {
 	request := &wire.ConfigureRequest{
 		TerraformVersion: terraformVersion,
-		Config:           m.encode(config),
+		Config:           c.encode(config),
 		Capabilities:     capabilities,
 	}
-	return m.call(ctx, "ConfigureProvider", request, &wire.DiagnosticsReply{})
+	return c.call(ctx, "ConfigureProvider", request, &wire.DiagnosticsReply{})
 }
 
-func (m *Member) configRequest(config tf.Value) *wire.ConfigRequest {
-	return &wire.ConfigRequest{Type: m.Name, Config: m.encode(config), Capabilities: capabilities}
+func (c *Client) configRequest(config tf.Value) *wire.ConfigRequest {
+	return &wire.ConfigRequest{Type: c.Name, Config: c.encode(config), Capabilities: capabilities}
 }
 
 type diagnosed interface {
@@ -117,21 +117,21 @@ type diagnosed interface {
 }
 
 // call makes one call, reports its warnings and returns its errors.
-func (m *Member) call(ctx context.Context, method string, request proto.Message, reply diagnosed) error {
-	if err := m.core.Upstream.Call(ctx, method, request, reply); err != nil {
+func (c *Client) call(ctx context.Context, method string, request proto.Message, reply diagnosed) error {
+	if err := c.core.Upstream.Call(ctx, method, request, reply); err != nil {
 		return err
 	}
-	return m.reportReply(reply)
+	return c.reportReply(reply)
 }
 
-// Quiet returns m without its warnings.
-func (m *Member) Quiet() *Member {
-	quiet := *m
+// Quiet returns c without its warnings.
+func (c *Client) Quiet() *Client {
+	quiet := *c
 	quiet.Warn = nil
 	return &quiet
 }
 
-func (m *Member) encode(v tf.Value) *wire.Value { return encode(m.Schema.Type, v) }
+func (c *Client) encode(v tf.Value) *wire.Value { return encode(c.Schema.Type, v) }
 
 func encode(t *tf.Type, v tf.Value) *wire.Value { return &wire.Value{Msgpack: tf.Encode(t, v)} }
 
@@ -141,9 +141,10 @@ func decode(t *tf.Type, w *wire.Value) (v tf.Value, err error) {
 	case len(w.GetMsgpack()) > 0:
 		v, err = tf.Decode(t, w.GetMsgpack())
 	case len(w.GetJson()) > 0:
-		v, err = tf.ParseJSON(w.GetJson())
+		var tree tf.JSON
+		tree, err = tf.ParseJSON(w.GetJson())
 		if err == nil {
-			v, err = tf.FromJSON(t, v)
+			v, err = tf.FromJSON(t, tree)
 		}
 	}
 	if err != nil {

@@ -41,15 +41,15 @@ func fault(path tf.Path, format string, args ...any) error {
 }
 
 // report passes the warnings on, and returns the errors.
-func (m *Member) report(diagnostics []*wire.Diagnostic) error {
+func (c *Client) report(diagnostics []*wire.Diagnostic) error {
 	var errs []error
 	for _, d := range diagnostics {
 		diagnostic := Diagnostic{Text: d.Text(), Path: decodePath(d.GetPath())}
 		switch {
 		case !d.IsWarning():
 			errs = append(errs, diagnostic)
-		case m.Warn != nil:
-			m.Warn(diagnostic)
+		case c.Warn != nil:
+			c.Warn(diagnostic)
 		}
 	}
 	return errors.Join(errs...)

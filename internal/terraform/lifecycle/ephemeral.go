@@ -20,26 +20,26 @@ type lease struct {
 
 // Open opens an ephemeral resource, and renews it until CloseEphemerals. What goes wrong
 // after it has returned is reported as a warning.
-func (m *Member) Open(ctx context.Context, config tf.Value) (tf.Value, error) {
+func (c *Client) Open(ctx context.Context, config tf.Value) (tf.Value, error) {
 	ctx = context.WithoutCancel(ctx)
 	var reply wire.OpenReply
-	if err := m.call(ctx, "OpenEphemeralResource", m.configRequest(config), &reply); err != nil {
+	if err := c.call(ctx, "OpenEphemeralResource", c.configRequest(config), &reply); err != nil {
 		return nil, err
 	}
 	l := &lease{release: make(chan struct{}), closed: make(chan struct{})}
-	go m.hold(ctx, l, reply.GetPrivate(), reply.GetRenewAt())
-	m.core.mu.Lock()
-	m.core.leases = append(m.core.leases, l)
-	m.core.mu.Unlock()
-	return m.result(reply.GetResult())
+	go c.hold(ctx, l, reply.GetPrivate(), reply.GetRenewAt())
+	c.core.mu.Lock()
+	c.core.leases = append(c.core.leases, l)
+	c.core.mu.Unlock()
+	return c.result(reply.GetResult())
 }
 
-func (m *Member) hold(ctx context.Context, l *lease, private []byte, renewAt *wire.Instant) {
+func (c *Client) hold(ctx context.Context, l *lease, private []byte, renewAt *wire.Instant) {
 	defer close(l.closed)
 	call := func(method string, reply diagnosed) bool {
-		err := m.call(ctx, method, &wire.LeaseRequest{Type: m.Name, Private: private}, reply)
-		if err != nil && m.Warn != nil {
-			m.Warn(Diagnostic{Text: method + " failed for " + m.Name + ": " + err.Error()})
+		err := c.call(ctx, method, &wire.LeaseRequest{Type: c.Name, Private: private}, reply)
+		if err != nil && c.Warn != nil {
+			c.Warn(Diagnostic{Text: method + " failed for " + c.Name + ": " + err.Error()})
 		}
 		return err == nil
 	}

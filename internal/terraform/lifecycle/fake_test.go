@@ -15,7 +15,7 @@ import (
 
 type (
 	obj  = tf.Object
-	list = []any
+	list = tf.List
 )
 
 const one, two = json.Number("1"), json.Number("2")
@@ -55,7 +55,7 @@ func (f fake) Invoke(_ context.Context, _ string, _, reply any, _ ...grpc.CallOp
 	return f.answer(reply.(proto.Message))
 }
 
-func fakeBox(t *testing.T, answer func(reply proto.Message) error) *Member {
+func fakeBox(t *testing.T, answer func(reply proto.Message) error) *Client {
 	t.Helper()
 	provider, err := upstream.Open(t.Context(), func(context.Context) (*upstream.Conn, error) {
 		return &upstream.Conn{GRPC: fake{answer: answer}, Protocol: 6, Close: func() {}}, nil
@@ -64,7 +64,7 @@ func fakeBox(t *testing.T, answer func(reply proto.Message) error) *Member {
 		t.Fatal(err)
 	}
 	t.Cleanup(provider.Close)
-	return &Member{Name: "demo_box", Schema: &upstream.Schema{Type: boxOf}, core: &Core{Upstream: provider}}
+	return &Client{Name: "demo_box", Schema: &upstream.Schema{Type: boxOf}, core: &Core{Upstream: provider}}
 }
 
 func same(t *testing.T, name string, got, want tf.Value) {

@@ -39,13 +39,13 @@ func ignore(t *tf.Type, prior, config tf.Value, path tf.Path) tf.Value {
 	case t.Kind == tf.KindObject:
 		return ignoreInObject(t, prior.(tf.Object), config.(tf.Object), path)
 	case t.IsSequence() || t.Kind == tf.KindTuple:
-		return ignoreInSequence(t, prior.([]any), config.([]any), path)
+		return ignoreInSequence(t, prior.(tf.List), config.(tf.List), path)
 	}
 	return config
 }
 
 // selects reports whether a step of an ignored path stands for this attribute, key or index.
-func selects(ignored, step any) bool { return ignored == step || ignored == Every{} }
+func selects(ignored, step tf.Selector) bool { return ignored == step || ignored == Every{} }
 
 func ignoreInObject(t *tf.Type, prior, config tf.Object, path tf.Path) tf.Value {
 	result := maps.Clone(config)
@@ -63,7 +63,7 @@ func ignoreInObject(t *tf.Type, prior, config tf.Object, path tf.Path) tf.Value 
 	return result
 }
 
-func ignoreInSequence(t *tf.Type, prior, config []any, path tf.Path) tf.Value {
+func ignoreInSequence(t *tf.Type, prior, config tf.List, path tf.Path) tf.Value {
 	// An index means nothing in a set, unless each side has just one element.
 	if t.Kind == tf.KindSet && (len(prior) != 1 || len(config) != 1) {
 		return config
@@ -89,7 +89,7 @@ func ignoreInMap(t *tf.Type, prior, config tf.Object, path tf.Path) tf.Value {
 }
 
 // ignoreKeys makes the selected keys of a map what they are in the prior one. Either map may be null.
-func ignoreKeys(prior, config tf.Value, ignored any) tf.Value {
+func ignoreKeys(prior, config tf.Value, ignored tf.Selector) tf.Value {
 	priorItems, _ := prior.(tf.Object)
 	configItems, _ := config.(tf.Object)
 	result := tf.Object{}
@@ -120,7 +120,7 @@ func ignoreInDynamic(prior, config tf.Value, path tf.Path) tf.Value {
 	if !sameKind || t.Elem == nil {
 		return config
 	}
-	return tf.Infer(ignore(t, priorParts, configParts, path))
+	return tf.NewDynamic(tf.Any, ignore(t, priorParts, configParts, path))
 }
 
 func openDynamic(v tf.Value) (*tf.Type, tf.Value) {

@@ -17,30 +17,30 @@ type Instance struct {
 
 // instance decodes what the provider says of an object. If some of that is not fit to store,
 // it returns the rest together with an error.
-func (m *Member) instance(
+func (c *Client) instance(
 	state *wire.Value, private []byte, identity *wire.Identity, priorIdentity tf.Value,
 ) (Instance, error) {
-	v, err := decode(m.Schema.Type, state)
+	v, err := decode(c.Schema.Type, state)
 	if v == nil {
 		return Instance{}, err
 	}
-	v, stateErr := m.storable(v)
-	decodedIdentity, identityErr := m.decodeIdentity(identity, priorIdentity)
+	v, stateErr := c.storable(v)
+	decodedIdentity, identityErr := c.decodeIdentity(identity, priorIdentity)
 	return Instance{Value: v, Private: private, Identity: decodedIdentity}, errors.Join(stateErr, identityErr)
 }
 
 // storable clears the values that no state may hold, unknown and write-only ones, and reports each.
-func (m *Member) storable(v tf.Value) (tf.Value, error) {
+func (c *Client) storable(v tf.Value) (tf.Value, error) {
 	var errs []error
-	v, unknowns := clearUnknowns(m.Schema.Type, v)
+	v, unknowns := clearUnknowns(c.Schema.Type, v)
 	for _, path := range unknowns {
 		errs = append(errs, fault(path, "left this value unknown"))
 	}
-	if !m.Schema.WriteOnly {
+	if !c.Schema.WriteOnly {
 		return v, errors.Join(errs...)
 	}
-	cleared := m.withoutWriteOnly(v)
-	for _, a := range m.Schema.Type.Attrs {
+	cleared := c.withoutWriteOnly(v)
+	for _, a := range c.Schema.Type.Attrs {
 		if !tf.Equal(tf.Get(cleared, a.Name), tf.Get(v, a.Name)) {
 			errs = append(errs, fault(tf.Path{a.Name}, "returned a write-only value"))
 		}
@@ -48,30 +48,30 @@ func (m *Member) storable(v tf.Value) (tf.Value, error) {
 	return cleared, errors.Join(errs...)
 }
 
-func (m *Member) encodeIdentity(v tf.Value) *wire.Identity {
-	if v == nil || m.Identity == nil {
+func (c *Client) encodeIdentity(v tf.Value) *wire.Identity {
+	if v == nil || c.Identity == nil {
 		return nil
 	}
-	return &wire.Identity{Data: encode(m.Identity.Type, v)}
+	return &wire.Identity{Data: encode(c.Identity.Type, v)}
 }
 
 // decodeIdentity keeps the prior identity if the provider gives none.
-func (m *Member) decodeIdentity(w *wire.Identity, prior tf.Value) (tf.Value, error) {
-	if m.Identity == nil {
+func (c *Client) decodeIdentity(w *wire.Identity, prior tf.Value) (tf.Value, error) {
+	if c.Identity == nil {
 		return nil, nil
 	}
-	v, err := decode(m.Identity.Type, w.GetData())
+	v, err := decode(c.Identity.Type, w.GetData())
 	if v == nil {
 		return prior, err
 	}
 	return v, nil
 }
 
-func (m *Member) withoutWriteOnly(v tf.Value) tf.Value {
-	if !m.Schema.WriteOnly {
+func (c *Client) withoutWriteOnly(v tf.Value) tf.Value {
+	if !c.Schema.WriteOnly {
 		return v
 	}
-	return tf.MapAttrs(m.Schema.Type, v, func(a *tf.Attr, v tf.Value) tf.Value {
+	return tf.MapAttrs(c.Schema.Type, v, func(a *tf.Attr, v tf.Value) tf.Value {
 		if a.WriteOnly {
 			return nil
 		}
@@ -109,8 +109,8 @@ func (found *unknownPaths) clear(t *tf.Type, v tf.Value, path tf.Path) tf.Value 
 		return nil
 	case tf.Dynamic:
 		return tf.NewDynamic(v.Type, found.clear(v.Type, v.Value, path))
-	case []any:
-		items := make([]any, len(v))
+	case tf.List:
+		items := make(tf.List, len(v))
 		for i, item := range v {
 			items[i] = found.clear(t.Item(i), item, path.With(i))
 		}

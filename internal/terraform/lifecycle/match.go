@@ -10,10 +10,10 @@ import (
 // come from it and that no earlier one has taken, or nil.
 //
 // For example, config {port: 80} matches prior {port: 80, id: "r-1"} if id is computed.
-func matchPriors(t *tf.Type, priors, configs []any) []any {
+func matchPriors(t *tf.Type, priors, configs tf.List) tf.List {
 	shapes := groupByShape(t, priors)
 	taken := make([]bool, len(priors))
-	matched := make([]any, len(configs))
+	matched := make(tf.List, len(configs))
 	for i, config := range configs {
 		first := len(priors)
 		for _, s := range shapes {
@@ -43,7 +43,7 @@ type leaf struct {
 	computed bool // a config may leave it null
 }
 
-func groupByShape(t *tf.Type, priors []any) map[string]*shape {
+func groupByShape(t *tf.Type, priors tf.List) map[string]*shape {
 	shapes := map[string]*shape{}
 	for position, prior := range priors {
 		leaves := leavesOf(t, prior, nil)
@@ -117,7 +117,7 @@ func couldComeFrom(t *tf.Type, prior, config tf.Value) bool {
 	case prior == nil:
 		return true
 	case t.Kind != tf.KindObject:
-		return !slices.ContainsFunc(stepsOf(prior), func(step any) bool {
+		return !slices.ContainsFunc(stepsOf(prior), func(step tf.Selector) bool {
 			_, _, item, found := tf.Step(t, config, step)
 			return !found || !couldComeFrom(t.Elem, partOf(t, prior, step), item)
 		})

@@ -10,9 +10,9 @@ import (
 )
 
 // stepsOf lists the indexes of a list, or the keys of a map or an object, in order.
-func stepsOf(v tf.Value) (steps []any) {
+func stepsOf(v tf.Value) (steps []tf.Selector) {
 	switch v := v.(type) {
-	case []any:
+	case tf.List:
 		for i := range v {
 			steps = append(steps, i)
 		}
@@ -25,7 +25,7 @@ func stepsOf(v tf.Value) (steps []any) {
 }
 
 // partOf returns one element or attribute of v, or nil if v has none at that step.
-func partOf(t *tf.Type, v tf.Value, step any) tf.Value {
+func partOf(t *tf.Type, v tf.Value, step tf.Selector) tf.Value {
 	_, _, part, _ := tf.Step(t, v, step)
 	return part
 }
@@ -42,7 +42,7 @@ func partAt(t *tf.Type, v tf.Value, path tf.Path) (*tf.Type, tf.Value) {
 // Without it, pairing the elements of two sets would compare each with every other.
 type elementIndex struct {
 	t        *tf.Type
-	elements []any
+	elements tf.List
 	groups   map[string]map[string]*group // by the paths, and then by the values at them
 }
 
@@ -57,7 +57,7 @@ func (g *group) take(i int) int {
 	return position
 }
 
-func newElementIndex(t *tf.Type, elements []any) *elementIndex {
+func newElementIndex(t *tf.Type, elements tf.List) *elementIndex {
 	return &elementIndex{t: t, elements: elements, groups: map[string]map[string]*group{}}
 }
 

@@ -33,19 +33,19 @@ type Plan struct {
 }
 
 // Plan works out what it takes to get from prior to config, leaving the ignored paths as they are.
-func (m *Member) Plan(ctx context.Context, prior Instance, config tf.Value, ignored []tf.Path) (*Plan, error) {
+func (c *Client) Plan(ctx context.Context, prior Instance, config tf.Value, ignored []tf.Path) (*Plan, error) {
 	if prior.Value == nil || prior.Tainted {
-		fresh, err := m.planChange(ctx, Instance{}, config, nil)
+		fresh, err := c.planChange(ctx, Instance{}, config, nil)
 		if err == nil && prior.Tainted {
 			fresh.Action, fresh.Prior, fresh.Successor = Replace, prior, fresh.Planned.Value
 		}
 		return fresh, err
 	}
-	plan, err := m.planChange(ctx, prior, config, ignored)
+	plan, err := c.planChange(ctx, prior, config, ignored)
 	if err != nil || plan.Action != Replace {
 		return plan, err
 	}
-	if err := m.ForceReplace(ctx, plan, config, plan.Causes); err != nil {
+	if err := c.ForceReplace(ctx, plan, config, plan.Causes); err != nil {
 		return nil, err
 	}
 	return plan, nil
@@ -53,8 +53,8 @@ func (m *Member) Plan(ctx context.Context, prior Instance, config tf.Value, igno
 
 // ForceReplace makes a plan a replacement. It plans the new object from
 // nothing, so that a fault in it shows before the old one is deleted.
-func (m *Member) ForceReplace(ctx context.Context, plan *Plan, config tf.Value, causes []tf.Path) error {
-	fresh, err := m.Quiet().planChange(ctx, Instance{Private: plan.Planned.Private}, config, nil)
+func (c *Client) ForceReplace(ctx context.Context, plan *Plan, config tf.Value, causes []tf.Path) error {
+	fresh, err := c.Quiet().planChange(ctx, Instance{Private: plan.Planned.Private}, config, nil)
 	if err != nil {
 		return err
 	}
@@ -65,10 +65,10 @@ func (m *Member) ForceReplace(ctx context.Context, plan *Plan, config tf.Value, 
 // IsLegacy reports whether the plan comes from SDKv2, which core excuses from its checks.
 func (p *Plan) IsLegacy() bool { return p.legacy }
 
-func (m *Member) planChange(ctx context.Context, prior Instance, config tf.Value, ignored []tf.Path) (*Plan, error) {
-	t := m.Schema.Type
+func (c *Client) planChange(ctx context.Context, prior Instance, config tf.Value, ignored []tf.Path) (*Plan, error) {
+	t := c.Schema.Type
 	config = ignoreChanges(t, prior.Value, config, ignored)
-	plan, replacing, err := m.askPlan(ctx, prior, config)
+	plan, replacing, err := c.askPlan(ctx, prior, config)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (m *Member) planChange(ctx context.Context, prior Instance, config tf.Value
 	}
 	if plan.legacy {
 		// The legacy SDK cannot help breaking the rules, and may plan an ignored path all the same.
-		plan.Planned.Value = m.withoutWriteOnly(ignoreChanges(t, prior.Value, plan.Planned.Value, ignored))
+		plan.Planned.Value = c.withoutWriteOnly(ignoreChanges(t, prior.Value, plan.Planned.Value, ignored))
 	} else if err := checkPlan(t, prior.Value, config, plan.Planned.Value); err != nil {
 		return nil, err
 	}
@@ -89,21 +89,21 @@ func (m *Member) planChange(ctx context.Context, prior Instance, config tf.Value
 }
 
 // askPlan makes the call. A nil config asks for the plan of a delete.
-func (m *Member) askPlan(ctx context.Context, prior Instance, config tf.Value) (*Plan, []*wire.Path, error) {
+func (c *Client) askPlan(ctx context.Context, prior Instance, config tf.Value) (*Plan, []*wire.Path, error) {
 	// Core leaves write-only values in the proposal. It is the provider that must take them out of the plan.
-	proposed := propose(m.Schema.Type, true, prior.Value, config)
+	proposed := propose(c.Schema.Type, true, prior.Value, config)
 	var reply wire.PlanReply
-	if err := m.call(ctx, "PlanResourceChange", &wire.PlanRequest{
-		Type: m.Name, Prior: m.encode(prior.Value), Proposed: m.encode(proposed), Config: m.encode(config),
-		Private: prior.Private, Identity: m.encodeIdentity(prior.Identity), ProviderMeta: m.meta, Capabilities: capabilities,
+	if err := c.call(ctx, "PlanResourceChange", &wire.PlanRequest{
+		Type: c.Name, Prior: c.encode(prior.Value), Proposed: c.encode(proposed), Config: c.encode(config),
+		Private: prior.Private, Identity: c.encodeIdentity(prior.Identity), ProviderMeta: c.meta, Capabilities: capabilities,
 	}, &reply); err != nil {
 		return nil, nil, err
 	}
 	if reply.GetDeferred() != nil {
 		return nil, nil, errDeferred
 	}
-	planned, err := decode(m.Schema.Type, reply.GetPlanned())
-	identity, identityErr := m.decodeIdentity(reply.GetIdentity(), prior.Identity)
+	planned, err := decode(c.Schema.Type, reply.GetPlanned())
+	identity, identityErr := c.decodeIdentity(reply.GetIdentity(), prior.Identity)
 	return &Plan{
 		Prior: prior, Config: config, legacy: reply.GetLegacy(),
 		Planned: Instance{Value: planned, Private: reply.GetPrivate(), Identity: identity},

@@ -15,7 +15,7 @@ func propose(t *tf.Type, isBlock bool, prior, config tf.Value) tf.Value {
 		return config
 	}
 	switch config := config.(type) {
-	case []any:
+	case tf.List:
 		return proposeSequence(t, isBlock, prior, config)
 	case tf.Object:
 		if t.Kind == tf.KindMap {
@@ -31,8 +31,8 @@ func propose(t *tf.Type, isBlock bool, prior, config tf.Value) tf.Value {
 }
 
 // proposeSequence pairs the elements of a list by position, and those of a set by content.
-func proposeSequence(t *tf.Type, isBlock bool, prior tf.Value, config []any) tf.Value {
-	priors, _ := prior.([]any)
+func proposeSequence(t *tf.Type, isBlock bool, prior tf.Value, config tf.List) tf.Value {
+	priors, _ := prior.(tf.List)
 	if t.Kind == tf.KindSet {
 		priors = matchPriors(t.Elem, priors, config)
 	}

@@ -10,23 +10,23 @@ import (
 )
 
 // ReadData reads a data source. The config must be wholly known.
-func (m *Member) ReadData(ctx context.Context, config tf.Value) (tf.Value, error) {
+func (c *Client) ReadData(ctx context.Context, config tf.Value) (tf.Value, error) {
 	request := &wire.ReadDataRequest{
-		Type:         m.Name,
-		Config:       m.encode(config),
-		ProviderMeta: m.meta,
+		Type:         c.Name,
+		Config:       c.encode(config),
+		ProviderMeta: c.meta,
 		Capabilities: capabilities,
 	}
 	var reply wire.ValueReply
-	if err := m.call(ctx, "ReadDataSource", request, &reply); err != nil {
+	if err := c.call(ctx, "ReadDataSource", request, &reply); err != nil {
 		return nil, err
 	}
-	return m.result(reply.GetValue())
+	return c.result(reply.GetValue())
 }
 
 // result decodes the value of a data source or an ephemeral resource, which must not be null.
-func (m *Member) result(w *wire.Value) (tf.Value, error) {
-	result, err := m.instance(w, nil, nil, nil)
+func (c *Client) result(w *wire.Value) (tf.Value, error) {
+	result, err := c.instance(w, nil, nil, nil)
 	if err == nil && result.Value == nil {
 		err = fault(nil, "returned no result")
 	}
@@ -37,14 +37,14 @@ func (m *Member) result(w *wire.Value) (tf.Value, error) {
 // The path of an error starts with the index of the parameter at fault.
 //
 // If an argument is unknown and its parameter does not allow that, the result is unknown and no call is made.
-func (m *Member) Call(ctx context.Context, args []tf.Value) (tf.Value, error) {
-	request := &wire.CallRequest{Name: m.Name}
+func (c *Client) Call(ctx context.Context, args []tf.Value) (tf.Value, error) {
+	request := &wire.CallRequest{Name: c.Name}
 	var paths []tf.Path // of each argument of the request
 	callable := true
-	for i, p := range m.Schema.Parameters {
-		values := []any{args[i]}
+	for i, p := range c.Schema.Parameters {
+		values := tf.List{args[i]}
 		if p.Variadic {
-			values, _ = args[i].([]any)
+			values, _ = args[i].(tf.List)
 			callable = callable && !tf.IsUnknown(args[i]) // Not even the number of arguments is known.
 		}
 		for j, v := range values {
@@ -64,7 +64,7 @@ func (m *Member) Call(ctx context.Context, args []tf.Value) (tf.Value, error) {
 		return tf.Unknown{}, nil
 	}
 	var reply wire.CallReply
-	if err := m.core.Upstream.Call(ctx, "CallFunction", request, &reply); err != nil {
+	if err := c.core.Upstream.Call(ctx, "CallFunction", request, &reply); err != nil {
 		return nil, err
 	}
 	if e := reply.GetError(); e != nil {
@@ -74,20 +74,20 @@ func (m *Member) Call(ctx context.Context, args []tf.Value) (tf.Value, error) {
 		}
 		return nil, failure
 	}
-	return decode(m.Schema.Returns, reply.GetResult())
+	return decode(c.Schema.Returns, reply.GetResult())
 }
 
 // List passes up to limit objects that match config to found, each with an id that Import accepts.
-func (m *Member) List(ctx context.Context, config tf.Value, limit int64, found func(id, name string) error) error {
-	if m.Identity == nil {
-		return fault(nil, "lists %s but gives it no identity", m.Name)
+func (c *Client) List(ctx context.Context, config tf.Value, limit int64, found func(id, name string) error) error {
+	if c.Identity == nil {
+		return fault(nil, "lists %s but gives it no identity", c.Name)
 	}
 	var event wire.ListEvent
 	var failure error
-	request := &wire.ListRequest{Type: m.Name, Config: m.encode(config), Limit: limit}
-	err := m.core.Upstream.Stream(ctx, "ListResource", request, &event, func() (more bool) {
-		identity, err := m.decodeIdentity(event.GetIdentity(), nil)
-		failure = errors.Join(m.report(event.GetDiagnostics()), err)
+	request := &wire.ListRequest{Type: c.Name, Config: c.encode(config), Limit: limit}
+	err := c.core.Upstream.Stream(ctx, "ListResource", request, &event, func() (more bool) {
+		identity, err := c.decodeIdentity(event.GetIdentity(), nil)
+		failure = errors.Join(c.report(event.GetDiagnostics()), err)
 		if failure == nil && identity != nil {
 			id, _ := json.Marshal(identity)
 			failure = found(string(id), event.GetName())

@@ -5,19 +5,19 @@ import (
 )
 
 // reportReply is report for a reply that may hold a value. A diagnostic can quote that value,
-// such as a token that the provider has just issued, so [Member.Quotable] gets the value first.
-func (m *Member) reportReply(reply diagnosed) error {
-	if m.Quotable == nil || len(reply.GetDiagnostics()) == 0 {
-		return m.report(reply.GetDiagnostics())
+// such as a token that the provider has just issued, so [Client.Quotable] gets the value first.
+func (c *Client) reportReply(reply diagnosed) error {
+	if c.Quotable == nil || len(reply.GetDiagnostics()) == 0 {
+		return c.report(reply.GetDiagnostics())
 	}
 	for _, encoded := range valuesIn(reply) {
-		value, err := decode(m.Schema.Type, encoded)
+		value, err := decode(c.Schema.Type, encoded)
 		if err != nil {
-			value = salvage(m.Schema.Type, encoded)
+			value = salvage(c.Schema.Type, encoded)
 		}
-		m.Quotable(value)
+		c.Quotable(value)
 	}
-	return m.report(reply.GetDiagnostics())
+	return c.report(reply.GetDiagnostics())
 }
 
 // valuesIn returns the states and results in a reply.

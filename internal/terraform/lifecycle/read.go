@@ -10,24 +10,24 @@ import (
 var errDeferred = fault(nil, "deferred the operation, which it was not allowed to do")
 
 // Read refreshes an instance. The object is gone only if the result has no value and there is no error.
-func (m *Member) Read(ctx context.Context, current Instance) (Instance, error) {
+func (c *Client) Read(ctx context.Context, current Instance) (Instance, error) {
 	request := &wire.ReadRequest{
-		Type:         m.Name,
-		State:        m.encode(current.Value),
+		Type:         c.Name,
+		State:        c.encode(current.Value),
 		Private:      current.Private,
-		Identity:     m.encodeIdentity(current.Identity),
-		ProviderMeta: m.meta,
+		Identity:     c.encodeIdentity(current.Identity),
+		ProviderMeta: c.meta,
 		Capabilities: capabilities,
 	}
 	var reply wire.ReadReply
-	if err := m.call(ctx, "ReadResource", request, &reply); err != nil {
+	if err := c.call(ctx, "ReadResource", request, &reply); err != nil {
 		return Instance{}, err
 	}
 	if reply.GetDeferred() != nil {
 		return Instance{}, errDeferred
 	}
-	read, err := m.instance(reply.GetState(), reply.GetPrivate(), reply.GetIdentity(), current.Identity)
-	read.Value = normalize(m.Schema.Type, read.Value)
+	read, err := c.instance(reply.GetState(), reply.GetPrivate(), reply.GetIdentity(), current.Identity)
+	read.Value = normalize(c.Schema.Type, read.Value)
 	read.Tainted = current.Tainted
 	return read, err
 }

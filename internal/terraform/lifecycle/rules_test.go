@@ -11,7 +11,7 @@ import (
 )
 
 func TestPropose(t *testing.T) {
-	rules := func(items ...any) obj { return obj{"rules": tf.NewSet(ruleOf, items)} }
+	rules := func(items ...tf.Value) obj { return obj{"rules": tf.NewSet(ruleOf, items)} }
 	for name, c := range map[string]struct{ prior, config, want tf.Value }{
 		"a computed value stays": {obj{"id": "a", "size": one}, obj{"size": two}, obj{"id": "a", "size": two}},
 		"an optional value goes": {obj{"size": one}, obj{}, obj{}},
@@ -49,8 +49,8 @@ func TestCheckPlan(t *testing.T) {
 }
 
 func TestFail2CheckApplied(t *testing.T) {
-	body := func(tree any) obj { return obj{"body": tf.Infer(tree)} }
-	nullText := tf.Dynamic{Type: tf.NewObject([]*tf.Attr{tf.NewMember("k", tf.String)}), Value: obj{}}
+	body := func(tree tf.JSON) obj { return obj{"body": tf.NewDynamic(tf.Any, tree)} }
+	nullText := tf.Dynamic{Type: tf.NewObject([]*tf.Attr{tf.NewBareAttr("k", tf.String)}), Value: obj{}}
 	pending := obj{"rules": list{obj{"id": unknown, "port": one}, obj{"id": unknown, "port": two}}}
 	for name, c := range map[string]struct {
 		planned, actual obj
@@ -89,7 +89,7 @@ func TestStale3IgnoreChanges(t *testing.T) {
 		"every key of no map":     {tf.Path{"tags", Every{}}, obj{"tags": both}, obj{}, obj{"tags": both}},
 		"a key of a computed map": {tf.Path{"labels", "owner"}, obj{"labels": both}, obj{}, obj{}},
 		"a key of no dynamic value": {
-			tf.Path{"body", "owner"}, obj{"body": tf.Infer(both)}, obj{}, obj{"body": tf.Infer(owner)},
+			tf.Path{"body", "owner"}, obj{"body": tf.NewDynamic(tf.Any, both)}, obj{}, obj{"body": tf.NewDynamic(tf.Any, owner)},
 		},
 		"an index that is gone": {
 			tf.Path{"zones", 1}, obj{"zones": list{"a", "b"}}, obj{"zones": list{"c"}}, obj{"zones": list{"c"}},
@@ -122,7 +122,7 @@ func TestDecide(t *testing.T) {
 // Comparing each element with every other would take minutes at this size.
 func TestGrow1And2LargeSetsArePairedQuickly(t *testing.T) {
 	const n = 20_000
-	var planned, actual, others []any
+	var planned, actual, others tf.List
 	for i := range n {
 		port := json.Number(strconv.Itoa(i))
 		planned = append(planned, obj{"id": unknown, "port": port})

@@ -24,9 +24,9 @@ type limit struct {
 	warn      func(Diagnostic)
 }
 
-func (m *Member) limit(operation string, duration time.Duration) limit {
-	l := limit{operation: operation, duration: duration, warn: m.Warn}
-	timeouts := m.Schema.Type.Attr(timeoutsAttr)
+func (c *Client) limit(operation string, duration time.Duration) limit {
+	l := limit{operation: operation, duration: duration, warn: c.Warn}
+	timeouts := c.Schema.Type.Attr(timeoutsAttr)
 	if duration <= 0 || timeouts == nil || timeouts.Type.Kind != tf.KindObject {
 		return l
 	}
@@ -37,9 +37,9 @@ func (m *Member) limit(operation string, duration time.Duration) limit {
 }
 
 // ReadWithin is Read with a timeout, if that is not zero.
-func (m *Member) ReadWithin(ctx context.Context, current Instance, timeout time.Duration) (Instance, error) {
-	l := m.limit("read", timeout)
-	read, err := m.Read(ctx, l.addTo(current))
+func (c *Client) ReadWithin(ctx context.Context, current Instance, timeout time.Duration) (Instance, error) {
+	l := c.limit("read", timeout)
+	read, err := c.Read(ctx, l.addTo(current))
 	read.Value = l.removeFrom(read.Value, current.Value)
 	return read, err
 }
@@ -51,7 +51,7 @@ func (l limit) addTo(i Instance) Instance {
 	}
 	i.Value = l.addToValue(i.Value)
 	private, _ := tf.ParseJSON(i.Private)
-	timeouts, isSDKv2 := tf.Get(private, sdkTimeouts).(tf.Object)
+	timeouts, isSDKv2 := tf.GetJSON(private, sdkTimeouts).(tf.JSONObject)
 	switch {
 	case isSDKv2:
 		timeouts[l.operation] = l.duration

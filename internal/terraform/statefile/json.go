@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/trestle-dev/trestle/internal/disk"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 const (
@@ -34,16 +35,16 @@ type instanceJSON struct {
 	Status, Deposed string
 	Provider        string // set only if the block's instances have different providers
 	SchemaVersion   int64  `json:"schema_version"`
-	Attributes      map[string]any
+	Attributes      tf.JSONObject
 	Private         []byte
 	Dependencies    []string
-	Identity        any
+	Identity        tf.JSON
 	IdentityVersion int64        `json:"identity_schema_version"`
 	Sensitive       [][]stepJSON `json:"sensitive_attributes"`
 }
 
 // stepJSON is a step of a path. Its value is an attribute's name, or an index such as {"type": "number", "value": 1}.
-type stepJSON struct{ Value any }
+type stepJSON struct{ Value tf.JSON }
 
 func decode(r io.Reader) (*stateJSON, error) {
 	text, err := disk.DecodeText("the state", r, maxStateSize)

@@ -158,7 +158,7 @@ func parsePath(steps []stepJSON) tf.Path {
 			path = append(path, attribute)
 			continue
 		}
-		switch key := tf.Get(step.Value, "value").(type) {
+		switch key := tf.GetJSON(step.Value, "value").(type) {
 		case string:
 			path = append(path, key)
 		case json.Number:

@@ -28,22 +28,25 @@ func retype(t, actual *Type, v Value) (Value, error) {
 		t *Type
 		v Value
 	}
+	var tree any
 	switch parts := v.(type) {
-	case []any:
+	case List:
 		items := make([]any, len(parts))
 		for i, item := range parts {
 			items[i] = typed{actual.Item(i), item}
 		}
-		v = items
+		tree = items
 	case Object:
-		items := make(Object, len(parts))
+		items := make(map[string]any, len(parts))
 		for k := range parts {
 			itemType, _, item, _ := Step(actual, parts, k)
 			items[k] = typed{itemType, item}
 		}
-		v = items
+		tree = items
+	default:
+		tree = any(v)
 	}
-	return conform(t, v, func(t *Type, part any) (Value, error) {
+	return conform(t, tree, func(t *Type, part any) (Value, error) {
 		p, _ := part.(typed)
 		return retype(t, p.t, p.v)
 	})
@@ -56,7 +59,7 @@ type partReader func(t *Type, part any) (Value, error)
 func conform(t *Type, tree any, read partReader) (Value, error) {
 	switch tree := tree.(type) {
 	case nil, Unknown:
-		return tree, nil
+		return Value(tree), nil
 	case string:
 		if t.Kind == KindString {
 			return NewString(tree), nil
@@ -73,7 +76,7 @@ func conform(t *Type, tree any, read partReader) (Value, error) {
 		if t.IsSequence() || t.Kind == KindTuple && len(tree) == len(t.Attrs) {
 			return conformSequence(t, tree, read)
 		}
-	case Object:
+	case map[string]any:
 		if t.Kind == KindMap || t.Kind == KindObject {
 			return conformObject(t, tree, read)
 		}
@@ -84,7 +87,7 @@ func conform(t *Type, tree any, read partReader) (Value, error) {
 func errWrongKind(want *Type) error { return fmt.Errorf("want a value of type %s", want.Kind) }
 
 func conformSequence(t *Type, parts []any, read partReader) (Value, error) {
-	items := make([]any, len(parts))
+	items := make(List, len(parts))
 	for i, part := range parts {
 		item, err := read(t.Item(i), part)
 		if err != nil {
@@ -95,10 +98,10 @@ func conformSequence(t *Type, parts []any, read partReader) (Value, error) {
 	return NewSequence(t, items), nil
 }
 
-func conformObject(t *Type, parts Object, read partReader) (Value, error) {
+func conformObject(t *Type, parts map[string]any, read partReader) (Value, error) {
 	o := make(Object, len(parts))
 	for key, part := range parts {
-		err := readMember(t, o, key, func(t *Type) (Value, error) { return read(t, part) })
+		err := readEntry(t, o, key, func(t *Type) (Value, error) { return read(t, part) })
 		if err != nil {
 			return nil, err
 		}
@@ -106,8 +109,8 @@ func conformObject(t *Type, parts Object, read partReader) (Value, error) {
 	return o, nil
 }
 
-// readMember adds the member called key to o, a map or an object of type t.
-func readMember(t *Type, o Object, key string, read func(*Type) (Value, error)) (err error) {
+// readEntry adds the entry called key to o, a map or an object of type t.
+func readEntry(t *Type, o Object, key string, read func(*Type) (Value, error)) (err error) {
 	if t.Kind == KindMap {
 		o[NewString(key)], err = read(t.Elem)
 		return err

@@ -3,6 +3,7 @@ package tf
 import (
 	"cmp"
 	"encoding/json"
+	"iter"
 	"maps"
 	"slices"
 )
@@ -17,8 +18,27 @@ func NewDynamic(t *Type, v Value) Value {
 	return Dynamic{t, v}
 }
 
-// Infer types a JSON-like tree as Terraform types a literal: arrays are tuples, maps are objects.
-func Infer(tree any) Value { return NewDynamic(Any, tree) }
+// Infer types a tree as Terraform types a literal: arrays are tuples, maps are objects. The tree may hold an [Unknown].
+func Infer(tree JSON) Value { return NewDynamic(Any, untyped(tree)) }
+
+// untyped copies a tree into Terraform's lists and objects.
+func untyped(tree JSON) Value {
+	switch tree := tree.(type) {
+	case []JSON:
+		items := make(List, len(tree))
+		for i, item := range tree {
+			items[i] = untyped(item)
+		}
+		return items
+	case JSONObject:
+		o := make(Object, len(tree))
+		for key, item := range tree {
+			o[key] = untyped(item)
+		}
+		return o
+	}
+	return Value(tree)
+}
 
 // concrete fills in the dynamic parts of t from v, and returns v without its [Dynamic] wrappers.
 // For example, a list(dynamic) that holds "a" becomes a list(string), and one that holds "a" and 1 a tuple.
@@ -32,8 +52,8 @@ func concrete(t *Type, v Value) (*Type, Value) {
 		return Number, v
 	case bool:
 		return Bool, v
-	case []any:
-		types, items := make([]*Type, len(v)), make([]any, len(v))
+	case List:
+		types, items := make([]*Type, len(v)), make(List, len(v))
 		for i, item := range v {
 			types[i] = Any
 			if t.Kind != KindDynamic {
@@ -55,7 +75,7 @@ func concreteObject(t *Type, v Object) (*Type, Value) {
 	declared := t.Attrs
 	if t.Kind != KindObject {
 		for _, k := range slices.Sorted(maps.Keys(v)) {
-			declared = append(declared, NewMember(k, cmp.Or(t.Elem, Any)))
+			declared = append(declared, NewBareAttr(k, cmp.Or(t.Elem, Any)))
 		}
 	}
 	attrs := make([]*Attr, len(declared))
@@ -63,12 +83,12 @@ func concreteObject(t *Type, v Object) (*Type, Value) {
 	items := make(Object, len(v))
 	for i, a := range declared {
 		types[i], items[a.Name] = concrete(a.Type, v[a.Name])
-		attrs[i] = NewMember(a.Name, types[i])
+		attrs[i] = NewBareAttr(a.Name, types[i])
 	}
 	if same := collectionOf(t, types); same != nil {
 		return same, items
 	}
-	maps.DeleteFunc(items, func(_ string, item any) bool { return item == nil })
+	maps.DeleteFunc(items, func(_ string, item Value) bool { return item == nil })
 	return NewObject(attrs), items
 }
 
@@ -95,24 +115,42 @@ func collectionOf(t *Type, elems []*Type) *Type {
 // that is sent for it: a list becomes a tuple, and a map an object.
 func Spread(t *Type, v Value) Value {
 	switch v := v.(type) {
-	case []any:
-		return Dynamic{newTuple(slices.Repeat([]*Type{t.Elem}, len(v))), v}
+	case List:
+		return Dynamic{tupleOf(t.Elem, len(v)), v}
 	case Object:
-		attrs := make([]*Attr, 0, len(v))
-		for k := range v {
-			attrs = append(attrs, NewMember(k, t.Elem))
-		}
-		return Dynamic{NewObject(attrs), v}
+		return Dynamic{objectOf(t.Elem, maps.Keys(v)), v}
 	}
 	return v
+}
+
+// SpreadJSON gives the elements of a Mixed collection, which are in a state file's form, the type that [Spread] would.
+func SpreadJSON(t *Type, tree JSON) JSON {
+	var spread *Type
+	switch tree := tree.(type) {
+	case []JSON:
+		spread = tupleOf(t.Elem, len(tree))
+	case JSONObject:
+		spread = objectOf(t.Elem, maps.Keys(tree))
+	}
+	return JSONObject{"type": spread, "value": tree}
+}
+
+func tupleOf(elem *Type, length int) *Type { return newTuple(slices.Repeat([]*Type{elem}, length)) }
+
+func objectOf(elem *Type, names iter.Seq[string]) *Type {
+	var attrs []*Attr
+	for name := range names {
+		attrs = append(attrs, NewBareAttr(name, elem))
+	}
+	return NewObject(attrs)
 }
 
 // Open returns d as a list or map whose elements are each dynamic.
 // A string, a number or a bool is returned as it is, with its type.
 func (d Dynamic) Open() (*Type, Value) {
 	switch v := d.Value.(type) {
-	case []any:
-		items := make([]any, len(v))
+	case List:
+		items := make(List, len(v))
 		for i, item := range v {
 			items[i] = NewDynamic(d.Type.Item(i), item)
 		}

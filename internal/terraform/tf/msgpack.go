@@ -48,7 +48,7 @@ func (e *encoder) value(t *Type, v Value) {
 		_ = e.to.EncodeArrayLen(2)
 		_ = e.to.EncodeBytes(typeJSON)
 		e.value(v.Type, v.Value)
-	case []any:
+	case List:
 		_ = e.to.EncodeArrayLen(len(v))
 		for i, item := range v {
 			e.value(t.Item(i), item)
@@ -182,7 +182,7 @@ func (d *decoder) sequence(t *Type) (Value, error) {
 	if err != nil || t.Kind == KindTuple && n != len(t.Attrs) {
 		return nil, errWrongKind(t)
 	}
-	items := make([]any, 0, min(n, trustedLength))
+	items := make(List, 0, min(n, trustedLength))
 	for i := range n {
 		item, err := d.value(t.Item(i))
 		if err != nil {
@@ -205,7 +205,7 @@ func (d *decoder) object(t *Type) (Value, error) {
 	for range n {
 		key, err := d.from.DecodeString()
 		if err == nil {
-			err = readMember(t, o, key, d.value)
+			err = readEntry(t, o, key, d.value)
 		}
 		if err != nil {
 			return nil, err

@@ -13,8 +13,8 @@ import (
 //
 // For example, {id: "a", size: 1e1500} gives {id: "a"}, and data that is cut short gives
 // the attributes before the cut.
-func Salvage(t *Type, data []byte) map[string]Value {
-	salvaged := map[string]Value{}
+func Salvage(t *Type, data []byte) Object {
+	salvaged := Object{}
 	rest := bytes.NewReader(data)
 	from := msgpack.NewDecoder(rest)
 	count, err := from.DecodeMapLen()
@@ -67,8 +67,8 @@ func skipValue(from *msgpack.Decoder) error {
 }
 
 // SalvageJSON is [Salvage] for an object in a state file's form.
-func SalvageJSON(t *Type, text []byte) map[string]Value {
-	salvaged := map[string]Value{}
+func SalvageJSON(t *Type, text []byte) Object {
+	salvaged := Object{}
 	from := json.NewDecoder(bytes.NewReader(text))
 	from.UseNumber()
 	if opening, _ := from.Token(); opening != json.Delim('{') {
@@ -76,7 +76,7 @@ func SalvageJSON(t *Type, text []byte) map[string]Value {
 	}
 	for from.More() {
 		key, err := from.Token()
-		var tree any
+		var tree JSON
 		if err != nil || from.Decode(&tree) != nil {
 			break
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // NewSequence returns items as a value of the list, set or tuple type t.
-func NewSequence(t *Type, items []any) []any {
+func NewSequence(t *Type, items List) List {
 	if t.Kind == KindSet {
 		return NewSet(t.Elem, items)
 	}
@@ -19,7 +19,7 @@ func NewSequence(t *Type, items []any) []any {
 // NewSet orders items as Terraform orders a set, and drops repeats. The order
 // matters: providers pair the elements of config, prior state and plan by position.
 // Elements with unknown parts never merge, as they may turn out to differ.
-func NewSet(elem *Type, items []any) []any {
+func NewSet(elem *Type, items List) List {
 	if len(items) < 2 {
 		return items
 	}
@@ -35,7 +35,7 @@ func NewSet(elem *Type, items []any) []any {
 		// The entries' keys round numbers. The exact keys tell the rest apart.
 		return cmp.Compare(Key(elem, a.value), Key(elem, b.value))
 	})
-	set := make([]any, 0, len(items))
+	set := make(List, 0, len(items))
 	for i, e := range entries {
 		repeats := i > 0 && e.key == entries[i-1].key && Equal(e.value, entries[i-1].value)
 		if !repeats || !IsKnown(e.value) {
@@ -94,7 +94,7 @@ func appendKey(b []byte, t *Type, v Value, exact bool) []byte {
 			return append(b, 'T')
 		}
 		return append(b, 'F')
-	case []any:
+	case List:
 		brackets := "[]"
 		if t.Kind == KindTuple {
 			brackets = "<>"

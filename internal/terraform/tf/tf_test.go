@@ -30,15 +30,16 @@ func TestParseNumber(t *testing.T) {
 
 func TestSetsAreOrderedAndOnlyKnownElementsMerge(t *testing.T) {
 	n := func(text string) json.Number { return json.Number(text) }
-	got := NewSet(Number, []any{nil, n("10"), Unknown{}, n("9"), Unknown{}, n("10")})
-	if want := []any{n("9"), n("10"), Unknown{}, Unknown{}, nil}; !Equal(got, want) {
+	got := NewSet(Number, List{nil, n("10"), Unknown{}, n("9"), Unknown{}, n("10")})
+	want := List{n("9"), n("10"), Unknown{}, Unknown{}, nil}
+	if !Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
 func TestMixedBlocksTravelAsTuples(t *testing.T) {
-	blocks := &Type{Kind: KindList, Elem: NewObject([]*Attr{NewMember("body", Any)}), Mixed: true}
-	want := []any{Object{"body": Infer("text")}, Object{"body": Infer(true)}, Object{}}
+	blocks := &Type{Kind: KindList, Elem: NewObject([]*Attr{NewBareAttr("body", Any)}), Mixed: true}
+	want := List{Object{"body": Infer("text")}, Object{"body": Infer(true)}, Object{}}
 	// A provider may answer with the types filled in.
 	concrete, err := Decode(Any, Encode(blocks, want))
 	if d, _ := concrete.(Dynamic); err != nil || d.Type.Kind != KindTuple {
@@ -60,9 +61,9 @@ func TestTypesPastTheLimitAreRefused(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	of := mustType(f, `["object",{"any":"dynamic","pair":["tuple",["number","bool"]],"tags":["map",["set","string"]]}]`)
 	f.Add(Encode(of, Object{
-		"any":  Infer(Object{"k": []any{json.Number("1.5"), nil}}),
-		"pair": []any{Unknown{}, true},
-		"tags": Object{"a": []any{"x"}},
+		"any":  Infer(JSONObject{"k": []JSON{json.Number("1.5"), nil}}),
+		"pair": List{Unknown{}, true},
+		"tags": Object{"a": List{"x"}},
 	}))
 	f.Add([]byte("\x83\xa3any\x92\xc4\x09\"dynamic\"\xc0\xa4pair\xdd\xff\xff\xff\xff"))
 	f.Fuzz(func(t *testing.T, data []byte) {

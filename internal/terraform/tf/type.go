@@ -59,12 +59,12 @@ var (
 	Any    = &Type{Kind: KindDynamic}
 )
 
-// Form says how a member of an object is declared.
+// Form says how an attribute or a block is declared.
 type Form uint8
 
 // The forms.
 const (
-	Member Form = iota // of a plain object or tuple type: it has no flags of its own
+	Bare   Form = iota // of a plain object or tuple type: it has no flags of its own
 	Plain              // an attribute with a type
 	Nested             // an attribute with attributes
 	Block              // a nested block
@@ -95,14 +95,14 @@ func (a *Attr) IsLeaf() bool { return a.Form <= Plain }
 // IsInput reports whether configuration may set a.
 func (a *Attr) IsInput() bool { return a.Required || a.Optional }
 
-// NewObject returns the object type with these members.
+// NewObject returns the object type with these attributes.
 func NewObject(attrs []*Attr) *Type {
 	slices.SortFunc(attrs, func(a, b *Attr) int { return cmp.Compare(a.Name, b.Name) })
 	return &Type{Kind: KindObject, Attrs: attrs}
 }
 
-// NewMember returns a member of a plain object type.
-func NewMember(name string, t *Type) *Attr {
+// NewBareAttr returns an attribute of a plain object type.
+func NewBareAttr(name string, t *Type) *Attr {
 	return &Attr{Name: name, Type: t, Optional: true}
 }
 
@@ -112,12 +112,12 @@ func TupleName(i int) string { return "t" + strconv.Itoa(i) }
 func newTuple(elems []*Type) *Type {
 	t := &Type{Kind: KindTuple, Attrs: make([]*Attr, len(elems))}
 	for i, elem := range elems {
-		t.Attrs[i] = NewMember(TupleName(i), elem)
+		t.Attrs[i] = NewBareAttr(TupleName(i), elem)
 	}
 	return t
 }
 
-// Attr returns the member of an object type with this name, or nil.
+// Attr returns the attribute or block of an object type with this name, or nil.
 func (t *Type) Attr(name string) *Attr {
 	byName := func(a *Attr, name string) int { return cmp.Compare(a.Name, name) }
 	i, found := slices.BinarySearchFunc(t.Attrs, name, byName)
@@ -149,7 +149,7 @@ func (t *Type) Innermost() *Type {
 // MarshalJSON writes the type in Terraform's JSON form, such as ["list","string"].
 func (t *Type) MarshalJSON() ([]byte, error) { return json.Marshal(t.jsonTree()) }
 
-func (t *Type) jsonTree() any {
+func (t *Type) jsonTree() JSON {
 	switch {
 	case t.Mixed:
 		return KindDynamic.String()
@@ -173,7 +173,7 @@ func (t *Type) jsonTree() any {
 
 // ParseType reads a type from Terraform's JSON form.
 func ParseType(text []byte) (*Type, error) {
-	var tree any
+	var tree JSON
 	if err := json.Unmarshal(text, &tree); err != nil {
 		return nil, fmt.Errorf("invalid type: %w", err)
 	}
@@ -182,7 +182,7 @@ func ParseType(text []byte) (*Type, error) {
 
 var errBadType = errors.New("invalid type")
 
-func readType(tree any, depth int) (_ *Type, err error) {
+func readType(tree JSON, depth int) (_ *Type, err error) {
 	if depth > MaxDepth {
 		return nil, ErrTooDeep
 	}
@@ -196,7 +196,7 @@ func readType(tree any, depth int) (_ *Type, err error) {
 		return nil, errBadType
 	}
 	name, _ := parts[0].(string)
-	members, isObject := parts[1].(map[string]any)
+	attrTypes, isObject := parts[1].(map[string]any)
 	elems, isArray := parts[1].([]any)
 	switch kind := Kind(slices.Index(kindNames, name)); {
 	case kind == KindList || kind == KindSet || kind == KindMap:
@@ -212,13 +212,13 @@ func readType(tree any, depth int) (_ *Type, err error) {
 		}
 		return newTuple(types), nil
 	case kind == KindObject && isObject:
-		attrs := make([]*Attr, 0, len(members))
-		for name, member := range members {
-			t, err := readType(member, depth+1)
+		attrs := make([]*Attr, 0, len(attrTypes))
+		for name, attrType := range attrTypes {
+			t, err := readType(attrType, depth+1)
 			if err != nil {
 				return nil, err
 			}
-			attrs = append(attrs, NewMember(name, t))
+			attrs = append(attrs, NewBareAttr(name, t))
 		}
 		return NewObject(attrs), nil
 	}

@@ -9,13 +9,19 @@ import (
 //
 //   - null is nil, and an unknown value is [Unknown]
 //   - a string is a string in NFC, a bool a bool, a number a json.Number from [ParseNumber]
-//   - a list or tuple is a []any; so is a set, as [NewSet] orders it
+//   - a list or tuple is a [List]; so is a set, as [NewSet] orders it
 //   - a map is an [Object]; so is an object, which leaves its null attributes out
 //   - a known, non-null value in a place of dynamic type is a [Dynamic]
-type Value = any
+//
+// Pulumi's values and [JSON] trees are made of []any and map[string]any, which a Value never holds.
+// Go lets any value into an interface, so test/layout checks what the compiler cannot.
+type Value any
 
 // Object is the value of an object or a map.
-type Object = map[string]any
+type Object map[string]Value
+
+// List is the value of a list, a set or a tuple.
+type List []Value
 
 // Unknown is a value that only apply will settle.
 type Unknown struct{}
@@ -37,8 +43,8 @@ func IsKnown(v Value) bool {
 	switch v := v.(type) {
 	case Dynamic:
 		return IsKnown(v.Value)
-	case []any:
-		return !slices.ContainsFunc(v, func(item any) bool { return !IsKnown(item) })
+	case List:
+		return !slices.ContainsFunc(v, func(item Value) bool { return !IsKnown(item) })
 	case Object:
 		for _, item := range v {
 			if !IsKnown(item) {
@@ -55,8 +61,8 @@ func Equal(a, b Value) bool {
 	case Dynamic:
 		b, ok := b.(Dynamic)
 		return ok && a.Type.Equal(b.Type) && Equal(a.Value, b.Value)
-	case []any:
-		b, ok := b.([]any)
+	case List:
+		b, ok := b.(List)
 		return ok && slices.EqualFunc(a, b, Equal)
 	case Object:
 		b, ok := b.(Object)
@@ -74,10 +80,24 @@ func Put(o Object, name string, v Value) {
 	}
 }
 
-// Get returns a member of v, or nil if v is no object or map or lacks it.
+// Get returns an attribute or an entry of v, or nil if v is no object or map or lacks it.
 func Get(v Value, name string) Value {
 	o, _ := v.(Object)
 	return o[name]
+}
+
+// Items returns the elements of v, or nil if v is no list, set or tuple.
+func Items(v Value) List {
+	items, _ := v.(List)
+	return items
+}
+
+// Item returns element i of v, or nil if there is none.
+func Item(v Value, i int) Value {
+	if items := Items(v); i >= 0 && i < len(items) {
+		return items[i]
+	}
+	return nil
 }
 
 // Absent is the value of a when configuration leaves it out: null for an attribute or
@@ -91,7 +111,7 @@ func (a *Attr) Absent() Value {
 	case a.Type.Kind == KindMap:
 		return Object{}
 	}
-	return []any{}
+	return List{}
 }
 
 // Blank is the value of an object type when configuration sets nothing in it.
@@ -107,8 +127,8 @@ func (t *Type) Blank() Object {
 // collection that it is. Null and unknown values stay as they are.
 func MapObjects(t *Type, v Value, f func(*Type, Object) Value) Value {
 	switch v := v.(type) {
-	case []any:
-		items := make([]any, len(v))
+	case List:
+		items := make(List, len(v))
 		for i, item := range v {
 			items[i] = MapObjects(t.Elem, item, f)
 		}
@@ -142,16 +162,19 @@ func MapAttrs(t *Type, v Value, f func(*Attr, Value) Value) Value {
 }
 
 // Path leads into a value: a string step is an attribute or a map key, an int step an index.
-type Path []any
+type Path []Selector
+
+// Selector is one step of a [Path]. Having its own type keeps a Pulumi path from being converted to a Terraform one.
+type Selector any
 
 // With returns p with one more step, leaving p as it is.
-func (p Path) With(step any) Path {
+func (p Path) With(step Selector) Path {
 	return append(p[:len(p):len(p)], step)
 }
 
 // Step takes one step into v, a value of type t. The attribute is nil unless the step
 // names one, and ok is false if v has no such part. Any part of an unknown is unknown.
-func Step(t *Type, v Value, step any) (_ *Type, _ *Attr, _ Value, ok bool) {
+func Step(t *Type, v Value, step Selector) (_ *Type, _ *Attr, _ Value, ok bool) {
 	if d, isDynamic := v.(Dynamic); isDynamic {
 		t, v = d.Type, d.Value
 	}
@@ -159,7 +182,7 @@ func Step(t *Type, v Value, step any) (_ *Type, _ *Attr, _ Value, ok bool) {
 	switch v := v.(type) {
 	case Unknown:
 		return Any, nil, v, true
-	case []any:
+	case List:
 		if i, isIndex := step.(int); isIndex && t.Kind != KindSet && i >= 0 && i < len(v) {
 			return t.Item(i), nil, v[i], true
 		}

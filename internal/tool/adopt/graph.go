@@ -131,10 +131,15 @@ func (a *Adoption) origin(in *instance, text string) (output, bool) {
 
 // refers reports whether a value of in is, or holds, an output of another resource.
 func (a *Adoption) refers(in *instance, v tf.Value) bool {
-	for node := range prop.Nodes(v) {
-		if _, found := a.origin(in, prop.As[string](node)); found {
-			return true
-		}
+	partRefers := func(part tf.Value) bool { return a.refers(in, part) }
+	switch v := v.(type) {
+	case string:
+		_, found := a.origin(in, v)
+		return found
+	case tf.List:
+		return slices.ContainsFunc(v, partRefers)
+	case tf.Object:
+		return slices.ContainsFunc(slices.Collect(maps.Values(v)), partRefers)
 	}
 	return false
 }

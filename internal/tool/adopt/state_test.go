@@ -47,9 +47,9 @@ func TestReadState(t *testing.T) {
 			stored: bridge.Adoptee{Sensitive: []tf.Path{{"rule", 1, "tags", "k"}, {"set"}}, Stored: lifecycle.Stored{
 				Type:            "shop_cart",
 				Version:         2,
-				State:           tf.Object{"size": json.Number("9007199254740993")},
+				State:           tf.JSONObject{"size": json.Number("9007199254740993")},
 				Private:         []byte("p"),
-				Identity:        tf.Object{"key": "k"},
+				Identity:        tf.JSONObject{"key": "k"},
 				IdentityVersion: 1,
 				Tainted:         true,
 			}},
