@@ -79,8 +79,9 @@ func followMapping(r *reader) {
 	r.Program(`resources: {cart: {type: "shop:buy:Cart"}}`)
 	r.wantText(fmt.Sprint(r.Preview().Step("cart").New.Inputs), "size:3", "title:cart-")
 
-	r.Write("more.yaml", "upstream: {source: acme/shop}\n"+r.block("extraConfig:"))
-	r.sh("trestle schema more.yaml", "Who owns what is made.", "shop:index/Policy:Policy", "Ships first.")
+	r.Write("more.yaml", r.block("extraConfig:"))
+	r.sh("trestle schema more.yaml", "Who owns what is made.", "gifts:index/Policy:Policy", "Ships first.")
+	r.typeCheck(sdks{"shop": "trestle.yaml", "gifts": "more.yaml"})
 
 	r.Write("bridge-metadata.json", `{"auto-aliasing": {"resources": {"shop_cart": {"current": "shop:old/cart:Cart", "majorVersion": 2}}}}`)
 	r.run("trestle lock --check", "shop:old/cart:Cart")

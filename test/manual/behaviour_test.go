@@ -23,8 +23,5 @@ func followBehaviour(r *reader) {
 	r.Up().Want(stack.Changes{"motd": "replace"})
 	r.wantText(r.Read("motd.txt"), "Goodbye")
 
-	r.link(stack.Tool(r.t, "node/node_modules"), "node_modules")
-	r.Write("index.ts", "import * as local from './sdk/nodejs';\n"+r.block("const motd")+r.block("const notice"))
-	r.sh(`trestle sdk hashicorp/local --language nodejs
-		node node_modules/typescript/bin/tsc --noEmit --strict --skipLibCheck --target es2022 --module commonjs --types node index.ts`)
+	r.typeCheck(sdks{"local": "hashicorp/local"})
 }

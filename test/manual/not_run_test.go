@@ -18,8 +18,7 @@ var notRun = map[string]string{
 	"go test -tags live ./": "it is a part of `make test-live`, and -update would write to the checkout",
 	"go mod tidy":           "it downloads; a Go workspace points the project at this checkout instead",
 	"trestle sdk hashicorp/random 3.9.0 --docs release": "it downloads from GitHub; internal/tool/docs tests that against a loopback server",
-	"const token = new time.Static":                     "it needs two generated SDKs; the same program in YAML is run",
-	"flowchart":                                         "a diagram; the linter holds the imports to it",
+	"flowchart": "a diagram; the linter holds the imports to it",
 }
 
 func isListed(text string) bool {

@@ -20,4 +20,6 @@ func followSecrets(r *reader) {
 	if !outputs.Secret("keepers.rotation") || outputs.Secret("hex") {
 		r.t.Errorf("want keepers.rotation secret and hex plain: %v", outputs)
 	}
+
+	r.typeCheck(sdks{"random": "hashicorp/random", "time": "hashicorp/time"})
 }

@@ -57,10 +57,7 @@ func followFeatures(r *reader) {
 	r.Program(r.block("CommandAction") + `  database: {type: "random:Pet"}`)
 	r.Preview().Want(stack.Changes{"token": "delete", "database": "create", "migrate": "create"})
 
-	r.link(stack.Tool(r.t, "node/node_modules"), "node_modules")
-	r.Write("index.ts", "import * as shop from './sdk/nodejs';\n"+r.block("new shop.Basket"))
-	r.sh(`trestle sdk acme/shop --language nodejs
-		node node_modules/typescript/bin/tsc --noEmit --strict --skipLibCheck --target es2022 --module commonjs --types node index.ts`)
+	r.typeCheck(sdks{"shop": "acme/shop"})
 }
 
 func followImporting(r *reader) {
