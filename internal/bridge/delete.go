@@ -49,6 +49,11 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 		}
 	}
 	c.updateRecord(func(r *record) { r.deleted, r.prior = true, nil })
+	if old.isGone() && len(survivors) == 0 && c.mayBeRenamed() {
+		if err := p.verifyNoneIsGone(ctx, c.member.TFName); err != nil {
+			return err
+		}
+	}
 
 	return errors.Join(p.verifyAll(ctx, deletion, survivors), p.options.Peers.Verify(ctx, deletion))
 }

@@ -160,6 +160,25 @@ func (s *survivor) verify(ctx context.Context, deletedID string) (now lifecycle.
 	return s.repair(ctx, found, deletedID)
 }
 
+// verifyNoneIsGone looks for the object that an earlier run's delete took along, when the resource has been renamed
+// since and nothing leads to it. It repairs nothing, since the objects that it reads may be unrelated.
+func (p *Provider) verifyNoneIsGone(ctx context.Context, resourceType string) error {
+	for _, object := range p.records.live.sharing([]key{typeKey(resourceType)}) {
+		s, err := p.loadSurvivor(ctx, object)
+		if err != nil {
+			return unverified(object, err)
+		}
+		found, err := s.read(ctx)
+		switch {
+		case err != nil:
+			return unverified(object, err)
+		case found.Value == nil:
+			return fmt.Errorf("this object was gone already, and so is that of %s: run `pulumi up --refresh`", s.URN)
+		}
+	}
+	return nil
+}
+
 func unverified(object *liveObject, err error) error {
 	return errors.Join(fmt.Errorf("the old object was deleted, but it is not known whether that spared %s: "+
 		"run `pulumi up --refresh`", object.URN), err)

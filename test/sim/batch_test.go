@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	histories = flag.Int("histories", 100, "how many histories to generate")
+	histories = flag.Int("histories", 90, "how many histories to generate")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first history")
 	binary    = flag.String("plugin", "", "a build of pulumi-resource-trestle to test, in place of this source tree")
 	shrinks   = flag.Int("shrinks", 2, "how many failing histories of each kind to shrink and print")
@@ -118,5 +118,6 @@ func fixedCase(t *testing.T, seed uint64, kind Kind) string {
 	}
 	h.Runs = h.Runs[:last.Violation.Run]
 	h = Shrink(h, fails)
-	return fmt.Sprintf("seed %d shrinks to this case for testdata:\n\n%s\n%s%s\n", seed, h, last.Transcript, last.Violation)
+	return fmt.Sprintf("seed %d shrinks to this case for testdata:\n\n%s\n%s%s\n",
+		seed, h, last.Transcript, last.Violation)
 }

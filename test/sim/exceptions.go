@@ -42,7 +42,7 @@ var exceptions = []exception{
 	},
 	{
 		name:    "unknown-order",
-		limit:   "A replacement that a preview shows because of an unknown value may delete first once the value is known.",
+		limit:   "A replacement that a preview shows because of an unknown value may delete first",
 		excuses: orderHungOnUnknown,
 	},
 	{
@@ -83,7 +83,8 @@ func goneByFailedDelete(r *round, v Violation) bool {
 // old values, so a program that goes back to them sees no change.
 func overwrittenByLostCreate(r *round, v Violation) bool {
 	last := r.lastEffect(v.Label)
-	return (v.Kind == wrongValue || v.Kind == objectMissing) && last.op == "create" && last.unanswered && last.overwrote != 0
+	overwritten := last.op == "create" && last.unanswered && last.overwrote != 0
+	return overwritten && (v.Kind == wrongValue || v.Kind == objectMissing)
 }
 
 // blockedByPendingDelete: a program goes back to the key of an old object, whose delete comes after every create.
@@ -127,13 +128,17 @@ func orderHungOnUnknown(r *round, v Violation) bool {
 		label := resource.Label
 		deletedFirst := v.Label == label && slices.Contains(r.update.steps(label), deleteFirst) ||
 			r.update.said(label, "delete-replaced is not allowed by the plan")
-		return deletedFirst && r.uncertain(label) && slices.Contains(r.preview.steps(label), enginetest.CreateReplacement)
+		return deletedFirst && r.uncertain(label) &&
+			slices.Contains(r.preview.steps(label), enginetest.CreateReplacement)
 	})
 }
 
 // storedTwice: the engine copies the resource's old state for a dependent that is not targeted, beside its new one.
 func storedTwice(r *round, v Violation) bool {
-	return v.Kind == engineBroke && len(r.run.Target) > 0 && slices.ContainsFunc(r.run.Resources, func(res Resource) bool {
+	if v.Kind != engineBroke || len(r.run.Target) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(r.run.Resources, func(res Resource) bool {
 		name := programName(res.Label, res.Renames)
 		stored := current(r.before.state, res.Label)
 		return stored != nil && stored.Name != name &&

@@ -43,7 +43,8 @@ func (r *round) checkMatch() (violations []Violation) {
 func (r *round) mismatches(resource Resource, found *object, sound map[string]*object) (violations []Violation) {
 	if found == nil {
 		// A program that sets nothing is matched by an object that was reset.
-		if tempers[resource.Type].resets && len(r.mismatches(resource, blank(resource.Type, resource.Label), sound)) == 0 {
+		reset := blank(resource.Type, resource.Label)
+		if tempers[resource.Type].resets && len(r.mismatches(resource, reset, sound)) == 0 {
 			return nil
 		}
 		return []Violation{breach(r.whyMissing(resource), resource, "the cloud has no object for it")}
@@ -114,7 +115,9 @@ func at(v values, path string) any {
 
 func (r *round) whyMissing(resource Resource) Kind {
 	made := func(serial int) bool {
-		return r.update.wrote(resource.Label, func(e event) bool { return e.op == "create" && e.object.serial == serial })
+		return r.update.wrote(resource.Label, func(e event) bool {
+			return e.op == "create" && e.object.serial == serial
+		})
 	}
 	deletedWhatItMade := r.update.wrote(resource.Label, func(e event) bool {
 		return e.op == "delete" && !e.failed && made(e.object.serial)

@@ -64,12 +64,15 @@ func (r *round) differs(resource Resource, name string) bool {
 }
 
 func (r *round) fixedInputChanged(resource Resource) bool {
-	return slices.ContainsFunc(tempers[resource.Type].fixed(), func(name string) bool { return r.differs(resource, name) })
+	return slices.ContainsFunc(tempers[resource.Type].fixed(), func(name string) bool {
+		return r.differs(resource, name)
+	})
 }
 
 func (r *round) replacementRequested(resource Resource) bool {
 	stored := current(r.before.state, resource.Label)
-	triggered := stored != nil && stored.ReplacementTrigger != nil && stored.ReplacementTrigger != float64(resource.Trigger)
+	triggered := stored != nil && stored.ReplacementTrigger != nil &&
+		stored.ReplacementTrigger != float64(resource.Trigger)
 	leaderReplaced := slices.ContainsFunc(r.update.steps(resource.ReplaceWith), func(op enginetest.Op) bool {
 		return op == enginetest.CreateReplacement || op == deleteFirst
 	})

@@ -70,12 +70,15 @@ func connect(provider *script.Provider) (*upstream.Conn, error) {
 	listener := bufconn.Listen(pipeSize)
 	conn, err := grpc.NewClient("passthrough:///provider",
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }),
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
+			return listener.DialContext(ctx)
+		}),
 		grpc.WithReadBufferSize(0), grpc.WithStaticStreamWindowSize(flowWindow),
 	)
 	served := grpc.NewServer(grpc.ReadBufferSize(0), grpc.StaticStreamWindowSize(flowWindow), grpc.NumStreamWorkers(1))
 	plugin := tf6server.GRPCProviderPlugin{
-		Name: packageName, GRPCProvider: provider.Server, Opts: []tf6server.ServeOpt{tf6server.WithoutLogStderrOverride()},
+		Name: packageName, GRPCProvider: provider.Server,
+		Opts: []tf6server.ServeOpt{tf6server.WithoutLogStderrOverride()},
 	}
 	if err := errors.Join(err, plugin.GRPCServer(nil, served)); err != nil {
 		return nil, err
