@@ -33,6 +33,8 @@ type event struct {
 	unanswered bool
 	// replacedBefore says that a delete was for an old object whose replacement had been created.
 	replacedBefore bool
+	// unreadable says that the run spoilt a read or was interrupted, so the plugin may not have seen the effect.
+	unreadable bool
 }
 
 // cloud holds the objects, and a log of the writes to them.

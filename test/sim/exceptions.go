@@ -76,7 +76,9 @@ func (r *round) lastEffect(label string) event {
 // The delete of a replaced object is no excuse: the engine repeats it, and the plugin can then look after the new one.
 func goneByFailedDelete(r *round, v Violation) bool {
 	last := r.lastEffect(v.Label)
-	return v.Kind == objectMissing && last.op == "delete" && last.failed && !last.replacedBefore
+	// A read after the failure shows that an object is gone, unless it fails too or the type only resets.
+	unseen := last.unreadable || tempers[v.Type].resets
+	return v.Kind == objectMissing && last.op == "delete" && last.failed && !last.replacedBefore && unseen
 }
 
 // overwrittenByLostCreate: a replacement's create overwrote the old object, and its reply was lost. The state has the
