@@ -21,7 +21,7 @@ func (p *player) checkConvergence(r *round) *Violation {
 	run.Faults, run.Drift, run.Target, run.Replace = nil, nil, nil, nil
 	run.Refresh, run.SavedPlan, run.Tidy = false, false, false
 	run.Resources = slices.Clone(run.Resources)
-	w := r.world.clone()
+	w := r.clone()
 	w.tidy()
 
 	last := r
