@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
@@ -83,11 +84,14 @@ func (c *diagnosis) examinePlugins() {
 	c.addProblem(err)
 	bridges, err := plugins.Slots(plugins.Bridge, project.Versions[plugins.Bridge])
 	c.addProblem(err)
-	for _, slot := range append(own, bridges...) {
+	aws, err := plugins.Slots(plugins.AWS, project.Versions[plugins.AWS])
+	c.addProblem(err)
+	for _, slot := range slices.Concat(own, bridges, aws) {
 		slot.Path = slot.Picked(project)
 		c.Plugins = append(c.Plugins, pickedPlugin{slot, plugins.IsTrestle(slot.Path)})
 		switch {
 		case slot.Path != "":
+		case slot.Name == plugins.AWS: // Pulumi will download the official plugin.
 		case slot.Name == plugins.Bridge:
 			c.addProblem(fmt.Errorf("%s is not installed; run `trestle install --replace`", slot))
 		default:

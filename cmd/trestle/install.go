@@ -4,48 +4,68 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/trestle-dev/trestle/internal/pulumi/cli"
 	"github.com/trestle-dev/trestle/internal/terraform/install/plugins"
 	"github.com/trestle-dev/trestle/internal/version"
 )
 
+// replaceable lists the plugins whose place Trestle can take.
+var replaceable = []string{plugins.Bridge, plugins.AWS}
+
 func installCommand() *cobra.Command {
 	var replace, undo bool
 	cmd := &cobra.Command{
-		Use:   "install [--replace | --undo] [VERSION...]",
+		Use:   "install [--replace | --undo] [aws] [VERSION...]",
 		Short: "Put the Trestle plugin where Pulumi finds it",
 		Long: "Put the Trestle plugin where Pulumi finds it.\n\n" +
 			"With --replace, it also takes the place of the terraform-provider plugin, at each version that the\n" +
-			"project pins and each VERSION. That holds for every project that shares this Pulumi home.\n" +
-			"--undo puts back each VERSION, or all of them.",
-		Example: "  trestle install\n  trestle install --replace\n  trestle install --undo",
-		RunE: func(cmd *cobra.Command, versions []string) error {
+			"project pins and each VERSION. With --replace aws, it takes the place of the official AWS plugin,\n" +
+			"from 7.0.0 to " + plugins.NewestAWS + ", and at a later 7.x if you name it.\n" +
+			"Both hold for every project that shares this Pulumi home.\n" +
+			"--undo puts back each VERSION, or all versions of the named plugin, or everything.",
+		Example: "  trestle install\n  trestle install --replace\n  trestle install --replace aws\n  trestle install --undo",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name, versions := plugins.Bridge, args
+			if len(args) > 0 && slices.Contains(replaceable, args[0]) {
+				name, versions = args[0], args[1:]
+			}
 			switch {
+			case undo && len(args) == 0:
+				return undoReplace(cmd.OutOrStdout(), replaceable, nil)
 			case undo:
-				return undoReplace(cmd.OutOrStdout(), versions)
+				return undoReplace(cmd.OutOrStdout(), []string{name}, versions)
 			case replace:
-				return replaceInPlace(cmd, versions)
-			case len(versions) > 0:
-				return errors.New("a VERSION goes with --replace or --undo")
+				return replaceInPlace(cmd, name, versions)
+			case len(args) > 0:
+				return errors.New("a plugin's name or a VERSION goes with --replace or --undo")
 			}
 			return installPlugins(cmd, nil)
 		},
 	}
 	cmd.Flags().BoolVar(&replace, "replace", false,
-		"also serve the versions of terraform-provider that this project pins")
+		"also serve the versions of terraform-provider, or of aws, that this project pins")
 	cmd.Flags().BoolVar(&undo, "undo", false, "put back what --replace displaced")
 	cmd.MarkFlagsMutuallyExclusive("replace", "undo")
 	return cmd
 }
 
-func replaceInPlace(cmd *cobra.Command, versions []string) error {
+func replaceInPlace(cmd *cobra.Command, name string, named []string) error {
 	project, err := plugins.FindProject()
 	if err != nil {
 		return err
 	}
-	slots, err := plugins.Slots(plugins.Bridge, append(project.Versions[plugins.Bridge], versions...))
+	found := project.Versions[name]
+	if name == plugins.AWS {
+		found = append(found, awsVersionsInState(cmd, project)...)
+		if err := checkAWSVersions(cmd.ErrOrStderr(), found, named); err != nil {
+			return err
+		}
+	}
+	slots, err := plugins.Slots(name, slices.Concat(found, named))
 	switch {
 	case err != nil:
 		return err
@@ -55,7 +75,61 @@ func replaceInPlace(cmd *cobra.Command, versions []string) error {
 		return errors.New("there is no Pulumi.yaml here or above; run this in a project, or name a VERSION")
 	}
 	return fmt.Errorf("the project in %s pins no version of %s; run `pulumi install` first, or name a VERSION",
-		project.Dir, plugins.Bridge)
+		project.Dir, name)
+}
+
+// awsVersionsInState gives the versions that the selected stack was last deployed with. Pulumi runs those, and not the
+// program's, to refresh and to destroy. A stack that is on its way from version 6 keeps the official plugin for that.
+func awsVersionsInState(cmd *cobra.Command, project plugins.Project) []string {
+	if project.Dir == "" {
+		return nil
+	}
+	var stored []string
+	export, err := cli.Run(cmd.Context(), project.Dir, nil, "stack", "export")
+	if err == nil {
+		stored, err = plugins.VersionsInState(plugins.AWS, export)
+	}
+	if err != nil {
+		fmt.Fprintf(cmd.ErrOrStderr(),
+			"warning: no stack was read, so if one was last deployed with another version, name that VERSION too: %v\n", err)
+	}
+	var versions []string
+	for _, version := range stored {
+		if errors.Is(plugins.CheckAWS(version), plugins.ErrOtherMajor) {
+			fmt.Fprintf(cmd.ErrOrStderr(),
+				"warning: the stack was last deployed with aws %s, which the official plugin goes on serving\n", version)
+			continue
+		}
+		versions = append(versions, version)
+	}
+	return versions
+}
+
+// checkAWSVersions refuses all if it refuses one, so that a project is never left with half of a change.
+// To serve a newer release is to take the user back to an older one, so that needs the user to name it.
+func checkAWSVersions(warnings io.Writer, found, named []string) error {
+	used, err := plugins.Slots(plugins.AWS, slices.Concat(found, named))
+	if err != nil {
+		return err
+	}
+	asked, _ := plugins.Slots(plugins.AWS, named) // They have just been parsed.
+	var problems []error
+	for _, slot := range used {
+		err := plugins.CheckAWS(slot.Version)
+		switch {
+		case !errors.Is(err, plugins.ErrNewerAWS):
+			problems = append(problems, err)
+		case slices.Contains(asked, slot):
+			fmt.Fprintf(warnings, "warning: %v, so a program that uses what was added since will fail\n", err)
+		default:
+			problems = append(problems, fmt.Errorf("%w; to run it without what was added since, name it: "+
+				"trestle install --replace aws %s", err, slot.Version))
+		}
+	}
+	if err := errors.Join(problems...); err != nil {
+		return fmt.Errorf("nothing was changed, because Trestle cannot serve a version that is in use:\n%w", err)
+	}
+	return nil
 }
 
 func installPlugins(cmd *cobra.Command, replaced []plugins.Slot) error {
@@ -75,16 +149,21 @@ func installPlugins(cmd *cobra.Command, replaced []plugins.Slot) error {
 	return nil
 }
 
-func undoReplace(out io.Writer, versions []string) error {
-	if len(versions) == 0 {
-		versions = plugins.ReplacedVersions()
+func undoReplace(out io.Writer, names, versions []string) error {
+	var slots []plugins.Slot
+	for _, name := range names {
+		wanted := versions
+		if len(wanted) == 0 {
+			wanted = plugins.ReplacedVersions(name)
+		}
+		found, err := plugins.Slots(name, wanted)
+		if err != nil {
+			return err
+		}
+		slots = append(slots, found...)
 	}
-	if len(versions) == 0 {
+	if len(slots) == 0 {
 		fmt.Fprintln(out, "Nothing to undo")
-	}
-	slots, err := plugins.Slots(plugins.Bridge, versions)
-	if err != nil {
-		return err
 	}
 	for _, slot := range slots {
 		if err := slot.Restore(); err != nil {

@@ -19,10 +19,11 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
-// The names under which the plugin runs: its own, and that of pulumi-terraform-bridge's plugin.
+// The names under which Trestle runs: its own, and those of the two plugins whose place it can take.
 const (
 	Own    = "trestle"
 	Bridge = "terraform-provider"
+	AWS    = "aws"
 )
 
 // displacedSuffix ends the name of the plugin that Install moved aside, or of an empty file if there was none.
@@ -68,7 +69,7 @@ func Slots(name string, versions []string) ([]Slot, error) {
 
 // Install fills the slot with the plugin that lies beside the running program.
 func (s Slot) Install() error {
-	plugin, err := ownPlugin()
+	plugin, err := s.readPlugin()
 	if err != nil {
 		return err
 	}
@@ -88,7 +89,7 @@ func (s Slot) Install() error {
 	if err := os.WriteFile(staged, plugin, 0o755); err != nil {
 		return err
 	}
-	if displaced := s.Path + displacedSuffix; s.Name == Bridge && !exists(displaced) {
+	if displaced := s.Path + displacedSuffix; s.Name != Own && !exists(displaced) {
 		err = os.Rename(s.Path, displaced)
 		if errors.Is(err, fs.ErrNotExist) {
 			err = os.WriteFile(displaced, nil, 0o644)
@@ -100,7 +101,12 @@ func (s Slot) Install() error {
 	return os.Rename(staged, s.Path)
 }
 
-func ownPlugin() ([]byte, error) {
+// readPlugin reads the program that belongs in the slot. One program serves as both Own and Bridge.
+func (s Slot) readPlugin() ([]byte, error) {
+	name := s.Name
+	if name == Bridge {
+		name = Own
+	}
 	self, err := os.Executable()
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)
@@ -108,14 +114,14 @@ func ownPlugin() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	plugin, err := os.ReadFile(filepath.Join(filepath.Dir(self), binaryName(Own)))
+	plugin, err := os.ReadFile(filepath.Join(filepath.Dir(self), binaryName(name)))
 	if err != nil {
 		return nil, fmt.Errorf("the plugin must lie beside %s: %w", filepath.Base(self), err)
 	}
 	return plugin, nil
 }
 
-// Restore leaves a slot of Bridge as it was before Install.
+// Restore leaves a slot of Bridge or AWS as it was before Install.
 func (s Slot) Restore() error {
 	displaced, err := os.Lstat(s.Path + displacedSuffix)
 	if err != nil {
@@ -127,9 +133,9 @@ func (s Slot) Restore() error {
 	return os.Rename(s.Path+displacedSuffix, s.Path)
 }
 
-// ReplacedVersions lists the versions of Bridge whose slots Install has filled.
-func ReplacedVersions() []string {
-	const prefix = "plugins/resource-" + Bridge + "-v"
+// ReplacedVersions lists the versions of a plugin whose slots Install has filled.
+func ReplacedVersions(name string) []string {
+	prefix := "plugins/resource-" + name + "-v"
 	home, err := install.PulumiHome()
 	if err != nil {
 		return nil

@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -36,6 +37,7 @@ type manifest struct {
 	Pulumi        pluginRef // package.json
 	Packages      map[string]any
 	Plugins       struct{ Providers []pluginRef }
+	Resources     any // of a YAML program
 
 	Resource                  bool
 	PackageDeclarationVersion int `yaml:"packageDeclarationVersion"`
@@ -71,13 +73,16 @@ func FindProject() (Project, error) {
 		}
 		return p.read(name)
 	})
-	return p, err
+	if err != nil {
+		return p, err
+	}
+	return p, p.readAWSDependencies()
 }
 
 func isManifest(name string) bool {
 	isYAMLSDK := strings.HasPrefix(name, "sdks/") && path.Ext(name) == ".yaml"
 	isOtherSDK := slices.Contains([]string{"package.json", "pulumi-plugin.json", "plugin.json"}, path.Base(name))
-	return isYAMLSDK || isOtherSDK || slices.Contains(projectFiles, name)
+	return isYAMLSDK || isOtherSDK || name == "Main.yaml" || slices.Contains(projectFiles, name)
 }
 
 func (p *Project) read(name string) error {
@@ -86,8 +91,14 @@ func (p *Project) read(name string) error {
 	if err != nil {
 		return err
 	}
-	// node_modules has thousands of manifests, and only those that name one of the two plugins are worth parsing.
-	if !bytes.Contains(text, []byte(Bridge)) && !bytes.Contains(text, []byte(Own)) {
+	// node_modules has thousands of manifests, and only those that name one of the three plugins are worth parsing.
+	isMentioned := func(plugin string) bool {
+		if plugin == AWS && path.Ext(name) == ".json" {
+			plugin = strconv.Quote(plugin) // Many other packages have these letters in their names.
+		}
+		return bytes.Contains(text, []byte(plugin))
+	}
+	if !slices.ContainsFunc([]string{Own, Bridge, AWS}, isMentioned) {
 		return nil
 	}
 	var m manifest
@@ -101,7 +112,7 @@ func (p *Project) read(name string) error {
 		return fmt.Errorf("%s: %w", file, err)
 	}
 
-	refs := []pluginRef{m.Pulumi}
+	refs := append(resourceRefs(m.Resources), m.Pulumi)
 	if m.Resource || m.PackageDeclarationVersion > 0 {
 		refs = append(refs, pluginRef{Name: textOf(m.Name), Version: textOf(m.Version)})
 	}
@@ -117,6 +128,23 @@ func (p *Project) read(name string) error {
 		}
 	}
 	return nil
+}
+
+// resourceRefs reads the option "version" of each resource in a YAML program.
+func resourceRefs(resources any) []pluginRef {
+	var refs []pluginRef
+	byName, _ := resources.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		resource, _ := byName[name].(map[string]any)
+		options, _ := resource["options"].(map[string]any)
+		token := strings.TrimPrefix(textOf(resource["type"]), providerPrefix)
+		plugin, _, _ := strings.Cut(token, ":")
+		// The version of a package that Own or Bridge serves is not the version of the plugin.
+		if plugin == AWS {
+			refs = append(refs, pluginRef{Name: AWS, Version: textOf(options["version"])})
+		}
+	}
+	return refs
 }
 
 // packageRef reads an entry under "packages": "source@version", or a mapping with those keys.
