@@ -44,6 +44,16 @@ func (s *Stack) Start(operation string, flags ...string) *Running {
 	return s.start(append(args, flags...))
 }
 
+// Inline runs a program that drives the stack through the Automation API, and prints the engine's events as JSON.
+func (s *Stack) Inline(program string, args ...string) Result {
+	s.t.Helper()
+	result := s.startProgram(program, args).Wait()
+	if result.Err != nil {
+		s.t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), result.Err, result.Messages())
+	}
+	return result
+}
+
 // Pulumi runs any command of the CLI and returns its standard output.
 func (s *Stack) Pulumi(args ...string) string {
 	s.t.Helper()
@@ -72,8 +82,12 @@ type Running struct {
 
 func (s *Stack) start(args []string) *Running {
 	s.t.Helper()
-	args = append([]string{"--non-interactive", "--color=never"}, args...)
-	run := &Running{stack: s, cmd: exec.CommandContext(s.t.Context(), Tool(s.t, "bin/pulumi"), args...)}
+	return s.startProgram(Tool(s.t, "bin/pulumi"), append([]string{"--non-interactive", "--color=never"}, args...))
+}
+
+func (s *Stack) startProgram(program string, args []string) *Running {
+	s.t.Helper()
+	run := &Running{stack: s, cmd: exec.CommandContext(s.t.Context(), program, args...)}
 	run.cmd.Dir, run.cmd.Env = s.Dir, s.env
 	run.cmd.Stdout, run.cmd.Stderr = &run.stdout, &run.stderr
 	run.allEnded = StartWatched(s.t, run.cmd)

@@ -15,13 +15,13 @@ type Moto struct {
 	URL string
 }
 
-// StartMoto runs moto until the test ends.
-func StartMoto(t testing.TB) Moto {
+// StartMoto runs moto until the test ends. Each setting is an environment variable, as KEY=value.
+func StartMoto(t testing.TB, settings ...string) Moto {
 	t.Helper()
 	port := freePort(t)
 	address := net.JoinHostPort("127.0.0.1", port)
 	cmd := exec.Command(Tool(t, "env/bin/moto_server"), "--host", "127.0.0.1", "--port", port)
-	cmd.Env = OfflineEnv(t.TempDir())
+	cmd.Env = append(OfflineEnv(t.TempDir()), settings...)
 	serve(t, cmd, func() error {
 		conn, err := net.Dial("tcp", address)
 		if err != nil {
