@@ -27,6 +27,8 @@ type Hook func(ctx context.Context, properties Properties) (Properties, error)
 type Resource struct {
 	// BeforeCheck rewrites the inputs, before defaults and validation.
 	BeforeCheck Hook
+	// Inputs does the same after BeforeCheck, and also sees the old inputs and the provider's config.
+	Inputs InputsHook
 	// FromState rewrites stored outputs, before the provider sees them.
 	FromState Hook
 	// Outputs rewrites the outputs, before the program sees them.
@@ -48,6 +50,7 @@ type Field struct {
 // addHooks puts the code into the mapping, whose check then covers the names that it is filed under.
 func (p Provider) addHooks(file *mapping.File) {
 	file.BeforeConfigure = guarded("BeforeConfigure", p.BeforeConfigure)
+	file.Inputs = p.Inputs.adapt()
 	for name, field := range p.Config {
 		if _, extra := file.ExtraConfig[name]; extra {
 			field.addTo(entry(&file.ExtraConfig, name))
@@ -59,6 +62,7 @@ func (p Provider) addHooks(file *mapping.File) {
 		rule := entry(&file.Resources, name)
 		rule.BeforeCheck, rule.FromState = guarded("BeforeCheck", r.BeforeCheck), guarded("FromState", r.FromState)
 		rule.Outputs, rule.ComputeID = guarded("Outputs", r.Outputs), guarded("ID", r.ID)
+		rule.Inputs = r.Inputs.adapt()
 		for path, field := range r.Fields {
 			field.addTo(entry(&rule.Fields, path))
 		}

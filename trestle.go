@@ -46,6 +46,8 @@ type Provider struct {
 	BeforeConfigure Hook
 	// Config holds code for the provider's config, by Terraform name.
 	Config map[string]Field
+	// Inputs rewrites the inputs of every resource, just before the resource's own hook of that name.
+	Inputs InputsHook
 	// Resources holds code for resources, by Terraform name.
 	Resources map[string]Resource
 }

@@ -69,7 +69,12 @@ func (p *Provider) newCallAs(class upstream.Class, urn string, member *mapping.M
 		Assets: &p.assets,
 		Warn:   func(path prop.Path, text string) { c.warn(located(path, text)) },
 	}
-	terraform.Warn = func(d lifecycle.Diagnostic) { c.warn(c.explain(d).Error()) }
+	terraform.Warn = func(d lifecycle.Diagnostic) {
+		text := c.explain(d).Error()
+		if !containsAny(text, member.Rule.DropWarnings) {
+			c.warn(text)
+		}
+	}
 	terraform.Quotable = c.learnState
 	return c, nil
 }

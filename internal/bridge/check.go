@@ -46,6 +46,9 @@ func (p *Provider) Check(ctx context.Context, req CheckRequest) (Checked, error)
 	defer awaitPrior()
 	inputs, err := c.nameAndValidate(ctx, req.Inputs, req.Naming)
 	err = errors.Join(err, c.refusePlaceholderIDs(req.Inputs))
+	if err == nil && len(oldOutputs) > 0 {
+		inputs = c.keepProviderDefaults(ctx, inputs, req.Naming, awaitPrior)
+	}
 	if err == nil && replacing {
 		err = c.prepareReplacement(ctx, inputs, before)
 	}

@@ -46,27 +46,38 @@ func (p *Provider) CheckConfig(ctx context.Context, urn string, oldInputs, input
 		return Checked{}, err
 	}
 	config, err := c.providerConfig(ctx, inputs)
+	stored := c.storedConfig(inputs, config.inputs)
 	// A large SDKv2 provider takes seconds to validate, and it validated what is in the state before that was stored.
 	upstream := p.source.Core.Upstream
-	wasValidated := len(oldInputs) > 0 && upstream.AcceptedConfig() && len(c.configChanges(oldInputs, inputs)) == 0
+	wasValidated := len(oldInputs) > 0 && upstream.AcceptedConfig() && len(c.configChanges(oldInputs, stored)) == 0
 	if err == nil && !wasValidated {
 		err = c.terraform.Validate(ctx, config.value)
 		upstream.RecordVerdict(err == nil)
 	}
+	failures, err := c.failures(errors.Join(err, c.refusePlaceholderIDs(inputs)))
+	return Checked{Inputs: stored, Failures: failures}, err
+}
 
-	stored := maps.Clone(inputs)
-	for name, v := range config.inputs {
-		_, isGiven := inputs[name]
+// storedConfig returns what the stack stores of a provider's inputs, given those inputs with the mapping applied.
+func (c *call) storedConfig(inputs, prepared prop.Map) prop.Map {
+	likeIncumbent := c.provider.source.Package.IncumbentInputs
+	stored := prop.Map{}
+	maps.Copy(stored, inputs)
+	for name, v := range prepared {
+		given, isGiven := inputs[name]
 		f := c.member.Object.ByName(name)
 		switch {
+		case f != nil && likeIncumbent && given != nil:
+			stored[name] = markLike(asConfigText(given), v)
+		case f != nil && likeIncumbent && f.Rule.Default != nil && !f.Rule.Omit:
+			stored[name] = asConfigText(v)
 		case isGiven:
-			stored[name] = markLike(inputs[name], v)
-		case !isGiven && f != nil && f.Rule.ForceNew && !f.Rule.Omit:
+			stored[name] = markLike(given, v)
+		case f != nil && f.Rule.ForceNew && !f.Rule.Omit:
 			stored[name] = v // Unless it is stored, a change of the environment that it came from would go unseen.
 		}
 	}
-	failures, err := c.failures(errors.Join(err, c.refusePlaceholderIDs(inputs)))
-	return Checked{Inputs: stored, Failures: failures}, err
+	return stored
 }
 
 // markLike makes a given value secret where its prepared form is. The engine drops

@@ -94,7 +94,7 @@ func (c *call) changes(plan *lifecycle.Plan, prior priorState, change Change) (c
 	case prior.Tainted:
 		return wholeObject, []string{"this resource will be replaced, because its create failed"}
 	case plan.Action == lifecycle.NoOp:
-		return c.rewrites(prior, change), nil
+		return append(c.rewrites(prior, change), c.extraInputChanges(change)...), nil
 	}
 	changes, undrawn := diff.Changes(diff.Plan{
 		Object: c.member.Object, Prior: plan.Prior.Value, Planned: plan.Planned.Value, Causes: plan.Causes,

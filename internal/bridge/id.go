@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/convert"
@@ -108,6 +109,9 @@ func providerID(rule *mapping.Rule, state tf.Value) string {
 	}
 	if strings.Join(parts, "") == "" {
 		return ""
+	}
+	if rule.IDSkipsEmpty {
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	}
 	return strings.Join(parts, cmp.Or(rule.IDSeparator, "/"))
 }

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/trestle-dev/trestle/internal/bridge/naming"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
@@ -16,18 +18,31 @@ import (
 // if there is a namer, and transforms. It also marks sensitive values as secret.
 func (c *call) prepare(ctx context.Context, inputs, oldInputs prop.Map, namer *naming.Namer) (prop.Map, error) {
 	inputs, err := runHook(ctx, c.member.Rule.BeforeCheck, inputs)
+	if err == nil {
+		inputs, err = c.runInputsHooks(ctx, inputs, namer)
+	}
 	if err != nil {
 		return nil, err
 	}
 	var errs []error
+	var filled []prop.Path
 	prepared := convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
 		plain, _ := prop.Unwrap(s.Value)
 		if s.Field.Attr.WriteOnly && plain == convert.WriteOnlyPlaceholder {
 			return c.ignoredWriteOnly(s, oldInputs)
 		}
 		v, err := c.fill(ctx, s, oldInputs, namer)
+		if plain == nil && v != nil && isListed(s) {
+			filled = append(filled, s.Path)
+		}
+		if err == nil {
+			v, err = c.loosen(s.Field, v)
+		}
 		if err == nil {
 			v, err = applyTransform(ctx, s, v)
+		}
+		if err == nil && s.Field.Rule.StoreAsJSON {
+			v, err = asJSONText(v)
 		}
 		if err != nil {
 			errs = append(errs, convert.Failure{Path: s.Path, Reason: err.Error()})
@@ -37,6 +52,9 @@ func (c *call) prepare(ctx context.Context, inputs, oldInputs prop.Map, namer *n
 		}
 		return v
 	})
+	if namer != nil {
+		c.listDefaults(prepared, filled)
+	}
 	c.learn(prepared)
 	return prepared, errors.Join(errs...)
 }
@@ -49,12 +67,38 @@ func (c *call) fill(ctx context.Context, s convert.Slot, oldInputs prop.Map, nam
 		return s.Value, errors.New("is not a known property")
 	case plain != nil:
 		return s.Value, nil
+	case conflicts(s):
+		return nil, nil
+	case s.Field.Rule.Default != nil && c.keepsDefault(s, oldInputs):
+		return s.Path.Get(oldInputs), nil
 	case s.Field.Rule.Default != nil:
 		return c.defaultFor(ctx, s, oldInputs)
 	case namer != nil:
 		return namer.Fill(s), nil
 	}
 	return s.Value, nil
+}
+
+// conflicts reports whether the program sets an input that rules out a default or a generated name for this one.
+func conflicts(s convert.Slot) bool {
+	return slices.ContainsFunc(s.Field.Rule.ConflictsWith, func(attribute string) bool {
+		return s.Sibling(attribute) != nil
+	})
+}
+
+// asJSONText encodes an object or a list. The text is secret, or unknown, if any part of the value is.
+func asJSONText(v any) (any, error) {
+	switch {
+	case prop.As[prop.Map](v) == nil && prop.As[[]any](v) == nil:
+		return v, nil
+	case prop.HasUnknown(v):
+		return prop.Unknown{}, nil
+	}
+	text, err := convert.JSONText(v)
+	if prop.HasSecret(v) {
+		return prop.Hide(text), err
+	}
+	return text, err
 }
 
 func applyTransform(ctx context.Context, s convert.Slot, v any) (any, error) {
@@ -99,5 +143,14 @@ func (c *call) validate(ctx context.Context, prepared prop.Map) (tf.Object, erro
 	if err != nil {
 		return nil, err
 	}
-	return config, c.terraform.Validate(ctx, config)
+	errs := lifecycle.Split(c.terraform.Validate(ctx, config))
+	errs = slices.DeleteFunc(errs, func(err error) bool {
+		d, isDiagnostic := errors.AsType[lifecycle.Diagnostic](err)
+		return isDiagnostic && containsAny(d.Text, c.member.Rule.DropErrors)
+	})
+	return config, errors.Join(errs...)
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

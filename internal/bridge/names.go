@@ -68,7 +68,15 @@ func (c *call) nameAndValidate(ctx context.Context, inputs prop.Map, resource na
 		}
 	}
 	if !best.isAccepted() && best.gave(isOptional) {
-		consider(naming.Namer{RequiredOnly: true})
+		unnamed := try(inputs, naming.Namer{RequiredOnly: true})
+		// A name that is too long stays an error, unless other inputs rule out a short one as well.
+		isTooLong := best.namer.Err != nil && resource.Mode != naming.Disabled
+		if isTooLong && !unnamed.isBetterThan(try(inputs, naming.Namer{Stem: "a"})) {
+			return best.inputs, best.namer.Err
+		}
+		if unnamed.isBetterThan(best) {
+			best = unnamed
+		}
 	}
 	for _, style := range naming.Styles[1:] {
 		if !best.isAccepted() && best.gave(func(name naming.Name) bool { return name.Restylable && !name.Optional }) {

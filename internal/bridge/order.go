@@ -26,7 +26,8 @@ func (c *call) order(plan *lifecycle.Plan, inputs prop.Map) replacement.Order {
 		case s.Value == nil || !isName(s, tf.Text(tf.Get(plan.Prior.Value, "id"))):
 		case naming.IsRenewed(inputs, s.Path):
 			change.Regenerated = append(change.Regenerated, c.dottedPath(s.Path))
-		case !isInList(s.Path): // The name of an item in a list is not the object's own.
+		case s.Field.AutoName != nil && s.Field.AutoName.Weak:
+		case !naming.IsInList(s.Path): // The name of an item in a list is not the object's own.
 			change.Names = append(change.Names, c.dottedPath(s.Path))
 		}
 		return s.Value
@@ -44,15 +45,6 @@ func isName(s convert.Slot, id string) bool {
 		return false
 	}
 	return len(s.Path) == 1 || len(s.Path) == 2 && strings.HasSuffix("/"+id, "/"+prop.As[string](s.Value))
-}
-
-func isInList(path prop.Path) bool {
-	for _, step := range path {
-		if _, isIndex := step.(int); isIndex {
-			return true
-		}
-	}
-	return false
 }
 
 // dottedPath returns the Terraform names along a property's path, as a mapping writes them.

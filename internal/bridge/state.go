@@ -79,6 +79,7 @@ func (c *call) outputs(ctx context.Context, state convert.Record, sources ...pro
 	state.Of, state.Provider = c.terraform, c.provider.source.Core.Address
 	state.Mark = func(outputs prop.Map) prop.Map { return c.markState(outputs, sources...) }
 	outputs := c.converter.Outputs(c.member, state)
+	c.repeatExtraInputs(outputs, sources)
 	c.learnResult(outputs)
 	if c.member.Rule.Outputs == nil {
 		return outputs, nil
@@ -93,5 +94,7 @@ func (c *call) outputs(ctx context.Context, state convert.Record, sources ...pro
 // plannedOutputs returns the outputs that a planned value would have, as secret as the sources are.
 func (c *call) plannedOutputs(ctx context.Context, planned tf.Value, old prop.Map, sources ...prop.Map) (prop.Map, error) {
 	o := c.member.Object
-	return runHook(ctx, c.member.Rule.Outputs, c.markState(c.converter.ToPulumi(o, planned, old), sources...))
+	outputs := c.markState(c.converter.ToPulumi(o, planned, old), sources...)
+	c.repeatExtraInputs(outputs, sources)
+	return runHook(ctx, c.member.Rule.Outputs, outputs)
 }

@@ -78,6 +78,9 @@ func (w *configWalk) object(o *mapping.Object, m prop.Map, at place) tf.Object {
 	for _, f := range o.Fields {
 		v, _ := prop.Unwrap(m[f.Name])
 		switch {
+		case v != nil && f.Rule.StoreOnly:
+			w.field(f, m[f.Name], at.with(f.Name)) // It must have the right type all the same.
+			tf.Put(config, f.Attr.Name, f.Attr.Absent())
 		case v != nil && takesValue(f):
 			tf.Put(config, f.Attr.Name, w.field(f, m[f.Name], at.with(f.Name)))
 		case f.Attr.Required:
@@ -91,7 +94,9 @@ func (w *configWalk) object(o *mapping.Object, m prop.Map, at place) tf.Object {
 }
 
 // takesValue reports whether inputs may hold f, as the program or the mapping sets it.
-func takesValue(f *mapping.Field) bool { return f.IsInput() || f.Rule.Omit && f.IsFilled() }
+func takesValue(f *mapping.Field) bool {
+	return f.IsInput() || f.Rule.StoreOnly || f.Rule.Omit && f.IsFilled()
+}
 
 func suggestion(o *mapping.Object, name string) string {
 	if f := cmp.Or(o.ByAttr(name), o.Former(name)); f != nil && f.IsInput() {
@@ -182,12 +187,21 @@ func (w *configWalk) jsonText(v any, at place) tf.Value {
 	if prop.HasUnknown(v) {
 		return tf.Unknown{}
 	}
-	tree, err := literal(v, nil, nil)
+	text, err := JSONText(v)
 	if err != nil {
 		return w.fail(at, "%v", err)
 	}
-	text, _ := json.Marshal(tree) // It spells a value as jsonencode does.
-	return string(text)
+	return text
+}
+
+// JSONText encodes a known value as Terraform's jsonencode does, without its secret marks.
+func JSONText(v any) (string, error) {
+	tree, err := literal(v, nil, nil)
+	if err != nil {
+		return "", err
+	}
+	text, err := json.Marshal(tree)
+	return string(text), err
 }
 
 var wanted = map[tf.Kind]string{
@@ -214,6 +228,13 @@ func (w *configWalk) keyed(t *tf.Type, f *mapping.Field, m prop.Map, at place) t
 
 // isDefaultsList recognises the list that the incumbent leaves in every object of its inputs, maps too.
 func isDefaultsList(key string, v any) bool { return key == DefaultsKey && prop.As[[]any](v) != nil }
+
+// ListDefault adds a name to an object's sorted list of the properties that the program did not set.
+func ListDefault(object prop.Map, name string) {
+	names := append(slices.Clone(prop.As[[]any](object[DefaultsKey])), name)
+	slices.SortFunc(names, func(a, b any) int { return strings.Compare(prop.As[string](a), prop.As[string](b)) })
+	object[DefaultsKey] = slices.Compact(names)
+}
 
 // tupleObject names the items of a tuple t0, t1 and so on, in Pulumi's values or in Terraform's.
 func tupleObject[M ~map[string]V, V any](items []V) M {

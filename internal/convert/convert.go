@@ -54,6 +54,18 @@ type Slot struct {
 	Value  any      // nil if the property is absent
 	Parent prop.Map // the object that holds it, as it was given
 	Path   prop.Path
+
+	object *mapping.Object // of Parent
+}
+
+// Sibling returns the property beside this one that has a Terraform name, without its secret mark. It is nil if absent.
+func (s Slot) Sibling(attribute string) any {
+	f := s.object.ByAttr(attribute)
+	if f == nil {
+		return nil
+	}
+	v, _ := prop.Unwrap(s.Parent[f.Name])
+	return v
 }
 
 // Rewrite returns m with each property, present or not and at any depth, replaced by
@@ -84,7 +96,7 @@ func rewrite(t *tf.Type, o *mapping.Object, v any, path prop.Path, f func(Slot) 
 		}
 		for _, field := range o.Fields {
 			at := path.With(field.Name)
-			item := f(Slot{Field: field, Value: v[field.Name], Parent: v, Path: at})
+			item := f(Slot{Field: field, Value: v[field.Name], Parent: v, Path: at, object: o})
 			if item != nil && field.Object() != nil {
 				item = rewrite(field.Type(), field.Object(), item, at, f)
 			}

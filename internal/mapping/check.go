@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -36,6 +37,7 @@ func (p *Package) Check() error {
 			c.member(class, name)
 		}
 	}
+	c.groups()
 	return c.err()
 }
 
@@ -164,7 +166,15 @@ func (c *checker) member(class upstream.Class, name string) {
 	c.refuse(notResource && rule.Replace != "", at, "replace", onlyResources)
 	c.refuse(notResource && rule.UniqueNames != nil, at, "uniqueNames", onlyResources)
 	c.refuse(notResource && rule.Refresh != nil, at, "refresh", onlyResources)
-	c.refuse(rule.IDSeparator != "" && rule.ID == nil, at, "idSeparator", "has nothing to separate without id")
+	own := cmp.Or(c.Rules(class)[name], &Rule{}) // A group may give a separator to resources that have no use for it.
+	c.refuse(own.IDSeparator != "" && rule.ID == nil, at, "idSeparator", "has nothing to separate without id")
+	c.refuse(notResource && rule.IDSkipsEmpty, at, "idSkipsEmpty", onlyResources)
+	c.refuse(notResource && rule.ExtraInputs != nil, at, "extraInputs", onlyResources)
+	c.refuse(slices.Contains(rule.DropWarnings, ""), at, "dropWarnings", matchesAll)
+	c.refuse(slices.Contains(rule.DropErrors, ""), at, "dropErrors", matchesAll)
+	for name := range rule.ExtraInputs {
+		c.refuse(m.Schema.Type.Attr(name) != nil, with(at, "extraInputs"), name, "is the provider's own: use storeOnly")
+	}
 	for _, attribute := range rule.ID {
 		if f := c.find(m.Object, attribute, with(at, "id", attribute)); f != nil {
 			c.refuse(f.Secret, with(at, "id"), attribute, "is secret, and Pulumi cannot encrypt ids")
@@ -195,6 +205,7 @@ func (c *checker) uniqueName(o *Object, dotted string, at []string) {
 }
 
 const (
+	matchesAll    = "has an empty text, which every message contains"
 	onlyResources = "applies only to resources"
 	notInput      = "applies only to inputs, and the provider sets this attribute"
 )

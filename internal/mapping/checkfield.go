@@ -40,6 +40,7 @@ func (c *checker) fields(m *Member, rules map[string]*FieldRule, table []string)
 			c.behaviour(m, f, at)
 			c.typing(f, at)
 			c.defaults(m, f, at)
+			c.filling(o, f, at)
 		}
 	}
 }

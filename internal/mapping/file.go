@@ -37,6 +37,11 @@ type File struct {
 	Refresh      bool           `json:"refresh,omitempty"`              // Read each resource before planning it.
 	FullObjects  bool           `json:"fullObjects,omitempty"`          // Attributes of plain object types are always set, as in compiled packages.
 	ProviderMeta map[string]any `json:"providerMeta,omitempty"`         // The provider_meta block, in Terraform's names.
+	// Complete and store inputs as packages compiled with the incumbent do.
+	IncumbentInputs bool `json:"incumbentInputs,omitempty"`
+
+	// Rules that are stated once for many resources.
+	Groups []Group `json:"groups,omitempty"`
 
 	Config      map[string]*FieldRule     `json:"config,omitempty"`                  // Rules for the provider's config, by dotted path.
 	ExtraConfig map[string]*FieldRule     `json:"extraConfig,omitempty" keys:"name"` // Config keys that only defaults and hooks read.
@@ -55,6 +60,8 @@ type File struct {
 	// What only Go can say.
 
 	BeforeConfigure Hook `json:"-"`
+	// Inputs runs for every resource, before the resource's own hook of that name.
+	Inputs InputsHook `json:"-"`
 	// Hints returns what a linked-in provider knows of a member beyond its wire schema.
 	Hints func(class upstream.Class, name string) Hint `json:"-"`
 }
@@ -64,6 +71,12 @@ type Upstream struct {
 	Source  string `json:"source,omitempty"`  // An address, such as acme/shop.
 	Version string `json:"version,omitempty"` // A version or a constraint.
 	Path    string `json:"path,omitempty"`    // A provider's binary, relative to this file.
+}
+
+// Group gives one rule to many resources.
+type Group struct {
+	Resources []string `json:"resources"` // Terraform names, in which * stands for any text.
+	Rule      *Rule    `json:"rule"`      // A resource's own rule wins over it, key by key.
 }
 
 // Rule shapes one resource, data source, ephemeral resource, function or action.
@@ -82,10 +95,20 @@ type Rule struct {
 	// SDKv2 follows the conventions of packages compiled over an SDKv2 resource: its
 	// implicit id is no property, and its private state is stored as plain JSON.
 	SDKv2 bool `json:"sdkv2,omitempty"`
+	// Leave a part that is absent or empty out of the id, with its separator.
+	IDSkipsEmpty bool `json:"idSkipsEmpty,omitempty"`
+
+	// Do not show a warning of the provider's that contains one of these texts.
+	DropWarnings []string `json:"dropWarnings,omitempty"`
+	// Pass over an error of the provider's validation that contains one of these texts.
+	DropErrors []string `json:"dropErrors,omitempty"`
+	// Inputs that the provider does not have. They are stored, and repeated among the outputs.
+	ExtraInputs map[string]*ExtraInput `json:"extraInputs,omitempty" keys:"name"`
 
 	Fields map[string]*FieldRule `json:"fields,omitempty"` // Rules by dotted path, without indexes.
 
 	BeforeCheck Hook                                                        `json:"-"`
+	Inputs      InputsHook                                                  `json:"-"`
 	FromState   Hook                                                        `json:"-"`
 	Outputs     Hook                                                        `json:"-"`
 	ComputeID   func(ctx context.Context, outputs prop.Map) (string, error) `json:"-"`
@@ -93,6 +116,24 @@ type Rule struct {
 
 // Hook rewrites Pulumi properties.
 type Hook func(ctx context.Context, properties prop.Map) (prop.Map, error)
+
+// InputsHook rewrites a resource's inputs, with more to go by than a [Hook] has.
+type InputsHook func(ctx context.Context, request InputsRequest) (prop.Map, error)
+
+// InputsRequest is what an [InputsHook] is given.
+type InputsRequest struct {
+	Member                        *Member
+	Inputs, OldInputs, OldOutputs prop.Map
+	Config                        prop.Map
+	Warn                          func(text string)
+}
+
+// ExtraInput is an input that only the package knows.
+type ExtraInput struct {
+	Type        string `json:"type,omitempty" form:"scalar"` // By default, string.
+	List        bool   `json:"list,omitempty"`               // It is a list of that type.
+	Description string `json:"description,omitempty"`
+}
 
 // Order says which half of a replacement comes first.
 type Order string
@@ -144,6 +185,13 @@ type FieldRule struct {
 	ForceNew    bool     `json:"forceNew,omitempty"`             // A change replaces the resource; in config, every resource.
 	Stable      bool     `json:"stable,omitempty"`               // An update never changes it.
 
+	// Accept and store the input, but do not send it to the provider.
+	StoreOnly bool `json:"storeOnly,omitempty"`
+	// Store an object that is given for this string as its JSON text.
+	StoreAsJSON bool `json:"storeAsJSON,omitempty"`
+	// Fill in no default and no generated name while one of these attributes beside it is set.
+	ConflictsWith []string `json:"conflictsWith,omitempty"`
+
 	Asset    *Asset    `json:"asset,omitempty"`    // Take an asset or an archive for this string.
 	Default  *Default  `json:"default,omitempty"`  // What fills the input when it is absent.
 	AutoName *AutoName `json:"autoName,omitempty"` // Generate a name when it is absent.
@@ -174,6 +222,30 @@ type AutoName struct {
 	Separator    *string `json:"separator,omitempty"`             // Before the random part. By default, a dash.
 	Charset      string  `json:"charset,omitempty"`               // Of the random part. By default, hex digits.
 	Transform    string  `json:"transform,omitempty" form:"case"` // Applied to the whole name.
+
+	// Applied to the resource's name alone, before the separator and the random part.
+	StemTransform string `json:"stemTransform,omitempty" form:"case"`
+	// Put before a name that does not start so. It does not count towards maxLength.
+	Prefix string `json:"prefix,omitempty"`
+	// Put after a name that does not end so. It does not count towards maxLength.
+	Suffix string `json:"suffix,omitempty"`
+	// Other settings, for the objects that have a certain input.
+	When *NameCase `json:"when,omitempty"`
+	// That the program fixes this name is no reason for a replacement to delete first.
+	Weak bool `json:"weak,omitempty"`
+	// For the package: also generate a name that is optional and that the provider would not choose.
+	OptionalOnly bool `json:"optionalOnly,omitempty"`
+}
+
+// NameCase changes the form of a generated name for the objects that have a certain input.
+type NameCase struct {
+	Input    string `json:"input"`              // An attribute beside the name. The case applies if it is true.
+	Contains string `json:"contains,omitempty"` // Or else if it contains this text, in any case of letters.
+
+	Prefix       string `json:"prefix,omitempty"`
+	Suffix       string `json:"suffix,omitempty"`
+	MaxLength    int    `json:"maxLength,omitempty"`
+	RandomLength *int   `json:"randomLength,omitempty"`
 }
 
 // UnmarshalJSON accepts a boolean as well as a table.
@@ -208,6 +280,12 @@ func (a *AutoName) over(pkg *AutoName) *AutoName {
 		Separator:    cmp.Or(a.Separator, pkg.Separator, new("-")),
 		Charset:      cmp.Or(a.Charset, pkg.Charset, "0123456789abcdef"),
 		Transform:    cmp.Or(a.Transform, pkg.Transform),
+
+		StemTransform: cmp.Or(a.StemTransform, pkg.StemTransform),
+		Prefix:        cmp.Or(a.Prefix, pkg.Prefix),
+		Suffix:        cmp.Or(a.Suffix, pkg.Suffix),
+		When:          a.When,
+		Weak:          a.Weak || pkg.Weak,
 	}
 }
 

@@ -45,6 +45,7 @@ var forms = map[string]form{
 		pattern: tokenPattern,
 		example: "the token of one of the mapping's types",
 	},
+	"scalar":   {words: []string{"string", "number", "integer", "boolean"}},
 	"order":    {words: []string{string(DeleteFirst), string(CreateFirst)}},
 	"asset":    {words: []string{"file", "text", "base64"}},
 	"archive":  {words: []string{"zip", "tar", "tgz"}},

@@ -153,7 +153,8 @@ func TestJSONSchemaAgreesWithParse(t *testing.T) {
 			t.Errorf("%s\nvalid: %v; Parse: %v; the JSON Schema: %v", text, want, parseErr, schemaErr)
 		}
 	}
-	for _, table := range []any{File{}, Upstream{}, Rule{}, FieldRule{}, Asset{}, Default{}, AutoName{}} {
+	for _, table := range []any{File{}, Upstream{}, Rule{}, FieldRule{}, Asset{}, Default{}, AutoName{},
+		NameCase{}, Group{}, ExtraInput{}} {
 		for key := range keysOf(reflect.TypeOf(table)) {
 			if !strings.Contains(reference, "`"+key+"`") {
 				t.Errorf("docs/mapping.md does not tell of %s", key)

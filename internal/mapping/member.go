@@ -42,6 +42,9 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 		return nil, err
 	}
 	m := &Member{Names: e.Names, Schema: schema, Rule: cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{})}
+	if e.Class == upstream.Resource {
+		m.Rule = p.withGroups(e.TFName, schema.Type, m.Rule)
+	}
 	var hint Hint
 	if p.Hints != nil {
 		hint = p.Hints(e.Class, e.TFName)
@@ -57,7 +60,8 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 		m.Rule = &Rule{Fields: root.rules}
 		m.Object = root.build(p.withExtraConfig(schema.Type), p.adjustConfig)
 	case upstream.Resource:
-		m.Object = root.build(schema.Type, func(f *Field) { p.adjustResource(m, f) })
+		t := root.addExtraInputs(schema.Type, m.Rule.ExtraInputs)
+		m.Object = root.build(t, func(f *Field) { p.adjustResource(m, f) })
 		query, err := p.catalog.Schema(upstream.List, e.TFName)
 		if query != nil {
 			m.Query = scope{pkg: p}.object(query.Type)
@@ -110,7 +114,8 @@ func (p *Package) adjustResource(m *Member, f *Field) {
 	}
 	p.renameReserved(m, f)
 	// A name that is optional only may mean something when it is null.
-	if a.Name == "name" && a.Type == tf.String && (a.Required || a.Optional && a.Computed) && f.Rule.Default == nil && f.Rule.AutoName == nil && !a.WriteOnly && f.IsInput() {
+	isNeeded := a.Required || a.Computed || p.AutoName != nil && p.AutoName.OptionalOnly
+	if a.Name == "name" && a.Type == tf.String && isNeeded && f.Rule.Default == nil && f.Rule.AutoName == nil && !a.WriteOnly && f.IsInput() {
 		f.AutoName = cmp.Or(p.AutoName, &AutoName{}).over(nil)
 	}
 }

@@ -31,6 +31,12 @@ func TestChanges(t *testing.T) {
 		"one of two names fixed": {
 			mapping: cartFields(`title: {autoName: true}, note: {autoName: true}`), before: `note: x, zone: a`, after: `note: x, zone: b`, op: deleteFirst,
 		},
+		"weak name fixed": {
+			mapping: cartFields(`title: {autoName: {weak: true}}`), before: `title: x, zone: a`, after: `title: x, zone: b`, op: enginetest.Replace,
+		},
+		"extra input": {
+			mapping: `resources: {shop_cart: {extraInputs: {coupon: {}}}}`, before: `coupon: a`, after: `coupon: b`, op: enginetest.Update,
+		},
 		"nested name generated": {mapping: cartFields(`billing.label: {autoName: true}`), before: `billing: {}, zone: a`, after: `billing: {}, zone: b`, op: enginetest.Replace},
 		"nested name fixed": {
 			mapping: cartFields(`billing.label: {autoName: true}`), before: `billing: {label: x}, zone: a`, after: `billing: {label: x}, zone: b`, op: deleteFirst,

@@ -183,6 +183,45 @@ var features = map[string]struct {
 	"auto-name too long": {mapping: cartFields(`title: {autoName: {maxLength: 10}}`), failure: "is longer than 10 characters"},
 	"auto-name off":      {mapping: "autoName: false", token: line, schema: `resources: {"` + line + `": {requiredInputs: [name]}}`, failure: "name: is required"},
 
+	"auto-name with a prefix and a suffix": {
+		mapping: cartFields(`title: {autoName: {prefix: a/, suffix: .z, maxLength: 15}}, note: {autoName: {prefix: My_}}`),
+		sent:    `title: "/a/My_Cart-[0-9a-f]{7}[.]z/", note: "/My_Cart-[0-9a-f]{7}/"`,
+	},
+	"auto-name with a transformed stem": {
+		mapping: cartFields(`title: {autoName: {stemTransform: alphanumeric, charset: XY}}`), sent: `title: "/mycart-[XY]{7}/"`,
+	},
+	"auto-name by another input": {
+		mapping: cartFields(`title: {autoName: {when: {input: gift, suffix: .gift}}},
+			note: {autoName: {when: {input: zone, contains: NORTH, randomLength: 2}}},
+			password: {secret: false, autoName: {when: {input: zone, contains: south, suffix: x}}}`),
+		inputs: `gift: true, zone: far-North`,
+		sent:   `title: "/My_Cart-[0-9a-f]{7}[.]gift/", note: "/My_Cart-[0-9a-f]{2}/", password: "/My_Cart-[0-9a-f]{7}/"`,
+	},
+	"nothing is filled beside a conflicting input": {
+		mapping: cartFields(`title: {autoName: true, conflictsWith: [zone]}, note: {default: {value: a}, conflictsWith: [zone]},
+			size: {default: {value: 1}, conflictsWith: [gift]}`),
+		inputs: `zone: a`, sent: `title: null, note: null, size: 1`,
+	},
+	"store only": {mapping: cartFields(`title: {storeOnly: true}`), inputs: `title: a, note: b`, sent: `title: null, note: b`},
+	"store only, of the wrong type": {
+		mapping: cartFields(`title: {storeOnly: true}`), inputs: `title: {a: b}`, failure: "title: must be a string",
+	},
+	"extra input": {
+		mapping: `resources: {shop_cart: {extraInputs: {coupon: {list: true}}}}`,
+		schema:  cartInputs(`coupons: {type: array, items: {type: string}}`),
+		inputs:  `coupons: [a]`, sent: `coupon: null`, outputs: `coupons: [a]`,
+	},
+	"groups": {
+		mapping: `groups:
+- {resources: ["shop_*"], rule: {fields: {note: {default: {value: all}}, zone: {default: {value: all}}, name: {description: N.}}}}
+- {resources: [shop_cart], rule: {fields: {note: {default: {value: later}}, title: {autoName: {separator: _, randomLength: 3}}}}}
+` + cartFields(`title: {autoName: {randomLength: 2}}`),
+		sent: `note: later, zone: all, title: "/My_Cart_[0-9a-f]{2}/"`,
+	},
+
+	"id without its empty parts": {
+		mapping: `resources: {shop_cart: {id: [title, note, zone], idSkipsEmpty: true}}`, inputs: `title: a, zone: c`, id: "a/c",
+	},
 	"id from fields":           {mapping: `resources: {shop_cart: {id: [title, serial], idSeparator: "|"}}`, inputs: `title: a, serial: 1`, id: "a|1"},
 	"id from fields not there": {mapping: `resources: {shop_cart: {id: [title, note]}}`, id: "missing ID"},
 	"id from a user's secret":  {mapping: `resources: {shop_cart: {id: [title]}}`, inputs: `title: {secret: abc}`, id: "abc"},

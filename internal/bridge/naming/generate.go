@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
 	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
 // Style is a form of generated name. No schema says which characters a name may have,
@@ -71,7 +74,8 @@ func (n *Namer) isRestylable(s convert.Slot) bool {
 
 // generate returns a name, and whether it has a random part of Trestle's own.
 func (n *Namer) generate(s convert.Slot, style Style) (name string, random bool, err error) {
-	options := s.Field.AutoName
+	options := optionsFor(s)
+	logicalName := transform(options.StemTransform, cmp.Or(n.Stem, n.LogicalName))
 	if !n.isRestylable(s) {
 		style = Standard
 	}
@@ -80,15 +84,16 @@ func (n *Namer) generate(s convert.Slot, style Style) (name string, random bool,
 		name = n.Proposed
 	case n.Mode == Propose && n.Proposed != "":
 		// The engine's name may end in a random part, which must not be cut off.
-		name = transform(options.Transform, min(style, Alphanumeric).apply(n.Proposed))
+		proposed := transform(options.StemTransform, cmp.Or(n.Stem, n.Proposed))
+		name = transform(options.Transform, min(style, Alphanumeric).apply(proposed))
 	case *options.RandomLength <= 0:
-		name = transform(options.Transform, min(style, Alphanumeric).apply(n.LogicalName))
+		name = transform(options.Transform, min(style, Alphanumeric).apply(logicalName))
 	default:
 		seed := n.Seed
 		if len(s.Path) > 1 && len(seed) > 0 { // The items of a list must not all get one name.
 			seed = fmt.Append(slices.Clip(seed), s.Path)
 		}
-		stem := style.apply(n.LogicalName + *options.Separator)
+		stem := style.apply(logicalName + *options.Separator)
 		name, err = resource.NewUniqueName(seed, stem, *options.RandomLength, 0, []rune(options.Charset))
 		name, random = transform(options.Transform, name), true
 	}
@@ -96,5 +101,31 @@ func (n *Namer) generate(s convert.Slot, style Style) (name string, random bool,
 		err = fmt.Errorf("the generated name %q is longer than %d characters: "+
 			"shorten the resource's name, or set this property", name, options.MaxLength)
 	}
+	if n.Mode != Enforce {
+		name = options.Prefix + strings.TrimPrefix(name, options.Prefix)
+		name = strings.TrimSuffix(name, options.Suffix) + options.Suffix
+	}
 	return name, random, err
+}
+
+// optionsFor returns the settings of a name, with those that depend on another input of the object.
+// For example, a queue's name gets the suffix ".fifo" when the input fifo_queue is true.
+func optionsFor(s convert.Slot) mapping.AutoName {
+	options := *s.Field.AutoName
+	when := options.When
+	if when == nil || !applies(when, s.Sibling(when.Input)) {
+		return options
+	}
+	options.Prefix = cmp.Or(when.Prefix, options.Prefix)
+	options.Suffix = cmp.Or(when.Suffix, options.Suffix)
+	options.MaxLength = cmp.Or(when.MaxLength, options.MaxLength)
+	options.RandomLength = cmp.Or(when.RandomLength, options.RandomLength)
+	return options
+}
+
+func applies(when *mapping.NameCase, input any) bool {
+	if when.Contains == "" {
+		return input == true || input == "true"
+	}
+	return strings.Contains(strings.ToLower(prop.As[string](input)), strings.ToLower(when.Contains))
 }

@@ -39,6 +39,8 @@ type Namer struct {
 	Resource
 	Style        Style
 	RequiredOnly bool // leave out the names that the provider can do without
+	// Stem, if set, stands for the logical name and for the engine's proposal.
+	Stem string
 
 	Given []Name
 	// Err tells why a name that was needed could not be given.
@@ -74,7 +76,8 @@ func (n *Namer) Fill(s convert.Slot) any {
 	}
 
 	// An existing object keeps its name, whoever chose it.
-	if old == nil && len(n.OldOutputs) > 0 {
+	// The outputs may hold a list's items in another order, and more of them, so an item is not looked up there.
+	if old == nil && len(n.OldOutputs) > 0 && !IsInList(s.Path) {
 		if stored := s.Path.Get(n.OldOutputs); !prop.IsZero(stored) {
 			old = stored
 		} else if optional && len(s.Path) == 1 {
@@ -87,6 +90,9 @@ func (n *Namer) Fill(s convert.Slot) any {
 		return old
 	}
 
+	if when := s.Field.AutoName.When; when != nil && prop.HasUnknown(s.Sibling(when.Input)) {
+		return prop.Unknown{}
+	}
 	text, random, err := n.generate(s, n.Style)
 	switch {
 	case err != nil:
@@ -126,27 +132,30 @@ func (n *Namer) incumbentGenerated(s convert.Slot, old any) bool {
 
 // Record lists, among the inputs, the names that a replacement would not get again. Diff reads them from there.
 func (n *Namer) Record(inputs prop.Map) {
-	var renewed []any
 	for _, name := range n.Given {
 		if name.Renewed {
-			renewed = append(renewed, listEntry(name.Path))
+			convert.ListDefault(inputs, listEntry(name.Path))
 		}
-	}
-	delete(inputs, convert.DefaultsKey)
-	if renewed != nil {
-		inputs[convert.DefaultsKey] = renewed
 	}
 }
 
 // IsRenewed reports whether [Namer.Record] has listed the property at path.
 func IsRenewed(inputs prop.Map, path prop.Path) bool {
-	return slices.Contains(prop.As[[]any](inputs[convert.DefaultsKey]), listEntry(path))
+	return slices.Contains(prop.As[[]any](inputs[convert.DefaultsKey]), any(listEntry(path)))
 }
 
 // listEntry leaves a top-level name bare, as the incumbent does in the same list.
-func listEntry(path prop.Path) any {
+func listEntry(path prop.Path) string {
 	if len(path) == 1 {
-		return path[0]
+		return prop.As[string](path[0])
 	}
 	return path.String()
+}
+
+// IsInList reports whether a path leads through an item of a list.
+func IsInList(path prop.Path) bool {
+	return slices.ContainsFunc(path, func(step any) bool {
+		_, isIndex := step.(int)
+		return isIndex
+	})
 }

@@ -1,0 +1,67 @@
+package bridge
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/asset"
+
+	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// loosen reads an input as a package does that the incumbent compiled over SDKv2, if the mapping asks for that.
+// One item stands for a list of it, and null items are dropped.
+func (c *call) loosen(f *mapping.Field, v any) (any, error) {
+	if !c.listsDefaults() {
+		return v, nil
+	}
+	loose, isSecret := prop.Unwrap(v)
+	isNull := func(item any) bool { return item == nil }
+	switch given := loose.(type) {
+	case nil, prop.Unknown:
+		return v, nil
+	case prop.Asset:
+		_, isSingleFile, _ := asset.Deserialize(given)
+		if isSingleFile && f.Rule.Asset != nil && f.Rule.Asset.Archive != "" {
+			return v, errors.New("must be an archive, but is an asset")
+		}
+	case []any:
+		loose = slices.DeleteFunc(slices.Clone(given), isNull)
+	case prop.Map:
+		if f.Type().Kind == tf.KindMap {
+			members := maps.Clone(given)
+			maps.DeleteFunc(members, func(_ string, item any) bool { return isNull(item) })
+			loose = members
+		}
+	}
+	if _, isList := loose.([]any); f.Type().IsSequence() && !isList {
+		loose = []any{loose}
+	}
+	if isSecret {
+		return prop.Hide(loose), nil
+	}
+	return loose, nil
+}
+
+// asConfigText returns a provider's setting as such a package stores it: whatever is not a string as JSON text.
+func asConfigText(v any) any {
+	plain, _ := prop.Unwrap(v)
+	if _, isText := plain.(string); isText {
+		return v
+	}
+	if prop.HasUnknown(v) {
+		return prop.Unknown{}
+	}
+	text, err := convert.JSONText(v)
+	switch {
+	case err != nil:
+		return v // The conversion refuses it, with the property's path.
+	case prop.HasSecret(v):
+		return prop.Hide(text)
+	}
+	return text
+}

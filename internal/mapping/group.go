@@ -1,0 +1,123 @@
+package mapping
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
+)
+
+// matchesPattern reports whether a name fits a pattern such as shop_order_*. A damaged pattern matches nothing.
+func matchesPattern(pattern, name string) bool {
+	matched, _ := path.Match(pattern, name)
+	return matched
+}
+
+func (g Group) has(resource string) bool {
+	return slices.ContainsFunc(g.Resources, func(pattern string) bool { return matchesPattern(pattern, resource) })
+}
+
+// withGroups returns a resource's own rule over those of its groups. A later group wins over an earlier one.
+// A resource that a group reaches through a wildcard takes the rules only for the attributes that it has.
+func (p *Package) withGroups(resource string, t *tf.Type, own *Rule) *Rule {
+	for _, group := range slices.Backward(p.Groups) {
+		if group.Rule == nil || !group.has(resource) {
+			continue
+		}
+		shared := *group.Rule
+		if !slices.Contains(group.Resources, resource) {
+			shared.Fields = maps.Clone(shared.Fields)
+			maps.DeleteFunc(shared.Fields, func(dotted string, _ *FieldRule) bool { return !hasPath(t, dotted) })
+		}
+		own = overlaid(reflect.ValueOf(own), reflect.ValueOf(&shared)).Interface().(*Rule)
+	}
+	return own
+}
+
+func hasPath(t *tf.Type, dotted string) bool {
+	for name := range strings.SplitSeq(dotted, ".") {
+		a := t.Attr(name)
+		if a == nil {
+			return false
+		}
+		t = a.Type.Innermost()
+	}
+	return true
+}
+
+// overlaid returns top with what it leaves unsaid taken from bottom, at every depth of tables. It changes neither.
+func overlaid(top, bottom reflect.Value) reflect.Value {
+	switch {
+	case top.IsZero():
+		return bottom
+	case bottom.IsZero():
+		return top
+	case top.Kind() == reflect.Map:
+		merged := reflect.MakeMap(top.Type())
+		for key, value := range bottom.Seq2() {
+			merged.SetMapIndex(key, value)
+		}
+		for key, value := range top.Seq2() {
+			if under := bottom.MapIndex(key); under.IsValid() {
+				value = overlaid(value, under)
+			}
+			merged.SetMapIndex(key, value)
+		}
+		return merged
+	case top.Kind() == reflect.Pointer && top.Elem().Kind() == reflect.Struct:
+		merged := reflect.New(top.Type().Elem())
+		merged.Elem().Set(top.Elem())
+		for i := range merged.Elem().NumField() {
+			if field := merged.Elem().Field(i); field.CanSet() {
+				field.Set(overlaid(top.Elem().Field(i), bottom.Elem().Field(i)))
+			}
+		}
+		return merged
+	}
+	return top
+}
+
+// groups checks each group, and then the resources that have no rule but their groups'.
+func (c *checker) groups() {
+	resources := c.catalog.Names(upstream.Resource)
+	reached := map[string]bool{}
+	for i, group := range c.Groups {
+		at := []string{"groups", strconv.Itoa(i + 1)}
+		rule := cmp.Or(group.Rule, &Rule{})
+		c.refuse(group.Rule == nil || len(group.Resources) == 0, at[:1], at[1], "needs resources and a rule")
+		namesTokens := rule.Token != "" || rule.Aliases != nil || rule.LegacyTokens != nil
+		c.refuse(namesTokens, at, "rule", "cannot give tokens or aliases, which belong to one resource each")
+		for _, pattern := range group.Resources {
+			if !slices.ContainsFunc(resources, func(name string) bool { return matchesPattern(pattern, name) }) {
+				c.fail(at, "%q matches none of the provider's resources%s", pattern, c.suggest(pattern, resources))
+			}
+		}
+
+		unused := maps.Clone(rule.Fields)
+		for _, name := range resources {
+			if !group.has(name) {
+				continue
+			}
+			reached[name] = true
+			schema, err := c.catalog.Schema(upstream.Resource, name)
+			c.add(err)
+			maps.DeleteFunc(unused, func(dotted string, _ *FieldRule) bool {
+				return err != nil || hasPath(schema.Type, dotted)
+			})
+		}
+		for _, dotted := range sortedKeys(unused) {
+			c.fail(at, "none of its resources has the attribute %q", dotted)
+		}
+	}
+	for _, name := range sortedKeys(reached) {
+		if c.Rules(upstream.Resource)[name] == nil {
+			c.member(upstream.Resource, name)
+		}
+	}
+}
