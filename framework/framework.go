@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/terraform/linked"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
@@ -27,11 +26,11 @@ func Provider(build func() provider.Provider) trestle.Upstream {
 			Kind:       "Framework",
 			Server:     providerserver.NewProtocol6(p)(),
 			ConfigOnly: providerserver.NewProtocol6(configOnly{p})(),
-			Hint: func(class upstream.Class, name string) (mapping.Hint, bool) {
+			Hint: func(class upstream.Class, name string) (upstream.Hint, bool) {
 				if schema := members()[member{class, name}]; schema != nil {
 					return schemaHint(schema()), true
 				}
-				return mapping.Hint{}, false
+				return upstream.Hint{}, false
 			},
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/defaults"
 	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
 
-	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // Framework has some eighty kinds of attribute and block, with no public interface in common. They do share the names
@@ -31,11 +31,11 @@ type (
 	}
 )
 
-func schemaHint(s schema) mapping.Hint { return hint(s.Type(), reflect.ValueOf(s)) }
+func schemaHint(s schema) upstream.Hint { return hint(s.Type(), reflect.ValueOf(s)) }
 
 // hint reads a schema, an attribute or a block. Inside a plain object there is only the type, and node is zero.
-func hint(t attr.Type, node reflect.Value) mapping.Hint {
-	h := mapping.Hint{
+func hint(t attr.Type, node reflect.Value) upstream.Hint {
+	h := upstream.Hint{
 		Single:   slices.ContainsFunc(descriptions(field(node, "Validators")), atMostOne.MatchString),
 		ForceNew: slices.Contains(descriptions(field(node, "PlanModifiers")), requiresReplace),
 	}
@@ -50,7 +50,7 @@ func hint(t attr.Type, node reflect.Value) mapping.Hint {
 		h.Integer = true
 	case attr.TypeWithAttributeTypes:
 		types := t.AttributeTypes()
-		h.Inner = func(name string) mapping.Hint { return hint(types[name], child(node, name)) }
+		h.Inner = func(name string) upstream.Hint { return hint(types[name], child(node, name)) }
 	}
 	return h
 }

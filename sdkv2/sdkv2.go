@@ -5,7 +5,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/terraform/linked"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
@@ -18,29 +17,29 @@ func Provider(build func() *schema.Provider) trestle.Upstream {
 			Kind:       "SDKv2",
 			Server:     linked.Upgrade(p.GRPCProvider()),
 			ConfigOnly: linked.Upgrade((&schema.Provider{Schema: p.Schema}).GRPCProvider()),
-			Hint:       func(class upstream.Class, name string) (mapping.Hint, bool) { return memberHint(p, class, name) },
+			Hint:       func(class upstream.Class, name string) (upstream.Hint, bool) { return memberHint(p, class, name) },
 		}
 	}
 }
 
-func memberHint(p *schema.Provider, class upstream.Class, name string) (mapping.Hint, bool) {
+func memberHint(p *schema.Provider, class upstream.Class, name string) (upstream.Hint, bool) {
 	if class == upstream.Config {
-		return mapping.Hint{Inner: hints(p.Schema)}, true
+		return upstream.Hint{Inner: hints(p.Schema)}, true
 	}
 	member := map[upstream.Class]map[string]*schema.Resource{upstream.Resource: p.ResourcesMap, upstream.DataSource: p.DataSourcesMap}[class][name]
 	if member == nil {
-		return mapping.Hint{}, false
+		return upstream.Hint{}, false
 	}
-	return mapping.Hint{SDKv2: true, Inner: hints(member.SchemaMap())}, true
+	return upstream.Hint{SDKv2: true, Inner: hints(member.SchemaMap())}, true
 }
 
-func hints(attributes map[string]*schema.Schema) func(string) mapping.Hint {
-	return func(name string) mapping.Hint {
+func hints(attributes map[string]*schema.Schema) func(string) upstream.Hint {
+	return func(name string) upstream.Hint {
 		a := attributes[name]
 		if a == nil { // The SDK adds id and timeouts by itself.
-			return mapping.Hint{}
+			return upstream.Hint{}
 		}
-		hint := mapping.Hint{Single: a.MaxItems == 1, ForceNew: a.ForceNew, Default: a.Default}
+		hint := upstream.Hint{Single: a.MaxItems == 1, ForceNew: a.ForceNew, Default: a.Default}
 		for inner := a; inner != nil; inner, _ = inner.Elem.(*schema.Schema) {
 			hint.Integer = inner.Type == schema.TypeInt || inner.Elem == schema.TypeInt
 			if block, ok := inner.Elem.(*schema.Resource); ok {

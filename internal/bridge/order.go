@@ -50,11 +50,17 @@ func isName(s convert.Slot, id string) bool {
 // dottedPath returns the Terraform names along a property's path, as a mapping writes them.
 func (c *call) dottedPath(path prop.Path) string {
 	var names []string
-	o := c.member.Object
+	at := c.member.Object.Cursor()
 	for _, step := range path {
-		key, _ := step.(string)
-		if f := o.ByName(key); f != nil {
-			names, o = append(names, f.Attr.Name), f.Object()
+		key, isKey := step.(string)
+		if !isKey {
+			at = at.Elem()
+			continue
+		}
+		inner, f := at.Key(key)
+		at = inner
+		if f != nil {
+			names = append(names, f.Attr.Name)
 		} else if key != "" {
 			names = append(names, key)
 		}

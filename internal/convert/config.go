@@ -113,10 +113,10 @@ func (w *configWalk) field(f *mapping.Field, v any, at place) tf.Value {
 		return tf.Unknown{} // For a flattened block too: whether there is one at all is not known.
 	}
 	var value tf.Value
-	if _, isArray := v.([]any); f.Flatten && (!isArray || a.Type.Elem.IsSequence() || a.Type.Elem.Kind == tf.KindDynamic) {
-		value = tf.List{w.value(a.Type.Elem, f, v, at)}
+	if isFlattenedItem(f, v) {
+		value = tf.List{w.value(f.Cursor(), v, at)}
 	} else {
-		value = w.value(a.Type, f, v, at)
+		value = w.value(f.AttrCursor(), v, at)
 	}
 
 	items, counted := value.(tf.List)
@@ -130,7 +130,15 @@ func (w *configWalk) field(f *mapping.Field, v any, at place) tf.Value {
 	return value
 }
 
-func (w *configWalk) value(t *tf.Type, f *mapping.Field, v any, at place) tf.Value {
+// isFlattenedItem reports whether v is the one item of a flattened list. A program may also write the
+// list out, as [{port: 80}] for {port: 80}, unless the item can be an array itself.
+func isFlattenedItem(f *mapping.Field, v any) bool {
+	_, isArray := v.([]any)
+	return f.Flatten && (!isArray || f.Type().IsSequence() || f.Type().Kind == tf.KindDynamic)
+}
+
+func (w *configWalk) value(schema mapping.Cursor, v any, at place) tf.Value {
+	t, f := schema.Type, schema.Field
 	v, at = at.unwrap(v)
 	switch v := v.(type) {
 	case nil:
@@ -150,18 +158,18 @@ func (w *configWalk) value(t *tf.Type, f *mapping.Field, v any, at place) tf.Val
 		}
 	case []any:
 		if t.Kind == tf.KindTuple && len(v) == len(t.Attrs) {
-			return w.value(t, f, tupleObject[prop.Map](v), at)
+			return w.value(schema, tupleObject[prop.Map](v), at)
 		}
 		if t.IsSequence() {
 			items := make(tf.List, len(v))
 			for i, item := range v {
-				items[i] = w.value(t.Elem, f, item, at.with(i))
+				items[i] = w.value(schema.Elem(), item, at.with(i))
 			}
 			return tf.NewSequence(t, items)
 		}
 	case prop.Map:
 		if t.Kind == tf.KindMap || t.Kind == tf.KindObject || t.Kind == tf.KindTuple {
-			return w.keyed(t, f, v, at)
+			return w.keyed(schema, v, at)
 		}
 	}
 	if t.Kind == tf.KindDynamic {
@@ -209,17 +217,18 @@ var wanted = map[tf.Kind]string{
 	tf.KindSet: "a list", tf.KindMap: "a map", tf.KindObject: "an object", tf.KindTuple: "a tuple, an object with t0, t1 and so on",
 }
 
-func (w *configWalk) keyed(t *tf.Type, f *mapping.Field, m prop.Map, at place) tf.Value {
+func (w *configWalk) keyed(schema mapping.Cursor, m prop.Map, at place) tf.Value {
+	t := schema.Type
 	if t.Kind == tf.KindMap {
 		items := make(tf.Object, len(m))
 		for k, item := range m {
 			if !isDefaultsList(k, item) {
-				items[tf.NewString(k)] = w.value(t.Elem, f, item, at.key(k))
+				items[tf.NewString(k)] = w.value(schema.Elem(), item, at.key(k))
 			}
 		}
 		return items
 	}
-	o := w.object(f.Object(), m, at)
+	o := w.object(schema.Object(), m, at)
 	if t.Kind == tf.KindTuple {
 		return tupleItems[tf.List](o, len(t.Attrs))
 	}

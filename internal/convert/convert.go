@@ -3,13 +3,11 @@
 package convert
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
-	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // Converter converts the values of one request. The zero Converter works.
@@ -71,38 +69,37 @@ func (s Slot) Sibling(attribute string) any {
 // Rewrite returns m with each property, present or not and at any depth, replaced by
 // what f makes of it. It goes outermost first, and keeps what the schema does not know.
 func Rewrite(o *mapping.Object, m prop.Map, f func(Slot) any) prop.Map {
-	return rewrite(o.Type, o, m, nil, f).(prop.Map)
+	return rewrite(o.Cursor(), m, nil, f).(prop.Map)
 }
 
-func rewrite(t *tf.Type, o *mapping.Object, v any, path prop.Path, f func(Slot) any) any {
+func rewrite(at mapping.Cursor, v any, path prop.Path, f func(Slot) any) any {
 	switch v := v.(type) {
 	case prop.Secret:
-		return prop.Hide(rewrite(t, o, v.Value, path, f))
+		return prop.Hide(rewrite(at, v.Value, path, f))
 	case []any:
 		items := slices.Clone(v)
 		for i, item := range v {
-			// An array where the schema has none is a flattened list written out.
-			items[i] = rewrite(cmp.Or(t.Elem, t), o, item, path.With(i), f)
+			items[i] = rewrite(at.Elem(), item, path.With(i), f)
 		}
 		return items
 	case prop.Map:
-		m := make(prop.Map, len(v))
-		maps.Copy(m, v)
-		if t.Elem != nil {
-			for k, item := range v {
-				m[k] = rewrite(t.Elem, o, item, path.With(k), f)
+		rewritten := make(prop.Map, len(v))
+		maps.Copy(rewritten, v)
+		if at.IsCollection() {
+			for key, item := range v {
+				rewritten[key] = rewrite(at.Elem(), item, path.With(key), f)
 			}
-			return m
+			return rewritten
 		}
-		for _, field := range o.Fields {
-			at := path.With(field.Name)
-			item := f(Slot{Field: field, Value: v[field.Name], Parent: v, Path: at, object: o})
+		for _, field := range at.Object().Fields {
+			fieldPath := path.With(field.Name)
+			item := f(Slot{Field: field, Value: v[field.Name], Parent: v, Path: fieldPath, object: at.Object()})
 			if item != nil && field.Object() != nil {
-				item = rewrite(field.Type(), field.Object(), item, at, f)
+				item = rewrite(field.Cursor(), item, fieldPath, f)
 			}
-			prop.Put(m, field.Name, item)
+			prop.Put(rewritten, field.Name, item)
 		}
-		return m
+		return rewritten
 	}
 	return v
 }

@@ -2,7 +2,6 @@ package convert
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -19,66 +18,90 @@ func keepInput(s Slot) any {
 	return s.Value
 }
 
-// Follow carries into inputs the changes that a refresh found between the outputs was
-// and now. What did not change stays as the program wrote it.
+// Follow carries into inputs the changes that a refresh found between the outputs was and now.
+// What did not change stays as the program wrote it.
+//
+// For example, if the output size went from 1 to 2, the input size becomes 2, and an input "080" for
+// the unchanged output 80 stays "080".
 func Follow(o *mapping.Object, inputs, was, now prop.Map) prop.Map {
-	return follow(o.Type, o, inputs, was, now).(prop.Map)
+	return follow(o.Cursor(), inputs, was, now).(prop.Map)
 }
 
-func follow(t *tf.Type, o *mapping.Object, input, was, now any) any {
+func follow(at mapping.Cursor, input, was, now any) any {
 	if prop.Equal(was, now) {
 		return input
 	}
-	input, secretInput := prop.Unwrap(input)
-	now, secretNow := prop.Unwrap(now)
-	if secretInput || secretNow {
-		return prop.Hide(follow(t, o, input, was, now))
+	input, isInputSecret := prop.Unwrap(input)
+	now, isNowSecret := prop.Unwrap(now)
+	if isInputSecret || isNowSecret {
+		return prop.Hide(follow(at, input, was, now))
 	}
 	inputs, isKeyed := input.(prop.Map)
-	members, _ := now.(prop.Map)
+	entries, _ := now.(prop.Map)
 	items, isArray := now.([]any)
 	switch {
-	case isKeyed && members != nil && t.Kind == tf.KindMap:
-		followed := prop.Map{}
-		for k, item := range members {
-			before, had := prop.As[prop.Map](was)[k]
-			if _, given := inputs[k]; given || !had { // A key that the provider added long ago is not drift.
-				followed[k] = follow(t.Elem, o, inputs[k], before, item)
-			}
-		}
-		return followed
-	case isKeyed && members != nil && t.Kind != tf.KindDynamic:
-		followed := maps.Clone(inputs)
-		for name, item := range inputs {
-			if f := o.ByName(name); f != nil && item != nil {
-				prop.Put(followed, name, follow(f.Type(), f.Object(), item, prop.As[prop.Map](was)[name], members[name]))
-			}
-		}
-		return followed
-	case isArray && t.IsSequence():
-		return followItems(t, o, prop.As[[]any](input), prop.As[[]any](was), items)
-	case o != nil:
-		return rewrite(t, o, now, nil, keepInput)
+	case isKeyed && entries != nil && at.Type.Kind == tf.KindMap:
+		return followMap(at, inputs, prop.As[prop.Map](was), entries)
+	case isKeyed && entries != nil && at.Type.Kind != tf.KindDynamic:
+		return followObject(at, inputs, prop.As[prop.Map](was), entries)
+	case isArray && at.Type.IsSequence():
+		return followItems(at, prop.As[[]any](input), prop.As[[]any](was), items)
+	case at.Object() != nil:
+		return rewrite(at, now, nil, keepInput)
 	}
 	return now
 }
 
+// followMap takes the keys that the program gives and those that are new. A key that was
+// in the outputs before and is not in the program, such as a tag that the provider adds, is no drift.
+func followMap(at mapping.Cursor, inputs, was, now prop.Map) prop.Map {
+	followed := prop.Map{}
+	for key, item := range now {
+		before, isOld := was[key]
+		input, isGiven := inputs[key]
+		if isGiven || !isOld {
+			followed[key] = follow(at.Elem(), input, before, item)
+		}
+	}
+	return followed
+}
+
+// followObject changes only the properties that the program sets.
+func followObject(at mapping.Cursor, inputs, was, now prop.Map) prop.Map {
+	followed := maps.Clone(inputs)
+	for name, input := range inputs {
+		inner, f := at.Key(name)
+		if f != nil && input != nil {
+			prop.Put(followed, name, follow(inner, input, was[name], now[name]))
+		}
+	}
+	return followed
+}
+
 // followItems keeps the program's order, and puts new items last.
-func followItems(t *tf.Type, o *mapping.Object, inputs, was, now []any) []any {
+// It pairs the items of a list by position, and those of a set by content.
+func followItems(at mapping.Cursor, inputs, was, now []any) []any {
 	inInputs, inWas := make([]int, len(now)), make([]int, len(now))
 	for i := range now {
 		inInputs[i], inWas[i] = i, i
 	}
-	if t.Kind == tf.KindSet {
+	if at.Type.Kind == tf.KindSet {
 		inInputs, inWas = prop.Pair(now, inputs), prop.Pair(now, was)
 	}
-	kept, added := make([][]any, len(inputs)), []any{}
+	kept := map[int]any{} // by index in inputs
+	var added []any
 	for i, item := range now {
 		if j := inInputs[i]; j >= 0 && j < len(inputs) {
-			kept[j] = []any{follow(t.Elem, o, inputs[j], prop.Item(was, inWas[i]), item)}
+			kept[j] = follow(at.Elem(), inputs[j], prop.Item(was, inWas[i]), item)
 		} else {
-			added = append(added, follow(t.Elem, o, nil, nil, item))
+			added = append(added, follow(at.Elem(), nil, nil, item))
 		}
 	}
-	return append(append([]any{}, slices.Concat(kept...)...), added...)
+	followed := make([]any, 0, len(now))
+	for j := range inputs {
+		if item, isKept := kept[j]; isKept {
+			followed = append(followed, item)
+		}
+	}
+	return append(followed, added...)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Check refuses a mapping that does not fit the provider: an entry that matches nothing, or a rule that cannot apply.
-// It looks only into the members that the mapping names.
+// It reads the schemas of only those members that the mapping names.
 func (p *Package) Check() error {
 	c := checker{Package: p, report: report{file: p.File}}
 	var names []string
@@ -49,20 +49,21 @@ type checker struct {
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
-// refuse reports a mistake at a key of the table at path, if it is one.
+// refuse reports a mistake at a key of the table at path, if mistaken is true.
 func (c *checker) refuse(mistaken bool, path []string, key, format string, args ...any) {
 	if mistaken {
 		c.fail(with(path, key), format, args...)
 	}
 }
 
-// filter's errors read well without a path, since flags can give the filter too.
+// filter checks include and exclude. Its errors name no key of the file, because flags can give the filter too.
 func (c *checker) filter(names []string) {
 	for _, key := range []string{"include", "exclude"} {
 		for _, name := range map[string][]string{"include": c.Include, "exclude": c.Exclude}[key] {
 			at := c.position([]string{key, name})
 			if _, found := slices.BinarySearch(names, name); !found {
-				c.add(fmt.Errorf("%sthe filter names %q, which the provider does not have%s", at, name, c.suggest(name, names)))
+				hint := c.suggest(name, names)
+				c.add(fmt.Errorf("%sthe filter names %q, which the provider does not have%s", at, name, hint))
 			} else if key == "exclude" && slices.Contains(c.Include, name) {
 				c.add(fmt.Errorf("%s%q is both included and excluded: name it once", at, name))
 			}
@@ -70,47 +71,56 @@ func (c *checker) filter(names []string) {
 	}
 }
 
+// modules checks that the prefix and each key of modules starts some name of the provider's.
 func (c *checker) modules(names []string) {
 	starts, firstWords := map[string]bool{}, map[string]bool{}
 	for _, name := range names {
 		first, _, _ := strings.Cut(name, "_")
 		firstWords[first] = true
+		// shop_cart_item starts with cart_item and with cart.
 		for start := c.unprefixed(name); start != ""; start = start[:max(strings.LastIndexByte(start, '_'), 0)] {
 			starts[start] = true
 		}
 	}
-	if c.File.Prefix != "" && !slices.ContainsFunc(names, func(name string) bool { return name != c.unprefixed(name) }) {
-		c.fail([]string{"prefix"}, "starts none of the provider's names%s", c.suggest(c.Prefix, sortedKeys(firstWords)))
+	hasPrefix := func(name string) bool { return name != c.unprefixed(name) }
+	if c.File.Prefix != "" && !slices.ContainsFunc(names, hasPrefix) {
+		hint := c.suggest(c.Prefix, sortedKeys(firstWords))
+		c.fail([]string{"prefix"}, "starts none of the provider's names%s", hint)
 	}
 	single := c.Modules.Single
-	c.refuse(single != inferred && (strings.HasPrefix(single, "infer") || Suggest(single, []string{inferred}) != ""),
+	resemblesInferred := strings.HasPrefix(single, "infer") || Suggest(single, []string{inferred}) != ""
+	c.refuse(single != inferred && resemblesInferred,
 		nil, "modules", "would put everything in a module named %q; did you mean %q?", single, inferred)
 	candidates := sortedKeys(starts)
 	for _, start := range sortedKeys(c.Modules.Table) {
 		if !starts[strings.Trim(start, "_")] {
-			c.fail([]string{"modules", start}, "starts none of the provider's names, once %s_ is cut from them%s", c.Prefix, c.suggest(c.unprefixed(start), candidates))
+			c.fail([]string{"modules", start}, "starts none of the provider's names, once %s_ is cut from them%s",
+				c.Prefix, c.suggest(c.unprefixed(start), candidates))
 		}
 	}
 }
 
+// ownToken checks that a token, if there is one, starts with the package's name.
 func (c *checker) ownToken(token string, path []string) {
 	if _, rest, _ := strings.Cut(token, ":"); token != "" && !strings.HasPrefix(token, c.Name+":") {
 		c.fail(path, "belongs to another package than %s; did you mean %q?", c.Name, c.Name+":"+rest)
 	}
 }
 
-// types makes the checks that other rules rest on. Pulumi makes the rest when it reads the schema.
+// types checks the extra types as far as Trestle relies on them. Pulumi checks the rest when it reads the schema.
 func (c *checker) types() {
 	for _, token := range sortedKeys(c.Types) {
 		at, spec := []string{"types", token}, c.Types[token]
 		c.ownToken(token, at)
-		if kind, values := prop.As[string](spec["type"]), prop.As[[]any](spec["enum"]); primitives[kind] != nil && len(values) > 0 {
+		kind, values := prop.As[string](spec["type"]), prop.As[[]any](spec["enum"])
+		if primitives[kind] != nil && len(values) > 0 {
 			c.enum(values, kind, with(at, "enum"))
 		} else if kind != "object" {
 			c.fail(at, "must have type: object, or an enum with a type of string, number, integer or boolean")
 		}
 		for node := range prop.Nodes(spec) {
-			if other, local := strings.CutPrefix(prop.As[string](prop.As[prop.Map](node)["$ref"]), "#/types/"); local {
+			ref := prop.As[string](prop.Get(node, "$ref"))
+			if other, isLocal := strings.CutPrefix(ref, "#/types/"); isLocal {
 				c.declared(other, at)
 			}
 		}
@@ -129,7 +139,8 @@ func (c *checker) declared(name string, path []string) bool {
 func (c *checker) configFields(m *Member) {
 	c.config = m.Object
 	for _, name := range sortedKeys(c.ExtraConfig) {
-		c.refuse(m.Schema.Type.Attr(name) != nil, []string{"extraConfig"}, name, "is the provider's own: shape it under config")
+		c.refuse(m.Schema.Type.Attr(name) != nil, []string{"extraConfig"}, name,
+			"is the provider's own: shape it under config")
 		c.refuse(c.Config[name] != nil, []string{"config"}, name, "is also under extraConfig: shape it there")
 	}
 	c.fields(m, c.Config, []string{"config"})
@@ -154,14 +165,16 @@ func (c *checker) member(class upstream.Class, name string) {
 		c.fail(at, "is not among the provider's %s%s", sections[class], hint)
 		return
 	}
-	// A member that the filter leaves out has no entry, but its rule must be right all the same.
+	// A member that the filter leaves out has no entry, so one is made here to check its rule too.
 	m, err := c.newMember(&Entry{Names: Names{Class: class, TFName: name}})
-	if c.add(err); err != nil {
+	if err != nil {
+		c.add(err)
 		return
 	}
 	c.tokens(m, at)
 	rule, notResource := m.Rule, class != upstream.Resource
-	c.refuse(notResource && class != upstream.Action && rule.Aliases != nil, at, "aliases", "applies only to what has state; to keep an old token, use legacyTokens")
+	c.refuse(notResource && class != upstream.Action && rule.Aliases != nil, at, "aliases",
+		"applies only to what has state; to keep an old token, use legacyTokens")
 	c.refuse(notResource && rule.ID != nil, at, "id", onlyResources)
 	c.refuse(notResource && rule.Replace != "", at, "replace", onlyResources)
 	c.refuse(notResource && rule.UniqueNames != nil, at, "uniqueNames", onlyResources)
@@ -178,7 +191,8 @@ func (c *checker) member(class upstream.Class, name string) {
 	for _, attribute := range rule.ID {
 		if f := c.find(m.Object, attribute, with(at, "id", attribute)); f != nil {
 			c.refuse(f.Secret, with(at, "id"), attribute, "is secret, and Pulumi cannot encrypt ids")
-			c.refuse(!isPrimitive(f.Attr.Type), with(at, "id"), attribute, "is %s, but an id is made of strings, numbers and booleans", kindOf(f.Attr.Type))
+			c.refuse(!isPrimitive(f.Attr.Type), with(at, "id"), attribute,
+				"is %s, but an id is made of strings, numbers and booleans", kindOf(f.Attr.Type))
 		}
 	}
 	for _, dotted := range slices.Concat(rule.UniqueNames...) {
@@ -212,12 +226,14 @@ const (
 
 func (c *checker) tokens(m *Member, at []string) {
 	c.ownToken(m.Rule.Token, with(at, "token"))
-	c.refuse(strings.HasPrefix(m.Rule.Token, c.Name+":index/") && strings.HasSuffix(m.Rule.Token, ":Provider"), at, "token", "would hide the SDKs' Provider class")
+	isProviderToken := strings.HasPrefix(m.Rule.Token, c.Name+":index/") && strings.HasSuffix(m.Rule.Token, ":Provider")
+	c.refuse(isProviderToken, at, "token", "would hide the SDKs' Provider class")
 	for _, token := range m.Rule.LegacyTokens {
 		c.ownToken(token, with(at, "legacyTokens", token))
 	}
 	for _, token := range m.Rule.Aliases {
-		if e := c.byToken[strings.ToLower(token)]; e != nil && e.TFName != m.TFName && strings.EqualFold(e.Token, token) {
+		e := c.byToken[strings.ToLower(token)]
+		if e != nil && e.TFName != m.TFName && strings.EqualFold(e.Token, token) {
 			c.fail(with(at, "aliases", token), "is the token of %s, whose state would move here too", e.TFName)
 		}
 	}
@@ -232,8 +248,8 @@ func (c *checker) find(o *Object, name string, path []string) *Field {
 			names = append(names, a.Name)
 		}
 		hint := c.suggest(name, names)
-		if shown := o.ByName(name); shown != nil {
-			hint = fmt.Sprintf("; a mapping goes by Terraform's names: did you mean %q?", shown.Attr.Name)
+		if property := o.ByName(name); property != nil {
+			hint = fmt.Sprintf("; a mapping goes by Terraform's names: did you mean %q?", property.Attr.Name)
 		}
 		c.fail(path, "there is no attribute %q%s", name, hint)
 	}
@@ -244,7 +260,8 @@ func isPrimitive(t *tf.Type) bool { return t == tf.String || t == tf.Number || t
 
 func kindOf(t *tf.Type) string {
 	return map[tf.Kind]string{
-		tf.KindString: "a string", tf.KindNumber: "a number", tf.KindBool: "a boolean", tf.KindDynamic: "of any type",
-		tf.KindList: "a list", tf.KindSet: "a set", tf.KindMap: "a map", tf.KindTuple: "a tuple", tf.KindObject: "an object",
+		tf.KindString: "a string", tf.KindNumber: "a number", tf.KindBool: "a boolean",
+		tf.KindList: "a list", tf.KindSet: "a set", tf.KindMap: "a map",
+		tf.KindDynamic: "of any type", tf.KindTuple: "a tuple", tf.KindObject: "an object",
 	}[t.Kind]
 }

@@ -28,7 +28,8 @@ func (c *checker) fields(m *Member, rules map[string]*FieldRule, table []string)
 		}
 		f := c.find(o, names[0], at)
 		for i := 1; f != nil && i < len(names); i++ {
-			if o = f.Object(); o == nil {
+			o = f.Object()
+			if o == nil {
 				c.fail(at, "%s is %s, which has no attributes", names[i-1], kindOf(f.Attr.Type))
 				f = nil
 			} else {
@@ -47,13 +48,16 @@ func (c *checker) fields(m *Member, rules map[string]*FieldRule, table []string)
 
 func (c *checker) naming(m *Member, o *Object, f *Field, at []string) {
 	name := f.Rule.Name
-	c.refuse(name == "pulumi" || o == m.Object && slices.Contains(reserved[m.Class], name), at, "name", "%q is Pulumi's own: choose another", name)
+	isReserved := name == "pulumi" || o == m.Object && slices.Contains(reserved[m.Class], name)
+	c.refuse(isReserved, at, "name", "%q is Pulumi's own: choose another", name)
 	for _, other := range o.Fields {
-		c.refuse(other != f && other.wanted == name && !other.Rule.Omit, at, "name", "%q is also the name of %s: rename one of them", name, other.Attr.Name)
+		c.refuse(other != f && other.preferredName == name && !other.Rule.Omit, at, "name",
+			"%q is also the name of %s: rename one of them", name, other.Attr.Name)
 	}
 	if m.Class == upstream.Function {
 		plainResult := o == m.Returns && m.Schema.Returns.Kind != tf.KindObject
-		c.refuse(f.Rule.Omit && (o == m.Object || plainResult), at, "omit", "does not apply to a function's arguments or its result")
+		c.refuse(f.Rule.Omit && (o == m.Object || plainResult), at, "omit",
+			"does not apply to a function's arguments or its result")
 		c.refuse(name != "" && plainResult, at, "name", "does not apply to a function's result")
 	}
 }
@@ -61,26 +65,38 @@ func (c *checker) naming(m *Member, o *Object, f *Field, at []string) {
 func (c *checker) behaviour(m *Member, f *Field, at []string) {
 	rule, a := f.Rule, f.Attr
 	input, resource := a.IsInput() && !f.IsID, m.Class == upstream.Resource
-	c.refuse(rule.Flatten != nil && !a.Type.IsSequence(), at, "flatten", "applies only to lists and sets, and this is %s", kindOf(a.Type))
-	c.refuse(f.Flatten && a.MinItems > 1, at, "flatten", "leaves room for one item, and the provider needs %d", a.MinItems)
-	c.refuse(rule.Secret != nil && !*rule.Secret && a.WriteOnly, at, "secret", "cannot be false for a write-only attribute")
-	c.refuse(rule.Omit && a.Required && !f.IsFilled() && m.Rule.BeforeCheck == nil, at, "omit", "hides an input that the provider requires: give it a default too")
+	c.refuse(rule.Flatten != nil && !a.Type.IsSequence(), at, "flatten",
+		"applies only to lists and sets, and this is %s", kindOf(a.Type))
+	c.refuse(f.Flatten && a.MinItems > 1, at, "flatten",
+		"leaves room for one item, and the provider needs %d", a.MinItems)
+	c.refuse(rule.Secret != nil && !*rule.Secret && a.WriteOnly, at, "secret",
+		"cannot be false for a write-only attribute")
+	c.refuse(rule.Omit && a.Required && !f.IsFilled() && m.Rule.BeforeCheck == nil, at, "omit",
+		"hides an input that the provider requires: give it a default too")
 	c.refuse(rule.OutputOnly && a.Required, at, "outputOnly", "takes away an input that the provider requires")
-	c.refuse(rule.OutputOnly && f.IsFilled(), at, "outputOnly", "leaves no input for a default or a generated name to fill")
-	c.refuse(rule.AlwaysSet != nil && *rule.AlwaysSet && a.WriteOnly, at, "alwaysSet", "cannot be true for a write-only attribute")
+	c.refuse(rule.OutputOnly && f.IsFilled(), at, "outputOnly",
+		"leaves no input for a default or a generated name to fill")
+	c.refuse(rule.AlwaysSet != nil && *rule.AlwaysSet && a.WriteOnly, at, "alwaysSet",
+		"cannot be true for a write-only attribute")
 	c.refuse(rule.Required != nil && !input, at, "required", notInput)
-	c.refuse(rule.ForceNew && !resource && m.Class != upstream.Config, at, "forceNew", "applies only to resources and config")
+	c.refuse(rule.ForceNew && !resource && m.Class != upstream.Config, at, "forceNew",
+		"applies only to resources and config")
 	c.refuse(rule.Stable && !resource, at, "stable", onlyResources)
-	if rule.AutoName == nil || rule.AutoName.Off {
-		return
+	if rule.AutoName != nil && !rule.AutoName.Off {
+		c.autoName(m, f, at)
 	}
-	n := f.AutoName
+}
+
+func (c *checker) autoName(m *Member, f *Field, at []string) {
+	rule, a, n := f.Rule, f.Attr, f.AutoName
+	input, resource := a.IsInput() && !f.IsID, m.Class == upstream.Resource
 	c.refuse(!resource && m.Class != upstream.Action, at, "autoName", onlyResources)
 	c.refuse(!input, at, "autoName", notInput)
 	c.refuse(a.Type != tf.String, at, "autoName", "applies only to strings, and this is %s", kindOf(a.Type))
 	c.refuse(a.WriteOnly, at, "autoName", "does not apply to a write-only attribute, whose value is never stored")
 	c.refuse(rule.Default != nil, at, "autoName", "and default both fill this input: keep one")
-	c.refuse(*n.RandomLength > 0 && n.MaxLength <= *n.RandomLength+utf8.RuneCountInString(*n.Separator) && n.Transform != "alphanumeric", at, "autoName",
+	suffixLength := *n.RandomLength + utf8.RuneCountInString(*n.Separator)
+	c.refuse(*n.RandomLength > 0 && n.MaxLength <= suffixLength && n.Transform != "alphanumeric", at, "autoName",
 		"leaves no room for the resource's name: raise maxLength, or lower randomLength")
 }
 
@@ -94,9 +110,12 @@ func (c *checker) typing(f *Field, at []string) {
 	}
 	c.refuse(rule.AltTypes != nil && !f.Attr.IsInput(), at, "altTypes", notInput)
 	c.refuse(rule.Asset != nil && t != tf.String, at, "asset", "applies only to strings, and this is %s", kindOf(t))
-	c.refuse(rule.Asset != nil && (rule.Type != "" || rule.Enum != nil), at, "asset", "is a type of its own: remove type and enum")
-	c.refuse(rule.Asset != nil && rule.Asset.Archive != "" && rule.Asset.As == "text", at, "asset", "cannot pass an archive as text: use file or base64")
-	c.refuse(rule.TypeName != "" && rule.Enum == nil && (f.Object() == nil || rule.Type != ""), at, "typeName", "names an enum or a nested object, and this has neither")
+	c.refuse(rule.Asset != nil && (rule.Type != "" || rule.Enum != nil), at, "asset",
+		"is a type of its own: remove type and enum")
+	c.refuse(rule.Asset != nil && rule.Asset.Archive != "" && rule.Asset.As == "text", at, "asset",
+		"cannot pass an archive as text: use file or base64")
+	c.refuse(rule.TypeName != "" && rule.Enum == nil && (f.Object() == nil || rule.Type != ""), at, "typeName",
+		"names an enum or a nested object, and this has neither")
 	switch {
 	case rule.Enum == nil:
 	case primitives[f.Scalar] == nil || f.Scalar == "" || rule.Type != "" && primitives[rule.Type] == nil:
@@ -106,24 +125,31 @@ func (c *checker) typing(f *Field, at []string) {
 	}
 }
 
-// typeName checks that values of a type can stand for the field's. For a string, an alternative object is sent as JSON.
+// typeName checks that values of the named type can be converted to the field's: integer for a string, say.
+// An object can stand for a string only among altTypes, and the provider then gets it as JSON.
 func (c *checker) typeName(f *Field, name string, alternative bool, at []string) {
 	t := f.Attr.Type.Innermost()
 	if !c.declared(name, at) || name == "any" || t.Kind == tf.KindDynamic {
 		return
 	}
-	switch shown := primitives[c.kind(name)]; {
-	case shown == nil && f.Object() != nil:
+	switch primitive := primitives[c.kind(name)]; {
+	case primitive == nil && f.Object() != nil:
 		for _, property := range sortedKeys(prop.As[prop.Map](c.Types[name]["properties"])) {
 			if f.Object().ByName(property) == nil {
-				c.fail(at, "%s has the property %q, which this object lacks%s", name, property, c.suggest(property, f.Object().InputNames()))
+				c.fail(at, "%s has the property %q, which this object lacks%s",
+					name, property, c.suggest(property, f.Object().InputNames()))
 			}
 		}
-	case shown == nil && t == tf.String && !alternative:
+	case primitive == nil && t == tf.String && !alternative:
 		c.fail(at, "this is a string, and its output stays one; to take an object as JSON too, use altTypes")
-	case shown == nil && t != tf.String, shown != nil && (!isPrimitive(t) || shown != t && shown != tf.String && t != tf.String):
+	case primitive == nil && t != tf.String, primitive != nil && !isConvertible(primitive, t):
 		c.fail(at, "%s cannot stand for %s", name, kindOf(t))
 	}
+}
+
+// isConvertible reports whether a primitive type converts to t and back. A number and a boolean do not.
+func isConvertible(primitive, t *tf.Type) bool {
+	return isPrimitive(t) && (primitive == t || primitive == tf.String || t == tf.String)
 }
 
 func (c *checker) enum(values []any, scalar string, at []string) {
@@ -168,40 +194,49 @@ func (c *checker) defaults(m *Member, f *Field, path []string) {
 		return
 	}
 	c.refuse(!f.Attr.IsInput() || f.IsID, path, "default", notInput)
-	c.refuse(d.Value == nil && d.Config == "" && len(d.Env) == 0 && d.Compute == nil, path, "default", "needs a value, env or config")
+	c.refuse(d.Value == nil && d.Config == "" && len(d.Env) == 0 && d.Compute == nil, path, "default",
+		"needs a value, env or config")
 	c.refuse(d.Config != "" && m.Class == upstream.Config, at, "config", "cannot fill the config from itself")
 	if d.Config != "" {
 		if from := c.find(c.config, d.Config, with(at, "config")); from != nil {
 			want, got := f.Type(), from.Type()
-			fit := want.Kind == got.Kind || isPrimitive(want) && isPrimitive(got) || want.IsSequence() && got.IsSequence() || want == tf.Any || got == tf.Any
-			c.refuse(!fit, at, "config", "%s is %s, but this is %s", d.Config, kindOf(got), kindOf(want))
+			c.refuse(!canFill(want, got), at, "config", "%s is %s, but this is %s", d.Config, kindOf(got), kindOf(want))
 		}
 	}
 	if d.Value != nil {
-		c.fits(f, f.Type(), d.Value, with(at, "value"))
+		c.fits(f.Cursor(), d.Value, with(at, "value"))
 	}
 }
 
-// fits checks a value, spelt as a program would, against the type t inside the field f.
-func (c *checker) fits(f *Field, t *tf.Type, v any, at []string) {
+// canFill reports whether a setting of type got may fill an input of type want, as far as their kinds tell.
+func canFill(want, got *tf.Type) bool {
+	bothPrimitive := isPrimitive(want) && isPrimitive(got)
+	bothSequences := want.IsSequence() && got.IsSequence()
+	return want.Kind == got.Kind || bothPrimitive || bothSequences || want == tf.Any || got == tf.Any
+}
+
+// fits checks a value, written as a program would, against the schema at a cursor.
+func (c *checker) fits(schema Cursor, v any, at []string) {
+	f, t := schema.Field, schema.Type
 	items, isArray := v.([]any)
-	members, isKeyed := v.(prop.Map)
+	entries, isKeyed := v.(prop.Map)
 	switch {
 	case t.Kind == tf.KindDynamic:
 	case isArray && t.IsSequence():
 		for _, item := range items {
-			c.fits(f, t.Elem, item, at)
+			c.fits(schema.Elem(), item, at)
 		}
 	case isKeyed && t.Kind == tf.KindMap:
-		for _, key := range sortedKeys(members) {
-			c.fits(f, t.Elem, members[key], at)
+		for _, key := range sortedKeys(entries) {
+			c.fits(schema.Elem(), entries[key], at)
 		}
 	case isKeyed && t.Elem == nil && f.Object() != nil:
-		for _, key := range sortedKeys(members) {
-			if inner := f.Object().ByName(key); inner != nil && inner.IsInput() {
-				c.fits(inner, inner.Type(), members[key], at)
+		for _, key := range sortedKeys(entries) {
+			if inner, property := schema.Key(key); property != nil && property.IsInput() {
+				c.fits(inner, entries[key], at)
 			} else {
-				c.fail(at, "%q is not an input here; a value goes by Pulumi's names%s", key, c.suggest(key, f.Object().InputNames()))
+				hint := c.suggest(key, f.Object().InputNames())
+				c.fail(at, "%q is not an input here; a value goes by Pulumi's names%s", key, hint)
 			}
 		}
 	case !isPrimitive(t):

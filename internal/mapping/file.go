@@ -12,58 +12,76 @@ import (
 // File is trestle.yaml. Keys of its tables are Terraform names. The zero File, with
 // a name, maps a provider by the default rules alone.
 type File struct {
-	Format   int       `json:"format,omitempty"`                 // The version of this format, which is 1.
-	Name     string    `json:"name,omitempty" form:"package"`    // The package's name. By default, the provider's type.
-	Version  string    `json:"version,omitempty" form:"version"` // The package's version. By default, the provider's.
-	Upstream *Upstream `json:"upstream,omitempty"`               // The provider, unless it is linked in.
+	// The version of this format, which is 1.
+	Format int `json:"format,omitempty"`
+	// The package's name. By default, the provider's type.
+	Name string `json:"name,omitempty" form:"package"`
+	// The package's version. By default, the provider's.
+	Version string `json:"version,omitempty" form:"version"`
+	// The provider, unless it is linked in.
+	Upstream *Upstream `json:"upstream,omitempty"`
 
-	DisplayName       string                    `json:"displayName,omitempty"`
-	Description       string                    `json:"description,omitempty"`
-	Keywords          []string                  `json:"keywords,omitempty"`
-	Homepage          string                    `json:"homepage,omitempty"`
-	Repository        string                    `json:"repository,omitempty"`
-	License           string                    `json:"license,omitempty"`
-	Publisher         string                    `json:"publisher,omitempty"`
-	LogoURL           string                    `json:"logoUrl,omitempty"`
-	PluginDownloadURL string                    `json:"pluginDownloadURL,omitempty"`
-	Language          map[string]map[string]any `json:"language,omitempty" keys:"language"` // Settings for the SDK generators, as a Pulumi schema spells them.
-	Docs              string                    `json:"docs,omitempty"`                     // The provider's Markdown docs: a folder, the URL of an archive, or "release".
+	DisplayName       string   `json:"displayName,omitempty"`
+	Description       string   `json:"description,omitempty"`
+	Keywords          []string `json:"keywords,omitempty"`
+	Homepage          string   `json:"homepage,omitempty"`
+	Repository        string   `json:"repository,omitempty"`
+	License           string   `json:"license,omitempty"`
+	Publisher         string   `json:"publisher,omitempty"`
+	LogoURL           string   `json:"logoUrl,omitempty"`
+	PluginDownloadURL string   `json:"pluginDownloadURL,omitempty"`
+	// Settings for the SDK generators, as a Pulumi schema writes them.
+	Language map[string]map[string]any `json:"language,omitempty" keys:"language"`
+	// The provider's Markdown docs: a folder, the URL of an archive, or "release".
+	Docs string `json:"docs,omitempty"`
 
-	Include      []string       `json:"include,omitempty"`              // Keep only these members.
-	Exclude      []string       `json:"exclude,omitempty"`              // Leave these members out.
-	Prefix       string         `json:"prefix,omitempty"`               // What is cut from the start of the provider's names.
-	Modules      Modules        `json:"modules,omitzero" form:"module"` // One module's name, "inferred", a list of prefixes, or a table of prefix: module.
-	AutoName     *AutoName      `json:"autoName,omitempty"`             // How names are generated, or false for only where a field asks.
-	Refresh      bool           `json:"refresh,omitempty"`              // Read each resource before planning it.
-	FullObjects  bool           `json:"fullObjects,omitempty"`          // Attributes of plain object types are always set, as in compiled packages.
-	ProviderMeta map[string]any `json:"providerMeta,omitempty"`         // The provider_meta block, in Terraform's names.
+	// Keep only these members.
+	Include []string `json:"include,omitempty"`
+	// Leave these members out.
+	Exclude []string `json:"exclude,omitempty"`
+	// What is cut from the start of the provider's names.
+	Prefix string `json:"prefix,omitempty"`
+	// One module's name, "inferred", a list of prefixes, or a table of prefix: module.
+	Modules Modules `json:"modules,omitzero" form:"module"`
+	// How names are generated, or false for only where a field asks.
+	AutoName *AutoName `json:"autoName,omitempty"`
+	// Read each resource before planning it.
+	Refresh bool `json:"refresh,omitempty"`
+	// Attributes of plain object types are always set, as in compiled packages.
+	FullObjects bool `json:"fullObjects,omitempty"`
+	// The provider_meta block, in Terraform's names.
+	ProviderMeta map[string]any `json:"providerMeta,omitempty"`
 	// Complete and store inputs as packages compiled with the incumbent do.
 	IncumbentInputs bool `json:"incumbentInputs,omitempty"`
 
 	// Rules that are stated once for many resources.
 	Groups []Group `json:"groups,omitempty"`
 
-	Config      map[string]*FieldRule     `json:"config,omitempty"`                  // Rules for the provider's config, by dotted path.
-	ExtraConfig map[string]*FieldRule     `json:"extraConfig,omitempty" keys:"name"` // Config keys that only defaults and hooks read.
-	Types       map[string]map[string]any `json:"types,omitempty" keys:"token"`      // Extra types by token, as a Pulumi schema spells them.
+	// Rules for the provider's config, by dotted path.
+	Config map[string]*FieldRule `json:"config,omitempty"`
+	// Config keys that only defaults and hooks read.
+	ExtraConfig map[string]*FieldRule `json:"extraConfig,omitempty" keys:"name"`
+	// Extra types by token, as a Pulumi schema writes them.
+	Types       map[string]map[string]any `json:"types,omitempty" keys:"token"`
 	Resources   map[string]*Rule          `json:"resources,omitempty"`
 	DataSources map[string]*Rule          `json:"dataSources,omitempty"`
 	Ephemerals  map[string]*Rule          `json:"ephemerals,omitempty"`
 	Functions   map[string]*Rule          `json:"functions,omitempty"`
 	Actions     map[string]*Rule          `json:"actions,omitempty"`
 
-	Lock *Lock `json:"lock,omitempty" form:"-"` // from the file beside this one; may be nil
+	// from the file beside this one; may be nil
+	Lock *Lock `json:"lock,omitempty" form:"-"`
 
 	filename string
 	lines    map[string]int // of each entry, by its path of keys
 
-	// What only Go can say.
+	// A compiled provider sets these in Go.
 
 	BeforeConfigure Hook `json:"-"`
 	// Inputs runs for every resource, before the resource's own hook of that name.
 	Inputs InputsHook `json:"-"`
 	// Hints returns what a linked-in provider knows of a member beyond its wire schema.
-	Hints func(class upstream.Class, name string) Hint `json:"-"`
+	Hints func(class upstream.Class, name string) upstream.Hint `json:"-"`
 }
 
 // Upstream names the provider: by address and version constraint, or by path.
@@ -79,19 +97,28 @@ type Group struct {
 	Rule      *Rule    `json:"rule"`      // A resource's own rule wins over it, key by key.
 }
 
-// Rule shapes one resource, data source, ephemeral resource, function or action.
+// Rule customizes one resource, data source, ephemeral resource, function or action.
 type Rule struct {
-	Token        string   `json:"token,omitempty" form:"token"`        // Such as shop:index/cart:Cart.
-	Aliases      []string `json:"aliases,omitempty" form:"alias"`      // Former tokens, whose state moves to this one.
-	LegacyTokens []string `json:"legacyTokens,omitempty" form:"token"` // Former tokens that are still served.
+	// Such as shop:index/cart:Cart.
+	Token string `json:"token,omitempty" form:"token"`
+	// Former tokens, whose state moves to this one.
+	Aliases []string `json:"aliases,omitempty" form:"alias"`
+	// Former tokens that are still served.
+	LegacyTokens []string `json:"legacyTokens,omitempty" form:"token"`
 	Description  string   `json:"description,omitempty"`
-	Deprecated   string   `json:"deprecated,omitempty"` // Why not to use it.
+	// Why not to use it.
+	Deprecated string `json:"deprecated,omitempty"`
 
-	ID          []string    `json:"id,omitempty"`                   // The attributes that make up the id.
-	IDSeparator string      `json:"idSeparator,omitempty"`          // What joins them. By default, a slash.
-	Replace     Order       `json:"replace,omitempty" form:"order"` // Which half of a replacement comes first.
-	UniqueNames []UniqueKey `json:"uniqueNames,omitempty"`          // Attributes, or lists of them, in which no two objects can be alike.
-	Refresh     *bool       `json:"refresh,omitempty"`              // Read the resource before planning it.
+	// The attributes that make up the id.
+	ID []string `json:"id,omitempty"`
+	// What joins them. By default, a slash.
+	IDSeparator string `json:"idSeparator,omitempty"`
+	// Which half of a replacement comes first.
+	Replace Order `json:"replace,omitempty" form:"order"`
+	// Attributes, or lists of them, in which no two objects can be alike.
+	UniqueNames []UniqueKey `json:"uniqueNames,omitempty"`
+	// Read the resource before planning it.
+	Refresh *bool `json:"refresh,omitempty"`
 	// SDKv2 follows the conventions of packages compiled over an SDKv2 resource: its
 	// implicit id is no property, and its private state is stored as plain JSON.
 	SDKv2 bool `json:"sdkv2,omitempty"`
@@ -105,7 +132,8 @@ type Rule struct {
 	// Inputs that the provider does not have. They are stored, and repeated among the outputs.
 	ExtraInputs map[string]*ExtraInput `json:"extraInputs,omitempty" keys:"name"`
 
-	Fields map[string]*FieldRule `json:"fields,omitempty"` // Rules by dotted path, without indexes.
+	// Rules by dotted path, without indexes.
+	Fields map[string]*FieldRule `json:"fields,omitempty"`
 
 	BeforeCheck Hook                                                        `json:"-"`
 	Inputs      InputsHook                                                  `json:"-"`
@@ -166,24 +194,39 @@ func (k UniqueKey) MarshalJSON() ([]byte, error) {
 	return json.Marshal([]string(k))
 }
 
-// FieldRule shapes one attribute or block.
+// FieldRule customizes one attribute or block.
 type FieldRule struct {
-	Name        string   `json:"name,omitempty" form:"name"`       // The property's name.
-	CSharpName  string   `json:"csharpName,omitempty" form:"name"` // Its name in .NET.
-	Description string   `json:"description,omitempty"`
-	Deprecated  string   `json:"deprecated,omitempty"`           // Why not to use it.
-	Type        string   `json:"type,omitempty" form:"type"`     // What a program sees; in a list or map, of each item.
-	AltTypes    []string `json:"altTypes,omitempty" form:"type"` // Other types that an input may have.
-	TypeName    string   `json:"typeName,omitempty" form:"name"` // The name of the nested object or the enum.
-	Enum        []any    `json:"enum,omitempty"`                 // Values, each bare or as {value, name, description}.
-	Flatten     *bool    `json:"flatten,omitempty"`              // Show a list or set as its one item.
-	Secret      *bool    `json:"secret,omitempty"`               // By default, whether the provider calls it sensitive.
-	Required    *bool    `json:"required,omitempty"`             // As the SDKs see the input; the provider still validates.
-	AlwaysSet   *bool    `json:"alwaysSet,omitempty"`            // Whether the SDKs promise the output.
-	OutputOnly  bool     `json:"outputOnly,omitempty"`           // Programs may read it, but not set it.
-	Omit        bool     `json:"omit,omitempty"`                 // Hide it from programs.
-	ForceNew    bool     `json:"forceNew,omitempty"`             // A change replaces the resource; in config, every resource.
-	Stable      bool     `json:"stable,omitempty"`               // An update never changes it.
+	// The property's name.
+	Name string `json:"name,omitempty" form:"name"`
+	// Its name in .NET.
+	CSharpName  string `json:"csharpName,omitempty" form:"name"`
+	Description string `json:"description,omitempty"`
+	// Why not to use it.
+	Deprecated string `json:"deprecated,omitempty"`
+	// What a program sees; in a list or map, of each item.
+	Type string `json:"type,omitempty" form:"type"`
+	// Other types that an input may have.
+	AltTypes []string `json:"altTypes,omitempty" form:"type"`
+	// The name of the nested object or the enum.
+	TypeName string `json:"typeName,omitempty" form:"name"`
+	// Values, each bare or as {value, name, description}.
+	Enum []any `json:"enum,omitempty"`
+	// Show a list or set as its one item.
+	Flatten *bool `json:"flatten,omitempty"`
+	// By default, whether the provider calls it sensitive.
+	Secret *bool `json:"secret,omitempty"`
+	// As the SDKs see the input; the provider still validates.
+	Required *bool `json:"required,omitempty"`
+	// Whether the SDKs promise the output.
+	AlwaysSet *bool `json:"alwaysSet,omitempty"`
+	// Programs may read it, but not set it.
+	OutputOnly bool `json:"outputOnly,omitempty"`
+	// Hide it from programs.
+	Omit bool `json:"omit,omitempty"`
+	// A change replaces the resource; in config, every resource.
+	ForceNew bool `json:"forceNew,omitempty"`
+	// An update never changes it.
+	Stable bool `json:"stable,omitempty"`
 
 	// Accept and store the input, but do not send it to the provider.
 	StoreOnly bool `json:"storeOnly,omitempty"`
@@ -192,9 +235,12 @@ type FieldRule struct {
 	// Fill in no default and no generated name while one of these attributes beside it is set.
 	ConflictsWith []string `json:"conflictsWith,omitempty"`
 
-	Asset    *Asset    `json:"asset,omitempty"`    // Take an asset or an archive for this string.
-	Default  *Default  `json:"default,omitempty"`  // What fills the input when it is absent.
-	AutoName *AutoName `json:"autoName,omitempty"` // Generate a name when it is absent.
+	// Take an asset or an archive for this string.
+	Asset *Asset `json:"asset,omitempty"`
+	// What fills the input when it is absent.
+	Default *Default `json:"default,omitempty"`
+	// Generate a name when it is absent.
+	AutoName *AutoName `json:"autoName,omitempty"`
 
 	Transform func(ctx context.Context, value any) (any, error) `json:"-"`
 }
@@ -209,7 +255,7 @@ type Asset struct {
 type Default struct {
 	Env    []string `json:"env,omitempty"`    // Environment variables, in order.
 	Config string   `json:"config,omitempty"` // A key of the provider's config.
-	Value  any      `json:"value,omitempty"`  // Spelt as a program would.
+	Value  any      `json:"value,omitempty"`  // Written as a program would.
 
 	Compute func(ctx context.Context, inputs prop.Map) (any, error) `json:"-"`
 }
@@ -259,7 +305,7 @@ func (a *AutoName) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, (*table)(a))
 }
 
-// MarshalJSON writes a boolean where that says it all.
+// MarshalJSON writes false if a is off, true if it has only the default settings, and otherwise a table.
 func (a AutoName) MarshalJSON() ([]byte, error) {
 	if a.Off || a == (AutoName{}) {
 		return json.Marshal(!a.Off)
@@ -268,8 +314,9 @@ func (a AutoName) MarshalJSON() ([]byte, error) {
 	return json.Marshal(table(a))
 }
 
-// over returns the settings in full: a's, then those of the package, then the defaults. It returns nil if a is off.
-func (a *AutoName) over(pkg *AutoName) *AutoName {
+// withDefaults fills in each setting that a leaves out, from the package's or else the default.
+// It returns nil if a is nil or off.
+func (a *AutoName) withDefaults(pkg *AutoName) *AutoName {
 	if a == nil || a.Off {
 		return nil
 	}
@@ -289,16 +336,6 @@ func (a *AutoName) over(pkg *AutoName) *AutoName {
 	}
 }
 
-// Hint is what a linked-in provider knows of a member or an attribute beyond its wire schema.
-type Hint struct {
-	SDKv2    bool // of a member
-	Integer  bool
-	Single   bool // a list or set of one item at most
-	ForceNew bool
-	Default  any
-	Inner    func(attribute string) Hint // may be nil
-}
-
 // sections are the keys of the tables for each class of members.
 var sections = map[upstream.Class]string{
 	upstream.Config: "config", upstream.Resource: "resources", upstream.DataSource: "dataSources",
@@ -311,7 +348,7 @@ func (f *File) Rules(class upstream.Class) map[string]*Rule {
 	return *table
 }
 
-// Section returns the place of the table for a class of members, and its key.
+// Section returns a pointer to the table for a class of members, and the table's key, such as "resources".
 func (f *File) Section(class upstream.Class) (table *map[string]*Rule, key string) {
 	table = map[upstream.Class]*map[string]*Rule{
 		upstream.Resource: &f.Resources, upstream.DataSource: &f.DataSources, upstream.Ephemeral: &f.Ephemerals,

@@ -26,9 +26,10 @@ type Member struct {
 
 	// Object holds the properties. For a function they are the arguments.
 	Object *Object
-	// Arguments are a function's, in order, and Returns is its result: the object, or one that holds [Result].
+	// Arguments are a function's, in order.
 	Arguments []*Field
-	Returns   *Object
+	// Returns is a function's result. One that is no object is wrapped in an object, under the name [Result].
+	Returns *Object
 	// Query holds the inputs for listing a resource, if the provider can.
 	Query *Object
 
@@ -45,14 +46,15 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 	if e.Class == upstream.Resource {
 		m.Rule = p.withGroups(e.TFName, schema.Type, m.Rule)
 	}
-	var hint Hint
+	var hint upstream.Hint
 	if p.Hints != nil {
 		hint = p.Hints(e.Class, e.TFName)
 	}
 	m.SDKv2 = m.Rule.SDKv2 || hint.SDKv2
 	m.Habits = p.habits(e.TFName, m.Rule)
 
-	root := scope{pkg: p, rules: m.Rule.Fields, hints: hint.Inner, shape: p.locked(lockKey(e.Class, e.TFName)).Shape}
+	locked := p.locked(lockKey(e.Class, e.TFName))
+	root := scope{pkg: p, rules: m.Rule.Fields, hints: hint.Inner, shape: locked.Shape}
 	switch e.Class {
 	case upstream.Config:
 		root.rules = maps.Collect(maps.All(p.Config))
@@ -70,7 +72,13 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 	case upstream.Action:
 		t := schema.Type
 		if t.Attr(Triggers) == nil {
-			t = extend(t, &tf.Attr{Name: Triggers, Type: tf.Any, Form: tf.Plain, Optional: true, Description: "Any value. The action runs again when it changes."})
+			t = extend(t, &tf.Attr{
+				Name:        Triggers,
+				Type:        tf.Any,
+				Form:        tf.Plain,
+				Optional:    true,
+				Description: "Any value. The action runs again when it changes.",
+			})
 		}
 		m.Object = root.build(t, func(f *Field) { p.renameReserved(m, f) })
 	case upstream.Function:
@@ -85,19 +93,28 @@ func extend(t *tf.Type, attrs ...*tf.Attr) *tf.Type {
 	return tf.NewObject(slices.Concat(t.Attrs, attrs))
 }
 
-var primitives = map[string]*tf.Type{"": tf.String, "string": tf.String, "number": tf.Number, "integer": tf.Number, "boolean": tf.Bool}
+// primitives gives the Terraform type for each of Pulumi's primitive types. A rule without a type means a string.
+var primitives = map[string]*tf.Type{
+	"":        tf.String,
+	"string":  tf.String,
+	"number":  tf.Number,
+	"integer": tf.Number,
+	"boolean": tf.Bool,
+}
 
-// withExtraConfig adds the keys that the provider never sees: its own schema's encoder passes them over.
+// withExtraConfig adds the mapping's own config keys to the type.
+// The provider never gets them, because its config is encoded by its own schema.
 func (p *Package) withExtraConfig(t *tf.Type) *tf.Type {
 	for name, rule := range p.ExtraConfig {
 		if t.Attr(name) == nil {
-			t = extend(t, &tf.Attr{Name: name, Type: cmp.Or(primitives[p.kind(cmp.Or(rule, noRule).Type)], tf.Any), Form: tf.Plain, Optional: true})
+			kind := p.kind(cmp.Or(rule, noRule).Type)
+			t = extend(t, &tf.Attr{Name: name, Type: cmp.Or(primitives[kind], tf.Any), Form: tf.Plain, Optional: true})
 		}
 	}
 	return t
 }
 
-// adjustConfig moves config out of the way of the keys that the engine owns.
+// adjustConfig renames a setting whose name the engine uses: in the package shop, version becomes shopVersion.
 func (p *Package) adjustConfig(f *Field) {
 	if f.Rule.Name == "" && slices.Contains(reserved[upstream.Config], f.Name) {
 		f.Name = Camel(p.snakeName() + "_" + f.Attr.Name)
@@ -106,20 +123,37 @@ func (p *Package) adjustConfig(f *Field) {
 
 func (p *Package) snakeName() string { return strings.ReplaceAll(p.Name, "-", "_") }
 
+// adjustResource applies the rules that hold only for a resource's top-level attributes.
 func (p *Package) adjustResource(m *Member, f *Field) {
-	a := f.Attr
-	if a.Name == "id" && a.Type == tf.String && f.Rule.Name == "" && !f.Secret && a.Computed && (m.SDKv2 || !a.Optional) {
+	if isResourceID(m, f) {
 		f.IsID = true
 		return
 	}
 	p.renameReserved(m, f)
-	// A name that is optional only may mean something when it is null.
-	isNeeded := a.Required || a.Computed || p.AutoName != nil && p.AutoName.OptionalOnly
-	if a.Name == "name" && a.Type == tf.String && isNeeded && f.Rule.Default == nil && f.Rule.AutoName == nil && !a.WriteOnly && f.IsInput() {
-		f.AutoName = cmp.Or(p.AutoName, &AutoName{}).over(nil)
+	if p.getsGeneratedName(f) {
+		f.AutoName = cmp.Or(p.AutoName, &AutoName{}).withDefaults(nil)
 	}
 }
 
+// isResourceID reports whether a field is an id that only the provider sets.
+// SDKv2 declares every id optional, though no config may set it.
+func isResourceID(m *Member, f *Field) bool {
+	a := f.Attr
+	isAssigned := a.Computed && (m.SDKv2 || !a.Optional)
+	return a.Name == "id" && a.Type == tf.String && isAssigned && f.Rule.Name == "" && !f.Secret
+}
+
+// getsGeneratedName reports whether a field is a name that is generated without a rule asking for it.
+// A name that is optional and not computed is left alone by default, because its absence may mean something.
+func (p *Package) getsGeneratedName(f *Field) bool {
+	a := f.Attr
+	isNeeded := a.Required || a.Computed || p.AutoName != nil && p.AutoName.OptionalOnly
+	hasOwnRule := f.Rule.Default != nil || f.Rule.AutoName != nil
+	return a.Name == "name" && a.Type == tf.String && isNeeded && !hasOwnRule && !a.WriteOnly && f.IsInput()
+}
+
+// renameReserved renames an attribute called id or urn, since Pulumi gives every resource those.
+// The id of shop_cart becomes cartId, or shopCartId if the resource has a cart_id too.
 func (p *Package) renameReserved(m *Member, f *Field) {
 	pkg, resource := p.snakeName(), p.unprefixed(m.TFName)
 	candidates := map[string][]string{
@@ -133,10 +167,9 @@ func (p *Package) renameReserved(m *Member, f *Field) {
 	f.Name = Camel(candidates[max(free, 0)])
 }
 
-// function presents parameters and result as objects, which is how they travel.
+// function maps a function's parameters to one object and its result to another, as Pulumi's functions have them.
 func (s scope) function(m *Member) {
 	var attrs []*tf.Attr
-	required := false
 	for i, p := range m.Schema.Parameters {
 		name := cmp.Or(p.Name, "arg"+strconv.Itoa(i+1))
 		if slices.ContainsFunc(attrs, func(a *tf.Attr) bool { return Camel(a.Name) == Camel(name) }) {
@@ -149,9 +182,11 @@ func (s scope) function(m *Member) {
 		attrs = append(attrs, a)
 	}
 	ordered := slices.Clone(attrs)
-	verbatim := func(f *Field) { f.Name = cmp.Or(f.Rule.Name, Camel(f.Attr.Name)) }
-	m.Object = s.build(tf.NewObject(attrs), verbatim)
+	// Unlike other lists, a function's keep their names in the singular.
+	keepName := func(f *Field) { f.Name = cmp.Or(f.Rule.Name, Camel(f.Attr.Name)) }
+	m.Object = s.build(tf.NewObject(attrs), keepName)
 	m.Arguments = make([]*Field, len(ordered))
+	required := false
 	for i, p := range slices.Backward(m.Schema.Parameters) {
 		// An argument that may be null is optional, unless one that may not follows it.
 		required = required || !p.AllowNull && !p.Variadic
@@ -163,5 +198,6 @@ func (s scope) function(m *Member) {
 		m.Returns = s.object(returns)
 		return
 	}
-	m.Returns = s.build(tf.NewObject([]*tf.Attr{{Name: Result, Type: returns, Form: tf.Plain, Computed: true}}), verbatim)
+	result := &tf.Attr{Name: Result, Type: returns, Form: tf.Plain, Computed: true}
+	m.Returns = s.build(tf.NewObject([]*tf.Attr{result}), keepName)
 }

@@ -1,4 +1,4 @@
-// Package mapping settles every name, token and shape of a Pulumi package, from the
+// Package mapping settles every name, token and type of a Pulumi package, from the
 // provider's schema and trestle.yaml. The package schema and the run time both read it,
 // so they cannot disagree.
 package mapping
@@ -21,7 +21,9 @@ type Catalog interface {
 }
 
 // Classes are the kinds of member that have tokens, in the order in which they claim them.
-var Classes = []upstream.Class{upstream.Resource, upstream.DataSource, upstream.Ephemeral, upstream.Function, upstream.Action}
+var Classes = []upstream.Class{
+	upstream.Resource, upstream.DataSource, upstream.Ephemeral, upstream.Function, upstream.Action,
+}
 
 // Package is a provider as Pulumi sees it. Only tokens are worked out in advance.
 type Package struct {
@@ -30,13 +32,13 @@ type Package struct {
 	Prefix string
 	// Entries are the members that the filter lets through, by class and then by Terraform name.
 	Entries []*Entry
-	// Pin is what a new lock will say of the provider's release. It is nil unless that was installed and has checksums.
+	// Pin is the provider's release and checksums, for a new lock. It is nil if there are none, as for a local binary.
 	Pin *Pin
 
 	catalog Catalog
-	byToken map[string]*Entry // in lower case, since files are named after tokens
+	byToken map[string]*Entry // in lower case, since SDKs name files after tokens and some systems ignore case
 	config  Entry
-	objects sync.Map // type and locked shape to *Object, for objects that no rule or hint reaches into
+	objects sync.Map // the objects that [scope.object] shares, by type and locked shape
 }
 
 // Names are all the names that a member goes by.
@@ -48,7 +50,7 @@ type Names struct {
 	Aliases      []string // of a resource or an action: every former token
 }
 
-// Entry is a member that has not been looked into yet.
+// Entry is a member's names. Its schema is read only when [Package.Member] is asked for it.
 type Entry struct {
 	Names
 
@@ -87,6 +89,7 @@ func New(file *File, catalog Catalog) (*Package, error) {
 	return p, nil
 }
 
+// filter returns a test for whether include and exclude let a member through.
 func (p *Package) filter() func(name string) bool {
 	listed := map[string]bool{}
 	for _, name := range p.Include {
@@ -114,11 +117,12 @@ func (p *Package) commonPrefix() (prefix string) {
 	return prefix
 }
 
-// unprefixed returns a name without the provider's prefix. One that lacks it, or is no more, stays whole.
+// unprefixed returns a name without the provider's prefix: shop_cart gives cart. It never returns an empty name.
 func (p *Package) unprefixed(name string) string {
 	return cmp.Or(strings.TrimPrefix(name, p.Prefix+"_"), name)
 }
 
+// claimGivenTokens gives each member the tokens that its rule names.
 func (p *Package) claimGivenTokens() (err error) {
 	for _, e := range p.Entries {
 		rule := p.Rules(e.Class)[e.TFName]
@@ -127,15 +131,22 @@ func (p *Package) claimGivenTokens() (err error) {
 		}
 		e.Token = rule.Token
 		for _, token := range append([]string{rule.Token}, rule.LegacyTokens...) {
-			if token != "" && !p.claim(e, token) {
-				err = errors.Join(err, p.Mistake([]string{sections[e.Class], e.TFName}, "has the token %s, and so has %s", token, p.byToken[strings.ToLower(token)].TFName))
+			if token == "" {
+				continue
+			}
+			claimed := p.claim(e, token)
+			if !claimed {
+				at := []string{sections[e.Class], e.TFName}
+				owner := p.byToken[strings.ToLower(token)]
+				err = errors.Join(err, p.Mistake(at, "has the token %s, and so has %s", token, owner.TFName))
 			}
 		}
 	}
 	return err
 }
 
-// claimLockedTokens keeps a member that is new upstream from taking a token that a stack may hold for another.
+// claimLockedTokens reserves the former tokens in the lock. A stack may still hold one,
+// so a member that a new release of the provider adds must not get it.
 func (p *Package) claimLockedTokens() {
 	for _, e := range p.Entries {
 		locked := p.locked(lockKey(e.Class, e.TFName))
@@ -145,21 +156,29 @@ func (p *Package) claimLockedTokens() {
 	}
 }
 
-// claim gives a token to e, unless another has it.
+// claim gives a token to e unless another entry has it, and reports whether e has it now.
 func (p *Package) claim(e *Entry, token string) bool {
 	key := strings.ToLower(token)
 	p.byToken[key] = cmp.Or(p.byToken[key], e)
 	return p.byToken[key] == e
 }
 
-// settleFormerTokens has even an alias lead to e, since a stack may still hold it at a refresh or a delete.
+// settleFormerTokens fills in e's aliases and legacy tokens. Looking up an alias finds e too,
+// because a stack may still hold it at a refresh or a delete.
 func (p *Package) settleFormerTokens(e *Entry) {
-	rule, locked := cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{}), p.locked(lockKey(e.Class, e.TFName))
+	rule := cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{})
+	locked := p.locked(lockKey(e.Class, e.TFName))
 	served := slices.Concat(rule.LegacyTokens, locked.LegacyTokens)
-	for _, token := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(served, rule.Aliases, locked.Aliases)))) {
-		hasState := e.Class == upstream.Resource || e.Class == upstream.Action
+	former := slices.Concat(served, rule.Aliases, locked.Aliases)
+	slices.Sort(former)
+	hasState := e.Class == upstream.Resource || e.Class == upstream.Action
+	for _, token := range slices.Compact(former) {
 		isServed := slices.Contains(served, token)
-		if token == e.Token || !hasState && !isServed || !p.claim(e, token) && !slices.Contains(rule.Aliases, token) {
+		if token == e.Token || !hasState && !isServed {
+			continue
+		}
+		claimed := p.claim(e, token)
+		if !claimed && !slices.Contains(rule.Aliases, token) {
 			continue
 		}
 		if hasState {
@@ -173,6 +192,7 @@ func (p *Package) settleFormerTokens(e *Entry) {
 	}
 }
 
+// assignTokens derives a token for each member that has none yet: shop_cart becomes shop:index/cart:Cart.
 func (p *Package) assignTokens() {
 	modules := p.Modules.placer(func() (names []string) {
 		for _, e := range p.Entries {
@@ -204,7 +224,7 @@ func (p *Package) assignTokens() {
 		}
 		token := func(name string) string { return p.Name + ":" + module + "/" + untitle(name) + ":" + name }
 		e.Token = token(Unused(name, func(name string) bool { return !p.claim(e, token(name)) }))
-		// A token that differs only in case could not be served beside this one, so it stays.
+		// The lock's token stays if it differs from the new one only in case, since both cannot be served.
 		for _, locked := range p.locked(lockKey(e.Class, e.TFName)).LegacyTokens {
 			if strings.EqualFold(locked, e.Token) {
 				e.Token = locked
@@ -231,8 +251,10 @@ func (p *Package) Lookup(token string, classes ...upstream.Class) (*Member, erro
 	}
 	unfiltered := *p.File
 	unfiltered.Include, unfiltered.Exclude = nil, nil
-	if whole, err := New(&unfiltered, p.catalog); err == nil && p.find(token) == nil && whole.find(token) != nil {
-		return nil, fmt.Errorf("the package's filter leaves out %s (%s): add the package again with it included", token, whole.find(token).TFName)
+	whole, err := New(&unfiltered, p.catalog)
+	if err == nil && p.find(token) == nil && whole.find(token) != nil {
+		return nil, fmt.Errorf("the package's filter leaves out %s (%s): add the package again with it included",
+			token, whole.find(token).TFName)
 	}
 	var tokens []string
 	for _, e := range p.Entries {
@@ -243,7 +265,7 @@ func (p *Package) Lookup(token string, classes ...upstream.Class) (*Member, erro
 	return nil, fmt.Errorf("package %s has no %s%s", p.Name, token, Suggest(token, tokens))
 }
 
-// find also takes pkg:module:Name for pkg:module/name:Name, as people write it.
+// find returns the entry for a token, or nil. It also takes the short form shop:index:Cart for shop:index/cart:Cart.
 func (p *Package) find(token string) *Entry {
 	token = strings.ToLower(token)
 	if parts := strings.Split(token, ":"); p.byToken[token] == nil && len(parts) == 3 {
@@ -252,7 +274,7 @@ func (p *Package) find(token string) *Entry {
 	return p.byToken[token]
 }
 
-// Member looks into an entry.
+// Member reads an entry's schema and maps it, once.
 func (p *Package) Member(e *Entry) (*Member, error) {
 	e.once.Do(func() { e.member, e.err = p.newMember(e) })
 	return e.member, e.err

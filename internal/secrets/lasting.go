@@ -13,7 +13,7 @@ import (
 // An output ceases to be secret only when the program gives it, or the secrets in it, in the clear.
 func Lasting(o *mapping.Object, oldOutputs prop.Map, state tf.Value, oldInputs, inputs prop.Map) prop.Map {
 	oldOutputs = convert.Visible(oldOutputs)
-	if !hasOwnMark(o.Type, o, oldOutputs) {
+	if !hasOwnMark(o.Cursor(), oldOutputs) {
 		return nil
 	}
 	oldLeaves := leavesOf(o, oldInputs)

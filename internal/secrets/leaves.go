@@ -1,13 +1,11 @@
 package secrets
 
 import (
-	"cmp"
 	"strconv"
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
-	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // role says whether a text among some properties is secret, and why.
@@ -33,14 +31,10 @@ type leaf struct {
 
 // leavesOf lists the leaves of properties, without the bookkeeping among outputs. The object may be nil.
 func leavesOf(o *mapping.Object, properties prop.Map) []leaf {
-	t := tf.Any
-	if o != nil {
-		t = o.Type
-	}
-	return appendLeaves(nil, t, o, "", convert.Visible(properties), plain)
+	return appendLeaves(nil, o.Cursor(), "", convert.Visible(properties), plain)
 }
 
-func appendLeaves(leaves []leaf, t *tf.Type, o *mapping.Object, key string, v any, r role) []leaf {
+func appendLeaves(leaves []leaf, at mapping.Cursor, key string, v any, r role) []leaf {
 	v, isMarked := prop.Unwrap(v)
 	if isMarked {
 		r = single
@@ -51,17 +45,17 @@ func appendLeaves(leaves []leaf, t *tf.Type, o *mapping.Object, key string, v an
 			r = element
 		}
 		for _, item := range v {
-			leaves = appendLeaves(leaves, cmp.Or(t.Elem, t), o, key, item, r)
+			leaves = appendLeaves(leaves, at.Elem(), key, item, r)
 		}
 	case prop.Map:
 		for k, item := range v {
-			itemType, inner, field := memberOf(t, o, k)
+			inner, field := at.StoredKey(k)
 			itemRole := r
 			if field == nil && r != plain {
 				leaves = append(leaves, leaf{entry{text: k}, mapKey})
 				itemRole = element
 			}
-			leaves = appendLeaves(leaves, itemType, inner, k, item, itemRole)
+			leaves = appendLeaves(leaves, inner, k, item, itemRole)
 		}
 	default:
 		if text := textOf(v); text != "" {
@@ -75,25 +69,14 @@ func appendLeaves(leaves []leaf, t *tf.Type, o *mapping.Object, key string, v an
 func textOf(v any) string {
 	switch v := v.(type) {
 	case string:
-		if v != convert.WriteOnlyPlaceholder && v != convert.MissingID { // A placeholder is public, however it is marked.
+		// A placeholder is public, however it is marked.
+		if v != convert.WriteOnlyPlaceholder && v != convert.MissingID {
 			return v
 		}
 	case float64:
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	}
 	return ""
-}
-
-// memberOf returns what lies under a key of a map, an object or a dynamic value. Only an object's key has a field.
-func memberOf(t *tf.Type, o *mapping.Object, key string) (*tf.Type, *mapping.Object, *mapping.Field) {
-	if t.Kind == tf.KindMap {
-		return t.Elem, o, nil
-	}
-	f := o.Stored(key)
-	if f == nil {
-		return tf.Any, nil, nil
-	}
-	return f.Type(), f.Object(), f
 }
 
 // publicEntries returns what these leaves show in the clear.

@@ -44,7 +44,7 @@ func Mark(o *mapping.Object, outputs prop.Map, config *Config, sources ...prop.M
 		if !prop.HasSecret(source) {
 			continue
 		}
-		outputs = markPlaces(o.Type, o, outputs, convert.Visible(source)).(prop.Map)
+		outputs = markPlaces(o.Cursor(), outputs, convert.Visible(source)).(prop.Map)
 		leaves := leavesOf(o, source)
 		outputs = inputTraces(leaves).except(publicEntries(leaves), config.publicEntries()).markCopies(outputs)
 	}

@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -12,9 +11,9 @@ import (
 
 // markPlaces marks an output at each place where the source is secret, whatever value the output has there.
 // If the input rules[1].password is secret, so is the output rules[1].password.
-func markPlaces(t *tf.Type, o *mapping.Object, output, source any) any {
+func markPlaces(at mapping.Cursor, output, source any) any {
 	_, isOutputSecret := output.(prop.Secret)
-	if output == nil || isOutputSecret || !hasOwnMark(t, o, source) {
+	if output == nil || isOutputSecret || !hasOwnMark(at, source) {
 		return output
 	}
 	_, isSourceSecret := source.(prop.Secret)
@@ -23,21 +22,21 @@ func markPlaces(t *tf.Type, o *mapping.Object, output, source any) any {
 	sourceMembers := prop.As[prop.Map](source)
 	switch {
 	case isSourceSecret:
-	case isArray && t.Kind != tf.KindSet && len(items) == len(prop.As[[]any](source)):
+	case isArray && at.Type.Kind != tf.KindSet && len(items) == len(prop.As[[]any](source)):
 		items = slices.Clone(items)
 		for i, item := range items {
-			items[i] = markPlaces(cmp.Or(t.Elem, t), o, item, prop.Item(source, i))
+			items[i] = markPlaces(at.Elem(), item, prop.Item(source, i))
 		}
 		return items
 	case isKeyed && sourceMembers != nil:
 		members = maps.Clone(members)
 		for key, sourceMember := range sourceMembers {
-			memberType, inner, field := memberOf(t, o, key)
+			inner, field := at.StoredKey(key)
 			if field != nil {
 				key = field.Name
 			}
 			if _, isPresent := members[key]; isPresent {
-				members[key] = markPlaces(memberType, inner, members[key], sourceMember)
+				members[key] = markPlaces(inner, members[key], sourceMember)
 			}
 		}
 		return members
@@ -47,17 +46,17 @@ func markPlaces(t *tf.Type, o *mapping.Object, output, source any) any {
 }
 
 // hasOwnMark reports whether v has a secret that the schema would not mark anyway.
-func hasOwnMark(t *tf.Type, o *mapping.Object, v any) bool {
+func hasOwnMark(at mapping.Cursor, v any) bool {
 	switch v := v.(type) {
 	case prop.Secret:
 		return true
 	case []any:
-		return slices.ContainsFunc(v, func(item any) bool { return hasOwnMark(cmp.Or(t.Elem, t), o, item) })
+		return slices.ContainsFunc(v, func(item any) bool { return hasOwnMark(at.Elem(), item) })
 	case prop.Map:
 		for key, member := range v {
-			memberType, inner, field := memberOf(t, o, key)
+			inner, field := at.StoredKey(key)
 			isSensitive := field != nil && field.Secret
-			if !isSensitive && hasOwnMark(memberType, inner, member) {
+			if !isSensitive && hasOwnMark(inner, member) {
 				return true
 			}
 		}

@@ -17,7 +17,6 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/test/bufconn"
 
-	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
@@ -28,7 +27,7 @@ type Part struct {
 	// ConfigOnly, if set, has the same config and no members, so it gives its schema quickly.
 	ConfigOnly tfprotov6.ProviderServer
 	// Hint, if set, tells what the part knows of a member, and whether it has that member.
-	Hint func(class upstream.Class, name string) (mapping.Hint, bool)
+	Hint func(class upstream.Class, name string) (upstream.Hint, bool)
 }
 
 // fullServer includes the optional calls, for lists and actions. The server finds
@@ -57,7 +56,7 @@ func New[Builder ~func() Part](name string, builders []Builder) *Provider {
 }
 
 // Hint returns what is known of a member by the first part that has it.
-func (p *Provider) Hint(class upstream.Class, name string) mapping.Hint {
+func (p *Provider) Hint(class upstream.Class, name string) upstream.Hint {
 	parts, _ := p.parts() // Dial reports the error.
 	for _, part := range parts {
 		if part.Hint != nil {
@@ -66,7 +65,7 @@ func (p *Provider) Hint(class upstream.Class, name string) mapping.Hint {
 			}
 		}
 	}
-	return mapping.Hint{}
+	return upstream.Hint{}
 }
 
 const bufferSize = 256 << 10
