@@ -43,11 +43,11 @@ type Resource struct {
 type Field struct {
 	// Default gives an absent input its value, which the resource then keeps. It is given the inputs beside it.
 	Default func(ctx context.Context, inputs Properties) (any, error)
-	// Transform rewrites an input that is set and known. A secret is shown to it, and stays secret.
+	// Transform rewrites an input that is set and known. It gets a secret's value, and the result is secret.
 	Transform func(ctx context.Context, value any) (any, error)
 }
 
-// addHooks puts the code into the mapping, whose check then covers the names that it is filed under.
+// addHooks puts the hooks into the mapping. The mapping's check then refuses a hook under a name that does not exist.
 func (p Provider) addHooks(file *mapping.File) {
 	file.BeforeConfigure = guarded("BeforeConfigure", p.BeforeConfigure)
 	file.Inputs = p.Inputs.adapt()
@@ -60,8 +60,10 @@ func (p Provider) addHooks(file *mapping.File) {
 	}
 	for name, r := range p.Resources {
 		rule := entry(&file.Resources, name)
-		rule.BeforeCheck, rule.FromState = guarded("BeforeCheck", r.BeforeCheck), guarded("FromState", r.FromState)
-		rule.Outputs, rule.ComputeID = guarded("Outputs", r.Outputs), guarded("ID", r.ID)
+		rule.BeforeCheck = guarded("BeforeCheck", r.BeforeCheck)
+		rule.FromState = guarded("FromState", r.FromState)
+		rule.Outputs = guarded("Outputs", r.Outputs)
+		rule.ComputeID = guarded("ID", r.ID)
 		rule.Inputs = r.Inputs.adapt()
 		for path, field := range r.Fields {
 			field.addTo(entry(&rule.Fields, path))
@@ -77,7 +79,7 @@ func (f Field) addTo(rule *mapping.FieldRule) {
 	}
 }
 
-// entry returns a table's entry, making either if need be.
+// entry returns a table's entry, and first makes the table or the entry if it is missing.
 func entry[T any](table *map[string]*T, key string) *T {
 	if *table == nil {
 		*table = map[string]*T{}
@@ -87,14 +89,17 @@ func entry[T any](table *map[string]*T, key string) *T {
 }
 
 // guarded wraps a hook, so that its panic is an error and its result is a Pulumi value.
-func guarded[In, Out any](name string, hook func(context.Context, In) (Out, error)) func(context.Context, In) (Out, error) {
+func guarded[In, Out any](
+	name string, hook func(context.Context, In) (Out, error),
+) func(context.Context, In) (Out, error) {
 	if hook == nil {
 		return nil
 	}
 	return func(ctx context.Context, in In) (out Out, err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				err = fmt.Errorf("the package's %s hook panicked; report this to its maintainers: %v\n%s", name, cause, debug.Stack())
+				err = fmt.Errorf("the package's %s hook panicked; report this to its maintainers: %v\n%s",
+					name, cause, debug.Stack())
 			}
 		}()
 		out, err = hook(ctx, in)

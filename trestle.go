@@ -1,6 +1,6 @@
 // Package trestle publishes a Terraform provider as a Pulumi provider.
 //
-// What data can say is in trestle.yaml. A whole main function is:
+// Names, types and defaults are in trestle.yaml, and Go adds only hooks. A whole main function is:
 //
 //	trestle.Main(trestle.Provider{
 //		Mapping:  mappingYAML, // //go:embed trestle.yaml
@@ -66,7 +66,7 @@ func Protocol6(build func() tfprotov6.ProviderServer) Upstream {
 	return func() linked.Part { return linked.Part{Kind: "protocol 6", Server: build()} }
 }
 
-// Main is the life of the plugin's process. With the flag -version, -schema or
+// Main runs the plugin until Pulumi ends it. With the flag -version, -schema or
 // -get-provider-info it prints that instead. It exits with status 1 on an error.
 func Main(p Provider) {
 	stdout, stderr := os.Stdout, os.Stderr // A linked-in provider's prints will go elsewhere.
@@ -94,8 +94,8 @@ func Serve(ctx context.Context, p Provider, listener net.Listener) error {
 	return server.New(options).Serve(ctx, listener)
 }
 
-// options describes the plugin. One that has the process to itself may take its
-// standard streams, and may take the executable to stand for the provider's schema.
+// options describes the plugin to the server. If the plugin owns the process, it redirects what a linked-in
+// provider prints, and caches the provider's schema for as long as the executable is unchanged.
 func (p Provider) options(ownsProcess bool) (server.Options, error) {
 	file, err := mapping.Parse("trestle.yaml", p.Mapping, p.Lock)
 	switch {
@@ -104,7 +104,8 @@ func (p Provider) options(ownsProcess bool) (server.Options, error) {
 	case file.Name == "":
 		return server.Options{}, errors.New("trestle.yaml does not name the package: add name: NAME")
 	case file.Upstream == nil && len(p.Upstream) == 0:
-		return server.Options{}, errors.New("there is no provider to serve: set Provider.Upstream, or add upstream: {source: NAMESPACE/TYPE} to trestle.yaml")
+		return server.Options{}, errors.New("there is no provider to serve: " +
+			"set Provider.Upstream, or add upstream: {source: NAMESPACE/TYPE} to trestle.yaml")
 	}
 	file.Version = strings.TrimPrefix(cmp.Or(p.Version, file.Version, "0.0.0"), "v")
 	p.addHooks(file)
@@ -116,7 +117,7 @@ func (p Provider) options(ownsProcess bool) (server.Options, error) {
 		provider := install.Provider{Type: file.Name, Version: file.Version}
 		linked.RouteLogs(file.Name, host.Log)
 		if ownsProcess {
-			provider.Path, _ = os.Executable() // Without it there is no cache, and no harm.
+			provider.Path, _ = os.Executable() // If this fails, the schema is just not cached.
 			if err := linked.RoutePrints(); err != nil {
 				return nil, err
 			}

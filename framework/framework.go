@@ -21,7 +21,7 @@ import (
 func Provider(build func() provider.Provider) trestle.Upstream {
 	return func() linked.Part {
 		p := build()
-		members := sync.OnceValue(func() map[member]describe { return index(context.Background(), p) })
+		members := sync.OnceValue(func() map[member]schemaBuilder { return index(context.Background(), p) })
 		return linked.Part{
 			Kind:       "Framework",
 			Server:     providerserver.NewProtocol6(p)(),
@@ -36,7 +36,7 @@ func Provider(build func() provider.Provider) trestle.Upstream {
 	}
 }
 
-// configOnly hides a provider's members.
+// configOnly hides a provider's resources and data sources, so that its config's schema is quick to get.
 type configOnly struct{ provider.Provider }
 
 func (configOnly) Resources(context.Context) []func() resource.Resource       { return nil }
@@ -47,43 +47,56 @@ type member struct {
 	name  string
 }
 
-// describe builds a member's schema.
-type describe func() schema
+// schemaBuilder builds a member's schema.
+type schemaBuilder func() schema
 
-// index names the members, and builds none of their schemas.
-func index(ctx context.Context, p provider.Provider) map[member]describe {
+// index lists the provider's members without building their schemas, which is slow in a large provider.
+func index(ctx context.Context, p provider.Provider) map[member]schemaBuilder {
 	var own provider.MetadataResponse
 	p.Metadata(ctx, provider.MetadataRequest{}, &own)
-	members := map[member]describe{{upstream.Config, ""}: func() schema { return ask(ctx, p.Schema, provider.SchemaRequest{}).Schema }}
+	members := map[member]schemaBuilder{}
+	members[member{upstream.Config, ""}] = func() schema {
+		return ask(ctx, p.Schema, provider.SchemaRequest{}).Schema
+	}
 	for _, build := range p.Resources(ctx) {
 		m := build()
 		name := ask(ctx, m.Metadata, resource.MetadataRequest{ProviderTypeName: own.TypeName}).TypeName
-		members[member{upstream.Resource, name}] = func() schema { return ask(ctx, m.Schema, resource.SchemaRequest{}).Schema }
+		members[member{upstream.Resource, name}] = func() schema {
+			return ask(ctx, m.Schema, resource.SchemaRequest{}).Schema
+		}
 	}
 	for _, build := range p.DataSources(ctx) {
 		m := build()
 		name := ask(ctx, m.Metadata, datasource.MetadataRequest{ProviderTypeName: own.TypeName}).TypeName
-		members[member{upstream.DataSource, name}] = func() schema { return ask(ctx, m.Schema, datasource.SchemaRequest{}).Schema }
+		members[member{upstream.DataSource, name}] = func() schema {
+			return ask(ctx, m.Schema, datasource.SchemaRequest{}).Schema
+		}
 	}
 	if p, ok := p.(provider.ProviderWithEphemeralResources); ok {
 		for _, build := range p.EphemeralResources(ctx) {
 			m := build()
 			name := ask(ctx, m.Metadata, ephemeral.MetadataRequest{ProviderTypeName: own.TypeName}).TypeName
-			members[member{upstream.Ephemeral, name}] = func() schema { return ask(ctx, m.Schema, ephemeral.SchemaRequest{}).Schema }
+			members[member{upstream.Ephemeral, name}] = func() schema {
+				return ask(ctx, m.Schema, ephemeral.SchemaRequest{}).Schema
+			}
 		}
 	}
 	if p, ok := p.(provider.ProviderWithActions); ok {
 		for _, build := range p.Actions(ctx) {
 			m := build()
 			name := ask(ctx, m.Metadata, action.MetadataRequest{ProviderTypeName: own.TypeName}).TypeName
-			members[member{upstream.Action, name}] = func() schema { return ask(ctx, m.Schema, action.SchemaRequest{}).Schema }
+			members[member{upstream.Action, name}] = func() schema {
+				return ask(ctx, m.Schema, action.SchemaRequest{}).Schema
+			}
 		}
 	}
 	return members
 }
 
 // ask calls a method in Framework's style, and returns the response that it filled in.
-func ask[Request, Response any](ctx context.Context, method func(context.Context, Request, *Response), request Request) (response Response) {
+func ask[Request, Response any](
+	ctx context.Context, method func(context.Context, Request, *Response), request Request,
+) (response Response) {
 	method(ctx, request, &response)
 	return response
 }

@@ -21,7 +21,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
@@ -45,7 +44,7 @@ func TestHintsAtAnyDepth(t *testing.T) {
 			Validators: []validator.Set{setvalidator.SizeBetween(1, 1)}, NestedObject: res.NestedBlockObject{Attributes: leaves},
 		}}}},
 	})
-	for path, want := range map[string]mapping.Hint{
+	for path, want := range map[string]upstream.Hint{
 		"single.on": {Default: false}, "map.zone": {Default: "a", ForceNew: true}, "object.counts": {Integer: true},
 		"outer.set": {Single: true}, "outer.set.zone": {Default: "a", ForceNew: true},
 		"maybe": {}, "any": {}, "either": {}, "absent": {},

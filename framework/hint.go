@@ -62,13 +62,16 @@ func innermost(t attr.Type) attr.Type {
 	return t
 }
 
+// field returns an exported field of a struct, or the zero Value if there is none.
 func field(node reflect.Value, name string) reflect.Value {
-	if node = reflect.Indirect(node); node.Kind() != reflect.Struct {
+	node = reflect.Indirect(node)
+	if node.Kind() != reflect.Struct {
 		return reflect.Value{}
 	}
 	return node.FieldByName(name)
 }
 
+// child returns the attribute or block with this name, or the zero Value.
 func child(node reflect.Value, name string) reflect.Value {
 	for _, table := range []reflect.Value{field(node, "Attributes"), field(node, "Blocks")} {
 		if table.Kind() == reflect.Map {

@@ -17,7 +17,9 @@ func Provider(build func() *schema.Provider) trestle.Upstream {
 			Kind:       "SDKv2",
 			Server:     linked.Upgrade(p.GRPCProvider()),
 			ConfigOnly: linked.Upgrade((&schema.Provider{Schema: p.Schema}).GRPCProvider()),
-			Hint:       func(class upstream.Class, name string) (upstream.Hint, bool) { return memberHint(p, class, name) },
+			Hint: func(class upstream.Class, name string) (upstream.Hint, bool) {
+				return memberHint(p, class, name)
+			},
 		}
 	}
 }
@@ -26,13 +28,20 @@ func memberHint(p *schema.Provider, class upstream.Class, name string) (upstream
 	if class == upstream.Config {
 		return upstream.Hint{Inner: hints(p.Schema)}, true
 	}
-	member := map[upstream.Class]map[string]*schema.Resource{upstream.Resource: p.ResourcesMap, upstream.DataSource: p.DataSourcesMap}[class][name]
+	var member *schema.Resource
+	switch class {
+	case upstream.Resource:
+		member = p.ResourcesMap[name]
+	case upstream.DataSource:
+		member = p.DataSourcesMap[name]
+	}
 	if member == nil {
 		return upstream.Hint{}, false
 	}
 	return upstream.Hint{SDKv2: true, Inner: hints(member.SchemaMap())}, true
 }
 
+// hints returns the hints for a block's attributes, by name.
 func hints(attributes map[string]*schema.Schema) func(string) upstream.Hint {
 	return func(name string) upstream.Hint {
 		a := attributes[name]

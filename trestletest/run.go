@@ -99,7 +99,8 @@ func (r *run) reimport(ctx context.Context, ignore []string) error {
 		}
 	}
 	maps.DeleteFunc(want, func(name string, v any) bool {
-		return slices.Contains(ignore, name) || prop.IsZero(v) && prop.IsZero(got[name]) // A read cannot tell unset from empty.
+		bothZero := prop.IsZero(v) && prop.IsZero(got[name]) // A read cannot tell unset from empty.
+		return bothZero || slices.Contains(ignore, name)
 	})
 	if err := compare("imported output", got, want); err != nil {
 		return err
@@ -121,7 +122,8 @@ func (r *run) destroy(ctx context.Context) error {
 		return err
 	}
 	if before.State.Exists() {
-		return fmt.Errorf("a read still finds %q; if the resource lives in its state alone, set StateOnly", before.State.ID)
+		return fmt.Errorf("a read still finds %q; if the resource lives in its state alone, set StateOnly",
+			before.State.ID)
 	}
 	return nil
 }

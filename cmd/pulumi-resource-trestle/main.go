@@ -25,18 +25,18 @@ func main() {
 		fmt.Println(version.Version)
 		return
 	}
-	// The heap is small, and this much room takes a start through without a collection.
+	// The heap is small. With this setting the plugin starts without a garbage collection.
 	debug.SetGCPercent(200)
-	// In a deployment the plugin mostly waits, and waking a second thread costs more than that thread does.
-	options := server.Options{Plugin: identity(os.Args[0]), OnConfigure: func() { runtime.GOMAXPROCS(1) }}
+	// In a deployment the plugin mostly waits, and a second thread costs more to wake than it saves.
+	options := server.Options{Plugin: installedAs(os.Args[0]), OnConfigure: func() { runtime.GOMAXPROCS(1) }}
 	if err := server.Run(context.Background(), options, os.Args[1:], os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}
 }
 
-// identity returns the name and version by which Pulumi will find this executable again.
-func identity(executable string) spec.Plugin {
+// installedAs returns the name and version by which Pulumi will find this executable again.
+func installedAs(executable string) spec.Plugin {
 	plugin := spec.Plugin{Name: "trestle", Version: version.Version}
 	if strings.Contains(filepath.Base(executable), incumbent.Name) {
 		plugin = incumbent

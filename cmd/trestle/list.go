@@ -21,7 +21,7 @@ type importEntry struct {
 }
 
 func listCommand() *cobra.Command {
-	args := source.Args{Passing: true}
+	args := source.Args{Transient: true}
 	var limit int64
 	var asJSON bool
 	config, query := settings{}, settings{}

@@ -26,7 +26,7 @@ func schemaCommand() *cobra.Command {
   trestle schema hashicorp/random --show random_pet`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, words []string) error {
-			args.Passing = member != ""
+			args.Transient = member != ""
 			s, err := openSource(cmd, args, words)
 			if err != nil {
 				return err

@@ -14,7 +14,8 @@ const AssetFilePrefix = "pulumi-asset-"
 
 // Assets turns assets into the strings that a provider takes.
 type Assets interface {
-	// Text returns a file's path or the contents, as the rule says. It is not known if only the asset's hash is.
+	// Text returns a file's path or the contents, as the rule says.
+	// The text is not known if the engine sent only the asset's hash.
 	Text(rule *mapping.Asset, a prop.Asset) (text string, known bool, err error)
 }
 
@@ -47,7 +48,8 @@ func assetFilename(path string) string {
 // assetOf returns the asset that the provider's string stands for, or nil. A file is the same asset in any folder.
 func (c *Converter) assetOf(text string) any {
 	filename := assetFilename(text)
-	for _, known := range slices.Backward(c.assets) { // The inputs' assets come last, and have contents.
+	// The search goes backwards because the inputs' assets come last, and only they have their contents.
+	for _, known := range slices.Backward(c.assets) {
 		if known.text == text || filename != "" && filename == assetFilename(known.text) {
 			return known.asset
 		}

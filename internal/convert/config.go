@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-
 	"math"
 	"slices"
 	"strconv"
@@ -23,8 +22,8 @@ const (
 	WriteOnlyPlaceholder = "(write-only)"
 )
 
-// Config returns the configuration that inputs stand for, with the checks that core
-// makes before it asks the provider. Its error joins a [Failure] for each one that fails.
+// Config converts inputs to Terraform's config. It makes the checks that Terraform core makes before
+// it asks the provider, such as for required attributes. Its error joins a [Failure] for each one that fails.
 func (c *Converter) Config(o *mapping.Object, inputs prop.Map) (tf.Object, error) {
 	w := configWalk{Converter: c}
 	config := w.object(o, inputs, place{})
@@ -37,7 +36,7 @@ type configWalk struct {
 	failures []error
 }
 
-// place is where a walk has got to.
+// place is the path that a failure would name, and whether the value there is inside a secret.
 type place struct {
 	path   prop.Path
 	secret bool
@@ -45,7 +44,7 @@ type place struct {
 
 func (p place) with(step any) place { return place{p.path.With(step), p.secret} }
 
-// key steps to a key of the user's choosing, which inside a secret is part of the secret.
+// key steps to a key that the user chose. Inside a secret such a key is secret too, so no failure may name it.
 func (p place) key(k string) place {
 	if p.secret {
 		k = "(secret key)"
@@ -58,7 +57,7 @@ func (p place) unwrap(v any) (any, place) {
 	return v, place{p.path, p.secret || secret}
 }
 
-// fail records a failure. The unknown that it returns lets the walk go on without echoes of it.
+// fail records a failure. It returns an unknown, which passes every later check, so one mistake gives one failure.
 func (w *configWalk) fail(at place, format string, args ...any) tf.Value {
 	w.failures = append(w.failures, Failure{Path: at.path, Reason: fmt.Sprintf(format, args...)})
 	return tf.Unknown{}
@@ -67,7 +66,8 @@ func (w *configWalk) fail(at place, format string, args ...any) tf.Value {
 func (w *configWalk) object(o *mapping.Object, m prop.Map, at place) tf.Object {
 	for name, v := range m {
 		switch f := o.ByName(name); {
-		case v == nil, f != nil && takesValue(f), f == nil && strings.HasPrefix(name, "__"):
+		case v == nil, f != nil && takesValue(f):
+		case f == nil && strings.HasPrefix(name, "__"): // Such keys are bookkeeping, like __defaults.
 		case f != nil && !f.Rule.Omit:
 			w.fail(at.with(name), "is set by the provider and cannot be an input; remove it")
 		default:
@@ -109,8 +109,9 @@ func (w *configWalk) field(f *mapping.Field, v any, at place) tf.Value {
 	v, at = at.unwrap(v)
 	at.secret = at.secret || f.Secret
 	a := f.Attr
-	if _, unknown := v.(prop.Unknown); unknown || a.WriteOnly && v == WriteOnlyPlaceholder {
-		return tf.Unknown{} // For a flattened block too: whether there is one at all is not known.
+	_, isUnknown := v.(prop.Unknown)
+	if isUnknown || a.WriteOnly && v == WriteOnlyPlaceholder {
+		return tf.Unknown{} // A flattened list is unknown as a whole, since it may turn out to have no item.
 	}
 	var value tf.Value
 	if isFlattenedItem(f, v) {
@@ -119,6 +120,7 @@ func (w *configWalk) field(f *mapping.Field, v any, at place) tf.Value {
 		value = w.value(f.AttrCursor(), v, at)
 	}
 
+	// A set with unknowns cannot be counted, because its elements may turn out equal and merge.
 	items, counted := value.(tf.List)
 	counted = counted && (a.Type.Kind == tf.KindList || tf.IsKnown(value))
 	switch {
@@ -191,6 +193,7 @@ func (w *configWalk) value(schema mapping.Cursor, v any, at place) tf.Value {
 	return w.fail(at, "must be %s, but is %s", wanted[t.Kind], prop.Kind(v))
 }
 
+// jsonText encodes an object or a list that the program gives for a string, such as a policy.
 func (w *configWalk) jsonText(v any, at place) tf.Value {
 	if prop.HasUnknown(v) {
 		return tf.Unknown{}
@@ -212,11 +215,19 @@ func JSONText(v any) (string, error) {
 	return string(text), err
 }
 
+// wanted names, for a failure, what a program must give for each kind.
 var wanted = map[tf.Kind]string{
-	tf.KindString: "a string", tf.KindNumber: "a number", tf.KindBool: "a boolean", tf.KindList: "a list",
-	tf.KindSet: "a list", tf.KindMap: "a map", tf.KindObject: "an object", tf.KindTuple: "a tuple, an object with t0, t1 and so on",
+	tf.KindString: "a string",
+	tf.KindNumber: "a number",
+	tf.KindBool:   "a boolean",
+	tf.KindList:   "a list",
+	tf.KindSet:    "a list",
+	tf.KindMap:    "a map",
+	tf.KindObject: "an object",
+	tf.KindTuple:  "a tuple, an object with t0, t1 and so on",
 }
 
+// keyed converts a map, an object or a tuple.
 func (w *configWalk) keyed(schema mapping.Cursor, m prop.Map, at place) tf.Value {
 	t := schema.Type
 	if t.Kind == tf.KindMap {
@@ -263,7 +274,7 @@ func tupleItems[L ~[]V, V any](o map[string]V, n int) L {
 	return items
 }
 
-// primitive converts between strings, numbers and booleans as Terraform does.
+// primitive converts between strings, numbers and booleans as Terraform does: "80" is a number too.
 func primitive(t *tf.Type, v any) (_ tf.Value, ok bool) {
 	switch v := v.(type) {
 	case bool:
@@ -290,7 +301,8 @@ func primitive(t *tf.Type, v any) (_ tf.Value, ok bool) {
 	return nil, false
 }
 
-// literal returns v as a JSON tree with its keys as they are. Exact holds, by path, the digits that v's numbers lack.
+// literal returns v as a JSON tree, without renaming its keys. For a number that was rounded, exact has
+// all the digits under the number's path. They are used unless the number has been edited since.
 func literal(v any, path prop.Path, exact map[string]tf.JSON) (_ tf.JSON, err error) {
 	step := func(step any) prop.Path {
 		if len(exact) == 0 {

@@ -12,7 +12,7 @@ import (
 
 // Converter converts the values of one request. The zero Converter works.
 type Converter struct {
-	// Warn, if set, hears of what a program cannot be shown exactly.
+	// Warn, if set, is told of each value that a program does not get exactly, such as a rounded number.
 	Warn func(path prop.Path, text string)
 
 	// Assets, if set, gives the provider's string for an asset. Without it, that string is unknown.
@@ -67,7 +67,7 @@ func (s Slot) Sibling(attribute string) any {
 }
 
 // Rewrite returns m with each property, present or not and at any depth, replaced by
-// what f makes of it. It goes outermost first, and keeps what the schema does not know.
+// what f returns for it; nil removes it. It goes outermost first, and keeps the keys that the schema does not know.
 func Rewrite(o *mapping.Object, m prop.Map, f func(Slot) any) prop.Map {
 	return rewrite(o.Cursor(), m, nil, f).(prop.Map)
 }

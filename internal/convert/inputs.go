@@ -10,7 +10,7 @@ import (
 
 // keepInput drops a property that only the provider sets, and an optional one that is zero or empty.
 func keepInput(s Slot) any {
-	// An empty object is not nothing: it says that the block is there.
+	// An empty object stays, because it says that the block is there.
 	isEmpty := prop.IsZero(s.Value) && s.Field.Type().Kind != tf.KindObject
 	if !s.Field.IsInput() || isEmpty && !s.Field.Attr.Required {
 		return nil

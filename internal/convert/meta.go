@@ -10,15 +10,18 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// The output that holds the schema version and the private bytes, in either of the
-// incumbent's layouts: wrapped, or for SDKv2 as the private JSON with the version in it.
+// The output __meta holds the schema version and the private state, in one of the incumbent's two forms:
+//
+//   - {"schema_version": "1", "private_state": BASE64}
+//   - for SDKv2, whose private state is a JSON object, that object with "schema_version" added
 const (
 	metaKey     = "__meta"
 	metaVersion = "schema_version"
 	metaPrivate = "private_state"
 )
 
-func writeMeta(version int64, private []byte, sdkv2 bool) any {
+// encodeMeta returns the output __meta, or nil if there is nothing to store.
+func encodeMeta(version int64, private []byte, sdkv2 bool) any {
 	meta := tf.JSONObject{}
 	tree, _ := tf.ParseJSON(private)
 	if own, isObject := tree.(tf.JSONObject); sdkv2 && isObject && own[metaPrivate] == nil {
@@ -33,20 +36,22 @@ func writeMeta(version int64, private []byte, sdkv2 bool) any {
 		return nil
 	}
 	text, _ := json.Marshal(meta)
-	if len(private) > 0 && !sdkNotes.Match(private) {
+	if len(private) > 0 && !sdkBoilerplate.Match(private) {
 		return prop.Secret{Value: string(text)}
 	}
 	return string(text)
 }
 
-// sdkNotes matches the private bytes that SDKv2 writes for every resource: nothing, its timeouts, its
-// schema version. They hold nothing of the provider's or the user's, and encrypted they take twice the room.
-var sdkNotes = regexp.MustCompile(`^(null|\{("e2bfb730-ecaa-11e6-8f88-34363bc7c4c0":\{("[a-z]+":\d+,?)*\},?)?("schema_version":"\d+")?\})$`)
+// sdkBoilerplate matches the private state that SDKv2 writes for every resource: its timeouts and its schema version.
+// That holds no secret, and would take twice the room if it were encrypted.
+var sdkBoilerplate = regexp.MustCompile(`^(null|\{` +
+	`("e2bfb730-ecaa-11e6-8f88-34363bc7c4c0":\{("[a-z]+":\d+,?)*\},?)?` +
+	`("schema_version":"\d+")?\})$`)
 
 var errDamagedMeta = errors.New("the output " + metaKey + " is damaged: restore it from an earlier export of the stack")
 
-// readMeta returns the version -1 if the output names none.
-func readMeta(output any, sdkv2 bool) (version int64, private []byte, err error) {
+// decodeMeta decodes the output __meta. The version is -1 if the output names none.
+func decodeMeta(output any, sdkv2 bool) (version int64, private []byte, err error) {
 	if prop.IsZero(output) {
 		return -1, nil, nil
 	}
@@ -56,10 +61,11 @@ func readMeta(output any, sdkv2 bool) (version int64, private []byte, err error)
 		return 0, nil, errDamagedMeta
 	}
 	version = -1
-	if spelt, ok := meta[metaVersion]; ok {
+	if encoded, ok := meta[metaVersion]; ok {
 		var n json.Number
-		_ = json.Unmarshal(spelt, &n)
-		if version, err = n.Int64(); err != nil || version < 0 {
+		_ = json.Unmarshal(encoded, &n)
+		version, err = n.Int64()
+		if err != nil || version < 0 {
 			return 0, nil, errDamagedMeta
 		}
 		delete(meta, metaVersion)

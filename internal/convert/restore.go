@@ -16,8 +16,8 @@ import (
 // layout that was stored with them, and today's mapping where that layout says nothing.
 type stateWalk struct {
 	*Converter
-	book *book
-	err  error
+	bookkeeping *bookkeeping
+	err         error
 }
 
 func (w *stateWalk) object(m prop.Map, stored *layout, o *mapping.Object, path prop.Path) tf.JSONObject {
@@ -28,28 +28,29 @@ func (w *stateWalk) object(m prop.Map, stored *layout, o *mapping.Object, path p
 	for _, name := range stored.Empty {
 		state[name] = []any{}
 	}
-	member := func(key string) {
+	restore := func(key string) {
 		f := w.fieldOf(key, stored, o)
-		lay := stored.Fields[key]
-		if lay == nil && f != nil {
-			lay = layoutOf(f)
+		fieldLayout := stored.Fields[key]
+		if fieldLayout == nil && f != nil {
+			fieldLayout = layoutOf(f)
 		}
-		lay = cmp.Or(lay, &layout{})
-		name := cmp.Or(lay.Name, mapping.Snake(key))
-		v := w.field(m[key], lay, f, path.With(key))
+		fieldLayout = cmp.Or(fieldLayout, &layout{})
+		name := cmp.Or(fieldLayout.Name, mapping.Snake(key))
+		v := w.field(m[key], fieldLayout, f, path.With(key))
 		if v != nil || state[name] == nil {
 			state[name] = v
 		}
 	}
+	// The bookkeeping may hold a value that the outputs leave out.
 	for key := range stored.Fields {
-		if _, present := m[key]; !present && len(w.book.Exact)+len(w.book.Rest) > 0 {
-			member(key)
+		if _, present := m[key]; !present && len(w.bookkeeping.Exact)+len(w.bookkeeping.Rest) > 0 {
+			restore(key)
 		}
 	}
 	// Two outputs may name one attribute after a hand edit. In a fixed order, the same one wins each time.
 	for _, key := range slices.Sorted(maps.Keys(m)) {
 		if !isDefaultsList(key, m[key]) {
-			member(key)
+			restore(key)
 		}
 	}
 	return state
@@ -61,12 +62,12 @@ func (w *stateWalk) object(m prop.Map, stored *layout, o *mapping.Object, path p
 // label to display_label, a stored label still holds the attribute label. Today's names serve only
 // for state that has no layout, and for an output that was added by hand.
 func (w *stateWalk) fieldOf(key string, stored *layout, o *mapping.Object) *mapping.Field {
-	hasLayout := w.book.Format > 0
+	hasLayout := w.bookkeeping.Format > 0
 	if !hasLayout {
 		return o.Stored(key)
 	}
-	if lay := stored.Fields[key]; lay != nil {
-		return o.ByAttr(cmp.Or(lay.Name, mapping.Snake(key)))
+	if fieldLayout := stored.Fields[key]; fieldLayout != nil {
+		return o.ByAttr(cmp.Or(fieldLayout.Name, mapping.Snake(key)))
 	}
 	if f := o.ByAttr(mapping.Snake(key)); f != nil {
 		return f
@@ -74,61 +75,61 @@ func (w *stateWalk) fieldOf(key string, stored *layout, o *mapping.Object) *mapp
 	return o.Stored(key)
 }
 
-func (w *stateWalk) field(v any, lay *layout, f *mapping.Field, path prop.Path) tf.JSON {
+func (w *stateWalk) field(v any, fieldLayout *layout, f *mapping.Field, path prop.Path) tf.JSON {
 	v, _ = prop.Unwrap(v)
-	rest, hasRest := noted(w.book.Rest, path).([]any)
-	shape, flat := strings.CutPrefix(lay.Shape, string(shapeFlat))
+	rest, hasRest := noted(w.bookkeeping.Rest, path).([]any)
+	nesting, flat := strings.CutPrefix(fieldLayout.Nesting, string(nestFlat))
 	_, isArray := v.([]any)
 	switch {
 	case v == nil && hasRest:
 		return rest
 	case v == nil:
-		return noted(w.book.Exact, path)
-	case flat && isArray && !strings.HasPrefix(shape, string(shapeList)) && shape != string(shapeDynamic):
-		// The mapping shows this list as its one item, but it was stored when the mapping did not.
-		return w.value(v, string(shapeList)+shape, lay, f, path)
+		return noted(w.bookkeeping.Exact, path)
+	case flat && isArray && !strings.HasPrefix(nesting, string(nestList)) && nesting != string(nestDynamic):
+		// The list is flattened today, but was not when it was stored.
+		return w.value(v, string(nestList)+nesting, fieldLayout, f, path)
 	case flat:
-		return append([]any{w.value(v, shape, lay, f, path)}, rest...)
+		return append([]any{w.value(v, nesting, fieldLayout, f, path)}, rest...)
 	}
-	return w.value(v, shape, lay, f, path)
+	return w.value(v, nesting, fieldLayout, f, path)
 }
 
-func (w *stateWalk) value(v any, shape string, lay *layout, f *mapping.Field, path prop.Path) tf.JSON {
+func (w *stateWalk) value(v any, nesting string, fieldLayout *layout, f *mapping.Field, path prop.Path) tf.JSON {
 	v, _ = prop.Unwrap(v)
 	var outer byte
-	if shape != "" {
-		outer, shape = shape[0], shape[1:]
+	if nesting != "" {
+		outer, nesting = nesting[0], nesting[1:]
 	}
 	items, isArray := v.([]any)
 	m, isKeyed := v.(prop.Map)
 	switch {
 	case v == nil:
 		return nil
-	case outer == shapeDynamic:
+	case outer == nestDynamic:
 		return w.dynamic(v, path)
 	case isArray:
-		if outer != shapeList && outer != 0 {
-			shape = string(outer) + shape // The schema has no list here now. The provider may upgrade it.
+		if outer != nestList && outer != 0 {
+			nesting = string(outer) + nesting // The schema has no list here now. The provider may upgrade it.
 		}
 		list := make([]any, len(items))
 		for i, item := range items {
-			list[i] = w.value(item, shape, lay, f, path.With(i))
+			list[i] = w.value(item, nesting, fieldLayout, f, path.With(i))
 		}
 		return list
-	case outer == shapeList: // It was stored when the mapping showed this list as its one item.
-		return []any{w.value(v, shape, lay, f, path)}
-	case isKeyed && outer == shapeMap:
+	case outer == nestList: // The list was flattened when it was stored, and is not today.
+		return []any{w.value(v, nesting, fieldLayout, f, path)}
+	case isKeyed && outer == nestMap:
 		state := make(tf.JSONObject, len(m))
 		for k, item := range m {
 			if !isDefaultsList(k, item) {
-				state[k] = w.value(item, shape, lay, f, path.With(k))
+				state[k] = w.value(item, nesting, fieldLayout, f, path.With(k))
 			}
 		}
 		return state
 	case isKeyed:
 		o := objectOf(f)
-		state := w.object(m, lay, o, path)
-		if outer == shapeTuple {
+		state := w.object(m, fieldLayout, o, path)
+		if outer == nestTuple {
 			if o != nil {
 				return tupleItems[[]tf.JSON](state, len(o.Fields))
 			}
@@ -136,11 +137,13 @@ func (w *stateWalk) value(v any, shape string, lay *layout, f *mapping.Field, pa
 		}
 		return state
 	}
-	return w.scalar(v, outer == shapeText, f, path)
+	return w.scalar(v, outer == nestText, f, path)
 }
 
+// scalar restores a string, number or boolean. It prefers the exact value in the bookkeeping,
+// such as "1.0" for the output 1, unless the output has been edited since.
 func (w *stateWalk) scalar(v any, asText bool, f *mapping.Field, path prop.Path) tf.JSON {
-	exact, isText := noted(w.book.Exact, path).(string)
+	exact, isText := noted(w.bookkeeping.Exact, path).(string)
 	switch v := v.(type) {
 	case prop.Asset:
 		if !isText && f != nil && f.Rule.Asset != nil {
@@ -169,16 +172,17 @@ func (w *stateWalk) scalar(v any, asText bool, f *mapping.Field, path prop.Path)
 }
 
 func (w *stateWalk) literal(v any, path prop.Path) tf.JSON {
-	tree, err := literal(v, path, w.book.Exact)
+	tree, err := literal(v, path, w.bookkeeping.Exact)
 	if err != nil {
 		w.err = Failure{Path: path, Reason: "is stored with a value that cannot be read: " + err.Error()}
 	}
 	return tree
 }
 
+// dynamic restores a value with its type: the recorded one if the value still fits it, or else the one it implies.
 func (w *stateWalk) dynamic(v any, path prop.Path) tf.JSON {
 	tree := w.literal(v, path)
-	if t, err := tf.ParseType(noted(w.book.Types, path)); err == nil {
+	if t, err := tf.ParseType(noted(w.bookkeeping.Types, path)); err == nil {
 		if typed, err := tf.FromJSON(t, tree); err == nil {
 			return tf.ToJSON(tf.Any, tf.NewDynamic(t, typed))
 		}
@@ -186,6 +190,7 @@ func (w *stateWalk) dynamic(v any, path prop.Path) tf.JSON {
 	return tf.ToJSON(tf.Any, tf.Infer(tree))
 }
 
+// noted returns the note for a path, and spares formatting the path when there are no notes.
 func noted[V any](notes map[string]V, path prop.Path) (v V) {
 	if len(notes) == 0 {
 		return v
@@ -193,33 +198,33 @@ func noted[V any](notes map[string]V, path prop.Path) (v V) {
 	return notes[path.StoredKey()]
 }
 
-// reshape fits a state tree to a schema that changed without a new version: it wraps what
-// has become a list, unwraps what no longer is one, and drops attributes that are gone, as core does.
-func reshape(t *tf.Type, tree tf.JSON) tf.JSON {
+// fitToSchema adapts a state tree to a schema that changed without a new version. It drops the attributes that
+// are gone, as core does. If an object has become a list, {port: 80} becomes [{port: 80}], and the other way round.
+func fitToSchema(t *tf.Type, tree tf.JSON) tf.JSON {
 	items, isArray := tree.([]any)
-	members, isKeyed := tree.(tf.JSONObject)
+	entries, isKeyed := tree.(tf.JSONObject)
 	_, verbatim := tree.(json.RawMessage)
 	switch {
 	case tree == nil || verbatim || t.Kind == tf.KindDynamic:
 		return tree
 	case t.IsSequence() && !isArray:
-		return reshape(t, []any{tree})
+		return fitToSchema(t, []any{tree})
 	case t.IsSequence() || t.Kind == tf.KindTuple && isArray && len(items) == len(t.Attrs):
 		for i, item := range items {
-			items[i] = reshape(t.Item(i), item)
+			items[i] = fitToSchema(t.Item(i), item)
 		}
 	case isArray && len(items) == 0:
 		return nil
 	case isArray && len(items) == 1:
-		return reshape(t, items[0])
+		return fitToSchema(t, items[0])
 	case isKeyed && (t.Kind == tf.KindMap || t.Kind == tf.KindObject):
-		for k, item := range members {
+		for k, item := range entries {
 			if t.Kind == tf.KindMap {
-				members[k] = reshape(t.Elem, item)
+				entries[k] = fitToSchema(t.Elem, item)
 			} else if a := t.Attr(k); a != nil {
-				members[k] = reshape(a.Type, item)
+				entries[k] = fitToSchema(a.Type, item)
 			} else {
-				delete(members, k)
+				delete(entries, k)
 			}
 		}
 	}

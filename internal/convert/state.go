@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"maps"
-	"slices"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -12,19 +11,20 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// MissingID is the Pulumi id of a resource that has none to show.
+// MissingID is the Pulumi id of a resource that has no id, or whose id is sensitive.
 const MissingID = "missing ID"
 
 // Provenance tells how far a stored state can be trusted.
 type Provenance struct {
-	// Writer stands for the provider release and config under which a step succeeded. It is empty if none is known to have.
+	// Writer identifies the provider release and config under which the last step succeeded.
+	// It is empty if that step failed, or if Trestle did not make it.
 	Writer string
 	// Unconfirmed holds, for each attribute that a failed update may or may not have
 	// changed, the other value that the remote object may have. That can be null.
 	Unconfirmed tf.Object
 }
 
-// Record is an instance on its way into a stack.
+// Record is an instance that is about to be stored in a stack.
 type Record struct {
 	lifecycle.Instance
 	Of       *lifecycle.Client // its resource type; needed only if it has an identity
@@ -38,8 +38,8 @@ type Record struct {
 
 // Outputs returns what a stack stores of an instance: what a program sees, and the bookkeeping.
 func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
-	b := &book{Type: m.TFName, Provider: r.Provider, Writer: r.Writer, Tainted: r.Tainted}
-	w := showWalk{Converter: c, book: b}
+	b := &bookkeeping{Type: m.TFName, Provider: r.Provider, Writer: r.Writer, Tainted: r.Tainted}
+	w := outputWalk{Converter: c, bookkeeping: b}
 	object, _ := r.Value.(tf.Object)
 	outputs := w.object(m.Object, object, r.Old, nil, &b.layout)
 	if r.Mark != nil {
@@ -50,17 +50,19 @@ func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
 		put(&b.Unconfirmed, name, tf.ToJSON(m.Schema.Type.Attr(name).Type, other))
 	}
 	if r.Identity != nil && r.Of.Identity != nil {
-		b.Identity, b.IdentityVersion = tf.ToJSON(r.Of.Identity.Type, r.Identity), r.Of.Identity.Version
+		b.Identity = tf.ToJSON(r.Of.Identity.Type, r.Identity)
+		b.IdentityVersion = r.Of.Identity.Version
 	}
-	meta := writeMeta(m.Schema.Version, r.Private, m.SDKv2)
-	if _, private, _ := readMeta(meta, m.SDKv2); !bytes.Equal(private, r.Private) {
+	meta := encodeMeta(m.Schema.Version, r.Private, m.SDKv2)
+	if _, private, _ := decodeMeta(meta, m.SDKv2); !bytes.Equal(private, r.Private) {
 		b.Private = append([]byte{}, r.Private...)
 	}
 	if f := m.Object.ByAttr("id"); f != nil && f.Attr.Optional && f.Attr.Computed && f.Name != "id" {
-		// SDKv2's id is renamed, and the Framework's is not. The incumbent needs this to follow a move from one to the other.
+		// SDKv2's id is renamed, as in cartId, and the Framework's is not. The incumbent needs
+		// this copy to find the id after the provider has moved the resource from one SDK to the other.
 		prop.Put(outputs, "id", outputs[f.Name])
 	}
-	outputs[bookKey] = b.output(prop.HasSecret(outputs))
+	outputs[bookkeepingKey] = b.output(prop.HasSecret(outputs))
 	prop.Put(outputs, metaKey, meta)
 	return outputs
 }
@@ -73,24 +75,24 @@ func Visible(outputs prop.Map) prop.Map {
 }
 
 func isBookkeeping(key string) bool {
-	return key == bookKey || key == metaKey || key == deltaKey || key == DefaultsKey
+	return key == bookkeepingKey || key == metaKey || key == deltaKey || key == DefaultsKey
 }
 
 // State returns the state that a stack's outputs stand for, whoever wrote them.
 // An edit of the outputs wins over the bookkeeping.
 func (c *Converter) State(m *mapping.Member, id string, outputs prop.Map) (lifecycle.Stored, Provenance, error) {
 	delta := prop.As[prop.Map](prop.Plain(outputs[deltaKey]))
-	b, err := readBook(outputs)
+	b, err := readBookkeeping(outputs)
 	if err != nil {
 		return lifecycle.Stored{}, Provenance{}, err
 	}
-	own := b != nil && delta == nil
-	if !own {
-		b = &book{}
+	isOwn := b != nil && delta == nil
+	if !isOwn {
+		b = &bookkeeping{}
 	}
-	version, private, err := readMeta(outputs[metaKey], m.SDKv2)
-	if version < 0 && m.SDKv2 && !own && delta == nil {
-		version = m.Schema.Version // So the incumbent reads it.
+	version, private, err := decodeMeta(outputs[metaKey], m.SDKv2)
+	if version < 0 && m.SDKv2 && !isOwn && delta == nil {
+		version = m.Schema.Version // The incumbent takes such state to be of the current version.
 	}
 	if b.Private != nil {
 		private = b.Private
@@ -100,31 +102,45 @@ func (c *Converter) State(m *mapping.Member, id string, outputs prop.Map) (lifec
 		Identity: b.Identity, IdentityVersion: b.IdentityVersion, Tainted: b.Tainted,
 	}
 
-	current := s.Version == m.Schema.Version && (s.Type == "" || s.Type == m.TFName)
+	isCurrent := s.Version == m.Schema.Version && (s.Type == "" || s.Type == m.TFName)
 	o := m.Object
-	if own && !current {
-		o = nil // The layout says it all, and today's names could only mislead.
+	if isOwn && !isCurrent {
+		o = nil // Today's names belong to another schema, so only the stored layout is used.
 	}
 	outputs = Visible(outputs)
-	if slices.ContainsFunc(slices.Collect(maps.Values(b.Fields)), func(l *layout) bool { return l != nil && l.Name == "id" }) {
-		delete(outputs, "id") // It is only a copy.
+	if b.hasRenamedID() {
+		delete(outputs, "id") // It is the copy that Outputs makes for the incumbent.
 	}
-	w := stateWalk{Converter: c, book: b}
+	w := stateWalk{Converter: c, bookkeeping: b}
 	state, ok := w.followDelta(outputs, delta, o, nil).(tf.JSONObject)
 	if !ok {
 		state = w.object(outputs, &b.layout, o, nil)
 	}
-	if a := m.Schema.Type.Attr("id"); !own && a != nil && a.Type == tf.String && state["id"] == nil && id != MissingID && id != "" {
+	// The incumbent may leave the id out of the outputs, since the stack holds it beside them.
+	idAttr := m.Schema.Type.Attr("id")
+	lacksID := idAttr != nil && idAttr.Type == tf.String && state["id"] == nil
+	if !isOwn && lacksID && id != MissingID && id != "" {
 		state["id"] = id
 	}
-	if s.State = state; current {
-		s.State = reshape(m.Schema.Type, state)
+	s.State = state
+	if isCurrent {
+		s.State = fitToSchema(m.Schema.Type, state)
 	}
 	return s, b.provenance(m.Schema.Type), errors.Join(err, w.err)
 }
 
-// provenance leaves out an unconfirmed value that today's schema has no place for.
-func (b *book) provenance(t *tf.Type) Provenance {
+// hasRenamedID reports whether the attribute id was stored under another name, such as cartId.
+func (b *bookkeeping) hasRenamedID() bool {
+	for _, l := range b.Fields {
+		if l != nil && l.Name == "id" {
+			return true
+		}
+	}
+	return false
+}
+
+// provenance decodes the stored provenance. It leaves out an unconfirmed value that no longer fits the schema.
+func (b *bookkeeping) provenance(t *tf.Type) Provenance {
 	p := Provenance{Writer: b.Writer}
 	for name, tree := range b.Unconfirmed {
 		a := t.Attr(name)

@@ -29,19 +29,22 @@ type Args struct {
 	Docs             string // a folder, the URL of an archive, or "release"
 
 	Lock *mapping.Lock // if not nil, it takes the place of the lock beside a mapping
-	// Passing says that the parameter value will not be kept, so an address needs no checksums for other platforms.
-	Passing bool
+	// Transient says that no SDK or stack will keep the parameter value,
+	// so the provider's checksums for other platforms need not be fetched.
+	Transient bool
 }
 
 // Bind declares the flags.
 func (a *Args) Bind(flags *pflag.FlagSet) {
-	flags.StringSliceVar(&a.Include, "include", nil, "keep only these resources, data sources and functions (Terraform names)")
+	flags.StringSliceVar(&a.Include, "include", nil,
+		"keep only these resources, data sources and functions (Terraform names)")
 	flags.StringSliceVar(&a.Exclude, "exclude", nil, "leave these out (Terraform names)")
 	flags.StringVar(&a.ProviderName, "provider-name", "", "name of the Pulumi package (default: the provider's type)")
 	flags.BoolVar(&a.Refresh, "refresh", false, "read each resource before planning it, as OpenTofu does")
-	flags.StringVar(&a.Docs, "docs", "", "add the provider's Markdown docs, from a folder, the URL of an archive, or \"release\"")
+	flags.StringVar(&a.Docs, "docs", "",
+		"add the provider's Markdown docs, from a folder, the URL of an archive, or \"release\"")
 
-	// The incumbent's spellings.
+	// The incumbent's names for --docs.
 	flags.StringVar(&a.Docs, "upstreamRepoPath", "", "")
 	flags.BoolFunc("fullDocs", "", func(value string) error {
 		on, err := strconv.ParseBool(value)
@@ -50,17 +53,20 @@ func (a *Args) Bind(flags *pflag.FlagSet) {
 		}
 		return err
 	})
-	flags.Lookup("upstreamRepoPath").Hidden, flags.Lookup("fullDocs").Hidden = true, true
+	flags.Lookup("upstreamRepoPath").Hidden = true
+	flags.Lookup("fullDocs").Hidden = true
 }
 
-const usage = "usage: pulumi package add trestle SOURCE [VERSION] [-- FLAGS], where SOURCE is an address such as hashicorp/random, a provider's binary or a mapping file"
+const usage = "usage: pulumi package add trestle SOURCE [VERSION] [-- FLAGS], " +
+	"where SOURCE is an address such as hashicorp/random, a provider's binary or a mapping file"
 
 // SetPositional takes SOURCE [VERSION].
 func (a *Args) SetPositional(words []string) error {
 	if len(words) < 1 || len(words) > 2 {
 		return errors.New(usage)
 	}
-	if a.Source = words[0]; len(words) == 2 {
+	a.Source = words[0]
+	if len(words) == 2 {
 		a.Version = words[1]
 	}
 	return nil
@@ -72,7 +78,8 @@ func ParseArgs(words []string) (Args, error) {
 	flags := pflag.NewFlagSet("trestle", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	a.Bind(flags)
-	if err := flags.Parse(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "--" })); err != nil {
+	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "--" })
+	if err := flags.Parse(words); err != nil {
 		return a, fmt.Errorf("%w\n%s\n%s", err, usage, strings.TrimRight(flags.FlagUsages(), "\n"))
 	}
 	err := a.SetPositional(flags.Args())
@@ -83,24 +90,28 @@ func ParseArgs(words []string) (Args, error) {
 func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	p := &Parameter{Includes: a.Include, Excludes: a.Exclude, ProviderName: a.ProviderName}
 	p.Trestle.Refresh = a.Refresh
-	request := install.Request{Source: a.Source, Constraint: a.Version, Pin: !a.Passing || IsMappingFile(a.Source)}
+	request := install.Request{Source: a.Source, Constraint: a.Version, Pin: !a.Transient || IsMappingFile(a.Source)}
 	if IsMappingFile(a.Source) {
 		file, err := mapping.Load(a.Source)
 		if err != nil {
 			return nil, err
 		}
 		if file.Upstream == nil {
-			return nil, fmt.Errorf("%s names no provider: add upstream: {source: NAMESPACE/TYPE} or upstream: {path: BINARY}", a.Source)
+			return nil, fmt.Errorf("%s names no provider: "+
+				"add upstream: {source: NAMESPACE/TYPE} or upstream: {path: BINARY}", a.Source)
 		}
-		request.Source, request.Constraint = file.Upstream.Source, cmp.Or(a.Version, file.Upstream.Version)
+		request.Source = file.Upstream.Source
+		request.Constraint = cmp.Or(a.Version, file.Upstream.Version)
 		if file.Upstream.Path != "" {
 			request.Source = under(filepath.Dir(a.Source), file.Upstream.Path)
 		}
 		// Docs stay out of the parameter value, so that no deployment waits for them.
-		a.Docs, file.Docs = cmp.Or(a.Docs, docsFrom(filepath.Dir(a.Source), file.Docs)), ""
+		a.Docs = cmp.Or(a.Docs, docsFrom(filepath.Dir(a.Source), file.Docs))
+		file.Docs = ""
 		a.Lock = cmp.Or(a.Lock, file.Lock)
 		file.Lock = a.Lock
-		p.Trestle.Mapping, file.Upstream = file, nil
+		file.Upstream = nil // The parameter names the provider itself.
+		p.Trestle.Mapping = file
 	}
 	if install.IsPath(request.Source) && request.Constraint != "" {
 		return nil, fmt.Errorf("%s is a path, so it takes no version", request.Source)
@@ -115,15 +126,18 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 			p.Trestle.Dir, _ = os.Getwd()
 		}
 	} else {
-		p.Remote, p.Trestle.Hashes = &Remote{URL: provider.Address, Version: provider.Version}, provider.Hashes
+		p.Remote = &Remote{URL: provider.Address, Version: provider.Version}
+		p.Trestle.Hashes = provider.Hashes
 	}
 	s, err := p.open(ctx, host, provider)
 	if err != nil {
 		return nil, err
 	}
 	s.Package.Pin = pin
-	if err = cmp.Or(s.AskForDocs(a.Docs), s.Package.Check()); err == nil && p.Remote != nil && p.Trestle.Mapping != nil {
-		// The parameter fixes the upstream's version, and is in every SDK and stack, so it takes no more of the lock than it needs.
+	err = cmp.Or(s.AskForDocs(a.Docs), s.Package.Check())
+	if err == nil && p.Remote != nil && p.Trestle.Mapping != nil {
+		// Every SDK and stack holds the parameter, so it should be small. It fixes the
+		// provider's version, and so needs only the part of the lock that matters for that version.
 		p.Trestle.Mapping.Lock, err = s.Package.BindingLock()
 	}
 	if err != nil {
@@ -138,7 +152,7 @@ func IsMappingFile(source string) bool {
 	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(source)))
 }
 
-// under returns path as seen from dir, in a form that cannot be taken for an address.
+// under joins a relative path to dir. The result cannot be taken for an address: acme/shop becomes ./acme/shop.
 func under(dir, path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)

@@ -11,7 +11,7 @@ import (
 
 // OpenNamed finds and maps the binary that a compiled provider's mapping names.
 // A relative path is looked for beside the executable, and then in the working folder.
-// Only for a new lock may it find another release than the old one pins.
+// It keeps to the release that the lock pins, unless forLock says that a new lock is being written.
 func OpenNamed(ctx context.Context, file *mapping.File, host Host, forLock bool) (*Source, error) {
 	request := install.Request{Source: file.Upstream.Source, Constraint: file.Upstream.Version, Pin: forLock}
 	if path := file.Upstream.Path; path != "" {

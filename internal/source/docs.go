@@ -19,10 +19,10 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
-// releaseDocs stands, as a place for docs, for the provider's source release.
+// releaseDocs is the value of --docs that means the docs in the provider's source release.
 const releaseDocs = "release"
 
-// docsFrom returns a mapping's place for docs as seen from outside the mapping's folder.
+// docsFrom resolves a mapping's docs setting. A folder is relative to dir, which holds the mapping.
 func docsFrom(dir, docs string) string {
 	if docs == "" || docs == releaseDocs || strings.Contains(docs, "://") {
 		return docs
@@ -44,8 +44,11 @@ func docsLocations(docs string, provider install.Provider) ([]string, error) {
 	case releaseDocs:
 		// The public registries list only what is released on GitHub, under these names.
 		host, _, _ := strings.Cut(provider.Address, "/")
-		if host != regaddr.DefaultProviderRegistryHost.String() && host != regaddr.TransitionalDefaultProviderRegistryHost.String() {
-			return nil, errors.New("only a provider from a public registry has a known source release: give its docs as a folder or the URL of an archive")
+		isPublic := host == regaddr.DefaultProviderRegistryHost.String() ||
+			host == regaddr.TransitionalDefaultProviderRegistryHost.String()
+		if !isPublic {
+			return nil, errors.New("only a provider from a public registry has a known source release: " +
+				"give its docs as a folder or the URL of an archive")
 		}
 		tags := repository(provider) + "/archive/refs/tags/"
 		return []string{tags + "v" + provider.Version + ".tar.gz", tags + provider.Version + ".tar.gz"}, nil
@@ -67,7 +70,8 @@ func (s *Source) WriteWithDocs(ctx context.Context, schema *spec.Package, w io.W
 	beside, _ := exec.LookPath(filepath.Join(filepath.Dir(self), "trestle"))
 	cmd := exec.CommandContext(ctx, cmp.Or(beside, "trestle"), append([]string{"add-docs", "--"}, s.Docs...)...)
 	if cmd.Err != nil {
-		return "", fmt.Errorf("adding docs takes the trestle command: install it on PATH or in %s, or do without docs", filepath.Dir(self))
+		return "", fmt.Errorf("adding docs takes the trestle command: install it on PATH or in %s, or do without docs",
+			filepath.Dir(self))
 	}
 	outline, err := s.Package.Outline()
 	if err != nil {

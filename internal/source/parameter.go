@@ -17,7 +17,7 @@ import (
 const parameterFormat = 1
 
 // Parameter is the value that SDKs and stacks keep to name their provider. It is the
-// incumbent's, with one more key that the incumbent passes over. docs/formats.md describes it.
+// incumbent's, with one more key that the incumbent ignores. docs/formats.md describes it.
 type Parameter struct {
 	Remote       *Remote   `json:"remote,omitempty"`
 	Local        *Local    `json:"local,omitempty"`
@@ -53,7 +53,8 @@ func ParseParameter(value []byte) (*Parameter, error) {
 	var p Parameter
 	switch err := json.Unmarshal(value, &p); {
 	case p.Trestle.Format > parameterFormat:
-		return nil, fmt.Errorf("the package was added with a newer Trestle (format %d): upgrade the plugin", p.Trestle.Format)
+		return nil, fmt.Errorf("the package was added with a newer Trestle (format %d): upgrade the plugin",
+			p.Trestle.Format)
 	case err != nil:
 		return nil, fmt.Errorf("the package's parameter value is damaged (%w): %s", err, remedy)
 	case (p.Remote == nil) == (p.Local == nil):
@@ -62,7 +63,7 @@ func ParseParameter(value []byte) (*Parameter, error) {
 	return &p, nil
 }
 
-// Bytes returns the parameter value. One that needs nothing of Trestle's is the incumbent's to the byte.
+// Bytes returns the parameter value. Without an extension, it has exactly the bytes that the incumbent writes.
 func (p Parameter) Bytes() ([]byte, error) {
 	if !reflect.ValueOf(p.Trestle).IsZero() {
 		p.Trestle.Format = parameterFormat
@@ -85,7 +86,8 @@ func (p *Parameter) Open(ctx context.Context, host Host) (*Source, error) {
 	return p.open(ctx, host, provider)
 }
 
-// localPath prefers the places that move with a project to the one where the path was typed.
+// localPath looks for a relative path in the working folder, then in the project's, and last
+// where it was typed. The first two still hold after the project has been cloned elsewhere.
 func (p *Parameter) localPath(projectDir string) string {
 	for _, dir := range []string{".", projectDir, p.Trestle.Dir} {
 		if _, err := os.Stat(under(dir, p.Local.Path)); err == nil {
@@ -99,7 +101,8 @@ func (p *Parameter) open(ctx context.Context, host Host, provider install.Provid
 	file := *cmp.Or(p.Trestle.Mapping, &mapping.File{})
 	file.Name = cmp.Or(p.ProviderName, file.Name, provider.Type)
 	file.Version = cmp.Or(file.Version, provider.Version)
-	file.Include, file.Exclude = slices.Concat(file.Include, p.Includes), slices.Concat(file.Exclude, p.Excludes)
+	file.Include = slices.Concat(file.Include, p.Includes)
+	file.Exclude = slices.Concat(file.Exclude, p.Excludes)
 	file.Refresh = file.Refresh || p.Trestle.Refresh
 	if p.Remote != nil && p.Trestle.Mapping == nil {
 		file.Publisher = provider.Namespace

@@ -28,7 +28,7 @@ type Source struct {
 	Package   *mapping.Package
 	Core      *lifecycle.Core
 	Parameter *Parameter // nil for a compiled provider
-	// Release tells this build of the provider from others, on every platform if it has a version.
+	// Release tells this build of the provider from others. It is the version, or else the binary's size.
 	Release string
 	// Docs lists where to look for the provider's docs. It is nil unless they were asked for.
 	Docs []string
@@ -70,11 +70,16 @@ func Open(ctx context.Context, file *mapping.File, provider install.Provider, di
 	}
 	// Core takes a provider without an address to be HashiCorp's, and so do providers that move state from it.
 	address := cmp.Or(provider.Address, regaddr.DefaultProviderRegistryHost.String()+"/hashicorp/"+provider.Type)
-	s := &Source{Core: &lifecycle.Core{Upstream: connection, Address: address}, Release: provider.Version, provider: provider}
+	s := &Source{
+		Core:     &lifecycle.Core{Upstream: connection, Address: address},
+		Release:  provider.Version,
+		provider: provider,
+	}
 	if info, err := os.Stat(provider.Path); err == nil && (provider.Version == "" || provider.Version == "0.0.0") {
 		s.Release = fmt.Sprint(info.Size())
 	}
-	if s.Package, err = mapping.New(file, connection); err == nil {
+	s.Package, err = mapping.New(file, connection)
+	if err == nil {
 		err = s.setProviderMeta(file.ProviderMeta)
 	}
 	if err != nil {
@@ -98,12 +103,14 @@ func (s *Source) setProviderMeta(meta map[string]any) error {
 	}
 	for name := range meta {
 		if !slices.Contains(known, name) {
-			return s.Package.Mistake([]string{"providerMeta", name}, "is not in the provider's schema%s", mapping.Suggest(name, known))
+			return s.Package.Mistake([]string{"providerMeta", name},
+				"is not in the provider's schema%s", mapping.Suggest(name, known))
 		}
 	}
 	text, _ := json.Marshal(meta)
 	tree, _ := tf.ParseJSON(text)
-	if s.Core.Meta, err = tf.FromJSON(schema.Type, tree); err != nil {
+	s.Core.Meta, err = tf.FromJSON(schema.Type, tree)
+	if err != nil {
 		return s.Package.Mistake([]string{"providerMeta"}, "does not fit the provider's schema: %v", err)
 	}
 	return nil
@@ -125,7 +132,7 @@ func (s *Source) Schema(plugin spec.Plugin) (*spec.Package, error) {
 	return pkgschema.Generate(s.Package, &spec.Parameterization{BaseProvider: plugin, Parameter: value})
 }
 
-// Close closes what is open in the provider, and ends it.
+// Close closes the ephemeral resources that are open, and ends the provider.
 func (s *Source) Close() {
 	s.Core.CloseEphemerals()
 	s.Core.Upstream.Close()

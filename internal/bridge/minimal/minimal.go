@@ -15,7 +15,7 @@ import (
 // maxTrials bounds the configs that one search puts to the provider. Most need two or three.
 const maxTrials = 150
 
-// Problem is an object, and the ways to ask its provider.
+// Problem is an existing object, and the calls by which the search asks its provider.
 type Problem struct {
 	Object *mapping.Object
 	State  lifecycle.Instance
@@ -28,7 +28,7 @@ type Problem struct {
 	Generate func() tf.Value
 }
 
-// Extras ask for more than the least, as far as the provider accepts it.
+// Extras ask for more inputs than a clean plan needs, as far as the provider accepts them.
 type Extras struct {
 	// Wanted, if set, picks attributes to keep.
 	Wanted func(f *mapping.Field, v tf.Value) bool
@@ -36,7 +36,7 @@ type Extras struct {
 	Defining bool
 }
 
-// Result is the best config found. It is clean if all else is empty.
+// Result is the best config found. It plans no change if the other fields are empty.
 type Result struct {
 	Config    tf.Object
 	Missing   []tf.Path // what the config needs and the state does not hold
@@ -49,20 +49,26 @@ func Find(p Problem) Result {
 	s := newSearch(p, p.State.Value)
 	best := s.grow(s.try(s.start()))
 	if !best.clean() {
-		// The provider may know a spelling that its state does not have.
+		// The provider's own config may write a value in another form than its state does.
 		if generated := p.Generate(); generated != nil {
 			other := newSearch(p, generated)
 			known := other.filter(func(in *input) bool { return !tf.IsUnknown(in.value) })
-			if t := other.try(other.start().with(known, true)); t.clean() {
+			t := other.try(other.start().with(known, true))
+			if t.clean() {
 				s, best = other, t
 			}
 		}
 	}
-	if best = s.prune(best); p.Defining && best.clean() {
+	best = s.prune(best)
+	if p.Defining && best.clean() {
 		best = s.define(best)
 	}
 	missing := s.filter(func(in *input) bool { return tf.IsUnknown(in.value) && best.choice.counts(in) })
-	result := Result{Config: s.root.config(best.choice.without(missing)), Changed: best.changed, Objection: best.objection}
+	result := Result{
+		Config:    s.root.config(best.choice.without(missing)),
+		Changed:   best.changed,
+		Objection: best.objection,
+	}
 	for _, in := range missing {
 		result.Missing = append(result.Missing, in.path)
 	}
@@ -85,13 +91,15 @@ func (s *search) filter(keep func(*input) bool) []*input {
 	return slices.DeleteFunc(slices.Clone(s.all), func(in *input) bool { return !keep(in) })
 }
 
-// start chooses what is required, and what names the object: left out, a name would be made up anew.
+// start chooses the required inputs and the object's name. If the name were left out, a new one would be generated.
 func (s *search) start() choice {
 	c := choice{}
 	for _, in := range s.all {
 		f := in.field
-		isName := len(in.path) == 1 && f.Attr.Type == tf.String && !isZero(in.value) && in.value == tf.Get(s.State.Value, "id")
-		wanted := f.AutoName != nil || (isName || s.Wanted != nil && s.Wanted(f, in.value)) && f.Attr.Deprecation == ""
+		isTopLevelText := len(in.path) == 1 && f.Attr.Type == tf.String && !isZero(in.value)
+		isName := isTopLevelText && in.value == tf.Get(s.State.Value, "id")
+		isNameOrAsked := isName || s.Wanted != nil && s.Wanted(f, in.value)
+		wanted := f.AutoName != nil || isNameOrAsked && f.Attr.Deprecation == ""
 		if f.Attr.Required && f.Rule.Default == nil || wanted {
 			c[in] = false
 		}
@@ -103,7 +111,7 @@ func (s *search) start() choice {
 type trial struct {
 	choice      choice
 	objection   error
-	invalid     bool // the objection came of validation, so there was no plan
+	invalid     bool // validation refused the config, so there was no plan
 	replaces    bool
 	changed     []tf.Path
 	differences []difference
@@ -111,16 +119,20 @@ type trial struct {
 
 func (s *search) try(c choice) trial {
 	s.trials++
-	t, config := trial{choice: c}, s.root.config(c)
-	if t.objection = s.Validate(config); t.objection != nil {
+	t := trial{choice: c}
+	config := s.root.config(c)
+	t.objection = s.Validate(config)
+	if t.objection != nil {
 		t.invalid = true
 		return t
 	}
 	plan, err := s.Plan(s.State, config)
-	if t.objection = err; err != nil || plan.Action == lifecycle.NoOp {
+	t.objection = err
+	if err != nil || plan.Action == lifecycle.NoOp {
 		return t
 	}
-	t.replaces, t.differences = plan.Action == lifecycle.Replace, s.root.differences(c, plan.Planned.Value)
+	t.replaces = plan.Action == lifecycle.Replace
+	t.differences = s.root.differences(c, plan.Planned.Value)
 	for _, a := range s.Object.Type.Attrs {
 		if !tf.Equal(tf.Get(s.State.Value, a.Name), tf.Get(plan.Planned.Value, a.Name)) {
 			t.changed = append(t.changed, tf.Path{a.Name})
@@ -134,10 +146,17 @@ func (t trial) clean() bool { return t.objection == nil && len(t.changed) == 0 }
 // compare orders trials from the best to the worst.
 func (t trial) compare(u trial) int { return slices.Compare(t.faults(), u.faults()) }
 
+// weight turns a boolean into a number that can be compared.
 var weight = map[bool]int{true: 1}
 
+// faults counts what is wrong with a trial, the gravest kind first.
 func (t trial) faults() []int {
-	return []int{weight[t.invalid], len(lifecycle.Split(t.objection)), weight[t.replaces], len(t.changed) + len(t.differences)}
+	return []int{
+		weight[t.invalid],
+		len(lifecycle.Split(t.objection)),
+		weight[t.replaces],
+		len(t.changed) + len(t.differences),
+	}
 }
 
 // grow adds inputs until the plan is clean or nothing is left to try, and returns the best trial on the way.
@@ -154,7 +173,8 @@ func (s *search) grow(t trial) trial {
 		}
 	}
 	if best.objection != nil { // No plan says what is needed, so the likely inputs serve the user better than none.
-		if full := s.try(best.choice.with(s.likely(best.choice), false)); full.compare(best) <= 0 {
+		full := s.try(best.choice.with(s.likely(best.choice), false))
+		if full.compare(best) <= 0 {
 			return full
 		}
 	}
@@ -168,7 +188,7 @@ func (s *search) follow(t trial) (trial, bool) {
 	var byDoubt [unknown + 1][]*input
 	chosen := map[string]bool{}
 	for in := range t.choice {
-		chosen[in.kind] = true
+		chosen[in.attribute] = true
 	}
 	for _, d := range t.differences {
 		if s.isFree(t.choice, d.input) && !tf.IsUnknown(d.value) {
@@ -181,12 +201,13 @@ func (s *search) follow(t trial) (trial, bool) {
 		}
 		var sure, guesses []*input
 		for _, in := range inputs {
-			// What is computed or deprecated may only mirror another input. And once some
-			// elements of a set have an attribute, the one compared with may be the wrong one.
-			if a := in.field.Attr; doubt != certain || a.Computed || a.Deprecation != "" || chosen[in.kind] {
+			// A computed or deprecated input may only mirror another one. And if another element of
+			// a set has this attribute already, the difference may come from pairing the wrong elements.
+			if a := in.field.Attr; doubt != certain || a.Computed || a.Deprecation != "" || chosen[in.attribute] {
 				guesses = append(guesses, in)
 			} else {
-				sure, s.needed[in] = append(sure, in), true
+				sure = append(sure, in)
+				s.needed[in] = true
 			}
 		}
 		return s.try(t.choice.with(sure, false).with(guesses, true)), true
@@ -194,10 +215,11 @@ func (s *search) follow(t trial) (trial, bool) {
 	return t, false
 }
 
-// prune takes out the guesses that turn out not to be needed: the deprecated first, then the commonest, as defaults are.
+// prune takes out the guesses that turn out not to be needed. It tries the least wanted first,
+// and then the values that occur most often, since those are likely to be defaults.
 func (s *search) prune(t trial) trial {
 	guesses := group(s.filter(func(in *input) bool { return t.choice[in] }), func(in *input) string {
-		return in.kind + "=" + tf.Key(in.field.Attr.Type, in.value)
+		return in.attribute + "=" + tf.Key(in.field.Attr.Type, in.value)
 	})
 	slices.SortStableFunc(guesses, func(a, b []*input) int {
 		return cmp.Or(cmp.Compare(b[0].reluctance(), a[0].reluctance()), cmp.Compare(len(b), len(a)))
@@ -206,7 +228,8 @@ func (s *search) prune(t trial) trial {
 		if s.trials >= maxTrials || !slices.ContainsFunc(same, t.choice.counts) {
 			continue
 		}
-		if smaller := s.try(t.choice.without(same)); smaller.compare(t) <= 0 {
+		smaller := s.try(t.choice.without(same))
+		if smaller.compare(t) <= 0 {
 			t = smaller
 		}
 	}
@@ -221,16 +244,19 @@ func (s *search) define(t trial) trial {
 	}
 	for _, in := range s.root.inputs {
 		a := in.field.Attr
-		if t.choice.has(in) || in.reluctance() != computed || in.items != nil || tf.Equal(in.value, tf.Get(defaults, a.Name)) {
+		isDefault := tf.Equal(in.value, tf.Get(defaults, a.Name))
+		if t.choice.has(in) || in.reluctance() != computed || in.items != nil || isDefault {
 			continue
 		}
 		with := t.choice.with([]*input{in}, false)
 		probe := s.root.config(with)
-		if probe[a.Name] = (tf.Unknown{}); s.Validate(probe) != nil {
+		probe[a.Name] = tf.Unknown{} // An unknown stands for any other value.
+		if s.Validate(probe) != nil {
 			continue
 		}
 		if plan, err := s.Plan(s.State, probe); err == nil && plan.Action == lifecycle.Replace {
-			if next := s.try(with); next.clean() {
+			next := s.try(with)
+			if next.clean() {
 				t = next
 			}
 		}

@@ -17,7 +17,8 @@ type move struct {
 	adds   bool
 }
 
-// repair answers an objection with the first move that lessens it, or else with one that turns it into another.
+// repair answers an objection with the first move that gives a better trial. Failing that, it takes an addition
+// that trades the objection for another: adding cert may turn "needs cert" into "cert needs key".
 func (s *search) repair(t trial) (trial, bool) {
 	var fallback func() (trial, bool)
 	for _, m := range s.moves(t) {
@@ -74,12 +75,17 @@ func (s *search) moves(t trial) []move {
 		}
 	}
 	// A zero may be refused where the same attribute's other values are needed.
-	alike := func(in *input) string { return fmt.Sprint(in.kind, isZero(in.value)) }
+	alike := func(in *input) string { return fmt.Sprint(in.attribute, isZero(in.value)) }
 	additions := group(s.filter(func(in *input) bool { return s.isFree(t.choice, in) }), alike)
-	slices.SortStableFunc(additions, func(a, b []*input) int { return cmp.Compare(a[0].reluctance(), b[0].reluctance()) })
+	slices.SortStableFunc(additions, func(a, b []*input) int {
+		return cmp.Compare(a[0].reluctance(), b[0].reluctance())
+	})
 	removals := group(s.filter(func(in *input) bool { return t.choice.counts(in) && !in.field.Attr.Required }), alike)
 	slices.SortStableFunc(removals, func(a, b []*input) int {
-		return cmp.Or(cmp.Compare(weight[s.needed[a[0]]], weight[s.needed[b[0]]]), cmp.Compare(b[0].reluctance(), a[0].reluctance()))
+		return cmp.Or(
+			cmp.Compare(weight[s.needed[a[0]]], weight[s.needed[b[0]]]),
+			cmp.Compare(b[0].reluctance(), a[0].reluctance()),
+		)
 	})
 
 	var first, last []move
@@ -104,13 +110,13 @@ func (s *search) likely(c choice) []*input {
 	return s.filter(func(in *input) bool { return !c.has(in) && reachable(in) })
 }
 
-// The ranks of an input, by how little a user would want it in a program.
+// The ranks of an input, from the one that a user would most want to see in a program to the least.
 const (
 	name = iota
 	plain
 	computed
 	deprecated
-	untold
+	unreadable
 	zero
 )
 
@@ -121,7 +127,7 @@ func (in *input) reluctance() int {
 	case isZero(in.value):
 		return zero
 	case tf.IsUnknown(in.value):
-		return untold
+		return unreadable
 	case a.Deprecation != "":
 		return deprecated
 	case a.Computed:

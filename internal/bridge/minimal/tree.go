@@ -12,21 +12,22 @@ import (
 
 // input is one attribute, in one place of the state, that a config may set.
 type input struct {
-	field  *mapping.Field
-	value  tf.Value // unknown if a config may need it, but the state cannot tell it
-	parent *input
-	path   tf.Path
-	kind   string    // the path without its indexes and keys
-	items  []*object // the objects in the value, if the schema describes them
+	field     *mapping.Field
+	value     tf.Value // unknown if a config may need it and the state lacks it, as for a write-only value
+	parent    *input
+	path      tf.Path
+	attribute string    // the path without its indexes and keys, such as .rule.port
+	items     []*object // the objects in the value, if the schema describes them
 }
 
+// object is the state, or an object inside it, with the inputs that it has.
 type object struct {
 	step   tf.Selector // the index or key, or nil if the object is the whole value
 	value  tf.Object
 	inputs []*input
 }
 
-// tree is a state taken apart.
+// tree lists the inputs of a state, at every depth.
 type tree struct {
 	root *object
 	all  []*input // outermost first
@@ -39,21 +40,30 @@ func newTree(o *mapping.Object, state tf.Value) *tree {
 }
 
 func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step tf.Selector) *object {
-	made, path := &object{step: step, value: value}, parent.path
+	made := &object{step: step, value: value}
+	path := parent.path
 	if step != nil {
 		path = path.With(step)
 	}
 	for _, f := range o.Fields {
 		a := f.Attr
-		in := &input{field: f, value: value[a.Name], parent: parent, path: path.With(a.Name), kind: parent.kind + "." + a.Name}
+		in := &input{
+			field:     f,
+			value:     value[a.Name],
+			parent:    parent,
+			path:      path.With(a.Name),
+			attribute: parent.attribute + "." + a.Name,
+		}
 		if a.WriteOnly || in.value == nil && a.Required && f.Rule.Default == nil {
 			in.value = tf.Unknown{}
 		}
 		isID := len(path) == 0 && a.Name == "id" && a.Computed // SDKv2 declares it optional, but it is no input.
-		if !f.IsInput() || isID || in.value == nil || a.IsBlock() && a.Type.Elem != nil && isZero(in.value) {
+		hasNoBlocks := a.IsBlock() && a.Type.Elem != nil && isZero(in.value)
+		if !f.IsInput() || isID || in.value == nil || hasNoBlocks {
 			continue
 		}
-		made.inputs, t.all = append(made.inputs, in), append(t.all, in)
+		made.inputs = append(made.inputs, in)
+		t.all = append(t.all, in)
 		if f.Object() == nil {
 			continue
 		}
@@ -66,7 +76,7 @@ func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step tf
 	return made
 }
 
-// objectSteps returns the ways from v to the objects that it is or directly holds.
+// objectSteps returns the index or key of each object in the collection v, or one nil step if v is an object itself.
 func objectSteps(t *tf.Type, v tf.Value) (steps []tf.Selector) {
 	if t.Kind == tf.KindObject {
 		return []tf.Selector{nil}
@@ -122,8 +132,8 @@ func (in *input) isSet() bool {
 	return !in.field.Attr.Computed && !isZero(in.value) && !tf.IsUnknown(in.value)
 }
 
-// choice is the inputs that a config sets, each with whether it was taken on a guess.
-// One counts only if those around it are chosen too.
+// choice holds the inputs that a config sets, each with whether it was taken on a guess.
+// An input counts only if its parents are chosen too: rule.port is not in a config without rule.
 type choice map[*input]bool
 
 func (c choice) has(in *input) bool {
@@ -131,6 +141,7 @@ func (c choice) has(in *input) bool {
 	return chosen
 }
 
+// with returns a copy of c with these inputs and their parents.
 func (c choice) with(inputs []*input, guess bool) choice {
 	c = maps.Clone(c)
 	for _, in := range inputs {
@@ -166,13 +177,14 @@ func (o *object) config(c choice) tf.Object {
 }
 
 func (in *input) config(c choice) tf.Value {
-	items, members := slices.Clone(tf.Items(in.value)), maps.Clone(entriesOf(in.value))
+	items := slices.Clone(tf.Items(in.value))
+	entries := maps.Clone(entriesOf(in.value))
 	for _, o := range in.items {
 		switch step := o.step.(type) {
 		case int:
 			items[step] = o.config(c)
 		case string:
-			members[step] = o.config(c)
+			entries[step] = o.config(c)
 		default:
 			return o.config(c)
 		}
@@ -180,8 +192,8 @@ func (in *input) config(c choice) tf.Value {
 	switch {
 	case items != nil:
 		return items
-	case members != nil:
-		return members
+	case entries != nil:
+		return entries
 	}
 	return in.value
 }
@@ -192,7 +204,8 @@ type difference struct {
 	doubt int
 }
 
-// The doubts. Any change makes a provider plan others, which go away with it.
+// The doubts, from the least. One real change makes a provider plan others, such as an unknown
+// updated_at, which vanish once the real one is undone. So the search tries the surest difference first.
 const (
 	certain  = iota // the plan has another value, or drops one that was set
 	unpaired        // it was set in an element that the plan does not have
@@ -245,7 +258,8 @@ func group(inputs []*input, key func(*input) string) (groups [][]*input) {
 	for _, in := range inputs {
 		k := key(in)
 		if _, seen := index[k]; !seen {
-			index[k], groups = len(groups), append(groups, nil)
+			index[k] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[k]] = append(groups[index[k]], in)
 	}

@@ -6,8 +6,8 @@ import (
 	"errors"
 )
 
-// FromGo returns a value that was written in Go. Types that are foreign
-// here, such as int and []string, are taken for what they are in JSON.
+// FromGo converts what an author wrote in Go to a property value. Other types than this
+// package's are converted as JSON would have them: an int to a float64, a []string to a []any.
 func FromGo(v any) (value any, err error) {
 	value = Transform(v, func(v any) (plain any) {
 		switch v.(type) {

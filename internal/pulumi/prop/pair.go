@@ -13,21 +13,23 @@ const maxCandidates = 128
 // Pair matches the elements of two sets by content. For each element of as it
 // returns the index of its partner in bs, or -1.
 //
-// The sides may describe one thing unequally, as an input and its output do, so
-// an element is reduced to its facts: the non-zero leaves and the keys above them.
-// Equal facts pair first, then those where one side only adds facts, then the most alike.
+// Partners need not be equal: the input {port: 80} may have the output {port: 80, id: "r-1", note: ""}.
+// So each element is reduced to its facts, which are its non-zero leaves with the keys that lead to them.
+// Elements with the same facts pair first, then those where one has all the other's facts, then the most alike.
 func Pair(as, bs []any) []int {
 	p := pairing{seed: maphash.MakeSeed(), holders: map[uint64][]int{}, taken: make([]bool, len(bs))}
 	left, right := p.describe(as), p.describe(bs)
 	partners := slices.Repeat([]int{-1}, len(as))
 
-	twins := make(map[uint64][]int, len(bs))
+	sameFacts := make(map[uint64][]int, len(bs))
 	for j, facts := range right {
-		twins[sum(facts)] = append(twins[sum(facts)], j)
+		sameFacts[sum(facts)] = append(sameFacts[sum(facts)], j)
 	}
 	for i, facts := range left {
-		if js := twins[sum(facts)]; len(js) > 0 {
-			partners[i], p.taken[js[0]], twins[sum(facts)] = js[0], true, js[1:]
+		if js := sameFacts[sum(facts)]; len(js) > 0 {
+			partners[i] = js[0]
+			p.taken[js[0]] = true
+			sameFacts[sum(facts)] = js[1:]
 		}
 	}
 
@@ -45,7 +47,8 @@ func Pair(as, bs []any) []int {
 			}
 			j, shared := p.closest(facts, right)
 			if j >= 0 && (!subsetsOnly || shared == min(len(facts), len(right[j]))) {
-				partners[i], p.taken[j] = j, true
+				partners[i] = j
+				p.taken[j] = true
 			}
 		}
 	}
@@ -77,7 +80,8 @@ func (p *pairing) closest(facts []uint64, right [][]uint64) (best, shared int) {
 			if n := common(facts, right[j]); n > shared || n == shared && j < best {
 				best, shared = j, n
 			}
-			if tried++; tried == maxCandidates {
+			tried++
+			if tried == maxCandidates {
 				return best, shared
 			}
 		}
@@ -88,6 +92,7 @@ func (p *pairing) closest(facts []uint64, right [][]uint64) (best, shared int) {
 	return best, shared
 }
 
+// describe returns the sorted facts of each item.
 func (p *pairing) describe(items []any) [][]uint64 {
 	all := make([][]uint64, len(items))
 	for i, item := range items {
@@ -98,6 +103,7 @@ func (p *pairing) describe(items []any) [][]uint64 {
 	return all
 }
 
+// facts appends a hash for each fact in v. The hash at stands for the keys that lead to v.
 func (p *pairing) facts(facts []uint64, at uint64, v any) []uint64 {
 	type step struct {
 		at   uint64
@@ -127,6 +133,7 @@ func (p *pairing) facts(facts []uint64, at uint64, v any) []uint64 {
 	return facts
 }
 
+// sum gives equal lists of facts the same number.
 func sum(facts []uint64) (total uint64) {
 	for _, fact := range facts {
 		total += fact
@@ -134,7 +141,7 @@ func sum(facts []uint64) (total uint64) {
 	return total
 }
 
-// common counts the members that two sorted lists share.
+// common counts the facts that two sorted lists share.
 func common(a, b []uint64) (n int) {
 	for len(a) > 0 && len(b) > 0 {
 		switch {
@@ -143,7 +150,8 @@ func common(a, b []uint64) (n int) {
 		case a[0] > b[0]:
 			b = b[1:]
 		default:
-			a, b, n = a[1:], b[1:], n+1
+			a, b = a[1:], b[1:]
+			n++
 		}
 	}
 	return n

@@ -135,7 +135,8 @@ func HasSecret(v any) bool {
 	return false
 }
 
-// Exposes reports whether old shows in the clear something that is secret in now.
+// Exposes reports whether old has in the clear something that is secret in now,
+// as when the program has just made its password secret.
 func Exposes(old, now any) bool {
 	// Where now is secret as a whole, so is each part.
 	part := func(step any) any {
@@ -194,7 +195,7 @@ func Equal(a, b any) bool {
 	return a == b
 }
 
-// Hash identifies the contents, which the engine leaves out of most requests.
+// Hash identifies the contents. In most requests the engine sends the hash and leaves the contents out.
 func (a Asset) Hash() string { return As[string](a["hash"]) }
 
 // IsZero reports whether v is null, false, zero or empty.

@@ -25,10 +25,11 @@ func DecodeValue(v *structpb.Value) (any, error) {
 func decodeFields(s *structpb.Struct, depth int) (Map, error) {
 	m := make(Map, len(s.GetFields()))
 	for k, field := range s.GetFields() {
-		var err error
-		if m[k], err = decode(field, depth+1); err != nil {
+		v, err := decode(field, depth+1)
+		if err != nil {
 			return nil, err
 		}
+		m[k] = v
 	}
 	return m, nil
 }
@@ -50,7 +51,8 @@ func decode(v *structpb.Value, depth int) (_ any, err error) {
 	case *structpb.Value_ListValue:
 		items := make([]any, len(kind.ListValue.GetValues()))
 		for i, item := range kind.ListValue.GetValues() {
-			if items[i], err = decode(item, depth+1); err != nil {
+			items[i], err = decode(item, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -61,6 +63,7 @@ func decode(v *structpb.Value, depth int) (_ any, err error) {
 	return nil, nil
 }
 
+// decodeObject also reads the objects that stand for something else, which a signature key marks.
 func decodeObject(s *structpb.Struct, depth int) (any, error) {
 	m, err := decodeFields(s, depth)
 	if err != nil {
@@ -89,8 +92,9 @@ func decodeObject(s *structpb.Struct, depth int) (any, error) {
 	return m, nil
 }
 
-// Mimics reports whether v holds a string or a key that means something else on the wire.
-func Mimics(v any) bool {
+// HasReservedText reports whether v holds a string or a key that Pulumi uses on the wire to mark an unknown,
+// a secret or an asset. The engine would take such a value for what it marks.
+func HasReservedText(v any) bool {
 	for node := range Nodes(v) {
 		text, _ := node.(string)
 		m, _ := node.(Map)
