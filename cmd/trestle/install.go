@@ -27,7 +27,8 @@ func installCommand() *cobra.Command {
 			"from 7.0.0 to " + plugins.NewestAWS + ", and at a later 7.x if you name it.\n" +
 			"Both hold for every project that shares this Pulumi home.\n" +
 			"--undo puts back each VERSION, or all versions of the named plugin, or everything.",
-		Example: "  trestle install\n  trestle install --replace\n  trestle install --replace aws\n  trestle install --undo",
+		Example: "  trestle install\n  trestle install --replace\n" +
+			"  trestle install --replace aws\n  trestle install --undo",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name, versions := plugins.Bridge, args
 			if len(args) > 0 && slices.Contains(replaceable, args[0]) {
@@ -90,14 +91,20 @@ func awsVersionsInState(cmd *cobra.Command, project plugins.Project) []string {
 		stored, err = plugins.VersionsInState(plugins.AWS, export)
 	}
 	if err != nil {
-		fmt.Fprintf(cmd.ErrOrStderr(),
-			"warning: no stack was read, so if one was last deployed with another version, name that VERSION too: %v\n", err)
+		fmt.Fprintf(
+			cmd.ErrOrStderr(),
+			"warning: no stack was read, so if one was last deployed with another version, name that VERSION too: %v\n",
+			err,
+		)
 	}
 	var versions []string
 	for _, version := range stored {
 		if errors.Is(plugins.CheckAWS(version), plugins.ErrOtherMajor) {
-			fmt.Fprintf(cmd.ErrOrStderr(),
-				"warning: the stack was last deployed with aws %s, which the official plugin goes on serving\n", version)
+			fmt.Fprintf(
+				cmd.ErrOrStderr(),
+				"warning: the stack was last deployed with aws %s, which the official plugin goes on serving\n",
+				version,
+			)
 			continue
 		}
 		versions = append(versions, version)

@@ -26,7 +26,9 @@ func (c *call) act(ctx context.Context, inputs prop.Map, planOnly bool) (Object,
 	case !tf.IsKnown(config):
 		err = errUnknownInputs
 	default:
-		err = c.terraform.InvokeAction(ctx, config, func(progress string) { c.provider.options.Log(Info, c.urn, progress) })
+		err = c.terraform.InvokeAction(
+			ctx, config, func(progress string) { c.provider.options.Log(Info, c.urn, progress) },
+		)
 	}
 	outputs := convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
 		if s.Field.Attr.WriteOnly {

@@ -58,7 +58,9 @@ func (p *Provider) newCall(urn string, member *mapping.Member, given ...prop.Map
 }
 
 // newCallAs lets the class differ from the member's own, since listing a resource type has a schema of its own.
-func (p *Provider) newCallAs(class upstream.Class, urn string, member *mapping.Member, given ...prop.Map) (*call, error) {
+func (p *Provider) newCallAs(
+	class upstream.Class, urn string, member *mapping.Member, given ...prop.Map,
+) (*call, error) {
 	p.options.Secrets.Learn(member.Object, p.configSecrets(), given...)
 	terraform, err := p.source.Core.Client(class, member.TFName)
 	if err != nil {

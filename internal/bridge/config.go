@@ -170,7 +170,8 @@ func (c *call) publicConfig(inputs prop.Map) string {
 		}
 		return v
 	})
-	// The config is converted so that "3" and 3 count as the same. A required secret is missing now, which does no harm.
+	// The config is converted so that "3" and 3 count as the same. A required secret is missing now, which does no
+	// harm.
 	config, _ := c.quiet().config(public.(prop.Map))
 	text, _ := json.Marshal(config)
 	return string(text)
@@ -212,7 +213,8 @@ func (c *call) providerConfig(ctx context.Context, inputs prop.Map) (config prov
 		f, _ := c.asFailure(part)
 		onlyMissing = onlyMissing && f.Missing
 		if f.Missing {
-			f.Reason += "; set it on the provider, or with `pulumi config set --path " + pkg.Name + ":" + f.Path.String() + " VALUE`"
+			f.Reason += "; set it on the provider, or with `pulumi config set --path " +
+				pkg.Name + ":" + f.Path.String() + " VALUE`"
 			errs[i] = f
 		}
 	}

@@ -91,7 +91,9 @@ func (c *call) planCreate(ctx context.Context, inputs prop.Map) (*lifecycle.Plan
 }
 
 // recordCreate returns the object that a create has made, or a [PartialError] with it if anything failed.
-func (c *call) recordCreate(ctx context.Context, created lifecycle.Instance, inputs prop.Map, applyErr error) (Object, error) {
+func (c *call) recordCreate(
+	ctx context.Context, created lifecycle.Instance, inputs prop.Map, applyErr error,
+) (Object, error) {
 	state := convert.Record{Instance: created}
 	if applyErr == nil {
 		state.Provenance = c.trusted()
@@ -124,7 +126,9 @@ func collisionHint(createErr error, r record) error {
 		return errors.New("this create is the first half of a replacement; if the old object is in its way, " + remedy)
 	case collisionWords.MatchString(createErr.Error()):
 		// The engine does not tell a provider of a replacement that `--replace` asks for.
-		return errors.New("if this create is the first half of a replacement, and the old object is in its way, " + remedy)
+		return errors.New(
+			"if this create is the first half of a replacement, and the old object is in its way, " + remedy,
+		)
 	}
 	return nil
 }

@@ -75,7 +75,9 @@ func (c *call) keepsDefault(s convert.Slot, oldInputs prop.Map) bool {
 //
 // The protocol does not tell a default, so the plan is asked. Say the old inputs list tier: "basic". If the provider
 // still fills in "basic", the input can go. If it now fills in "gold", which would change the object, the input stays.
-func (c *call) keepProviderDefaults(ctx context.Context, inputs prop.Map, old naming.Resource, awaitPrior func()) prop.Map {
+func (c *call) keepProviderDefaults(
+	ctx context.Context, inputs prop.Map, old naming.Resource, awaitPrior func(),
+) prop.Map {
 	if old.OldInputs[convert.DefaultsKey] == nil || c.isAction() {
 		return inputs
 	}

@@ -85,7 +85,8 @@ func (c *call) mayBeRenamed() bool {
 }
 
 // delete counts a failure as success if the object is gone all the same. The engine records nothing of a failed
-// delete, so it would otherwise keep a trusted state of no object, and a program that went back to it would see no change.
+// delete, so it would otherwise keep a trusted state of no object, and a program that went back to it would see no
+// change.
 func (c *call) delete(ctx context.Context, object lifecycle.Instance, timeout time.Duration) error {
 	deleteErr := c.terraform.Delete(ctx, object, timeout)
 	if deleteErr == nil || errors.Is(deleteErr, lifecycle.ErrStopped) {

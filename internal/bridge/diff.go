@@ -97,8 +97,14 @@ func (c *call) changes(plan *lifecycle.Plan, prior priorState, change Change) (c
 		return append(c.rewrites(prior, change), c.extraInputChanges(change)...), nil
 	}
 	changes, undrawn := diff.Changes(diff.Plan{
-		Object: c.member.Object, Prior: plan.Prior.Value, Planned: plan.Planned.Value, Causes: plan.Causes,
-		OldOutputs: change.Old.Outputs, OldInputs: change.Old.Inputs, Inputs: change.Inputs, ToPulumi: c.converter.ValueToPulumi,
+		Object:     c.member.Object,
+		Prior:      plan.Prior.Value,
+		Planned:    plan.Planned.Value,
+		Causes:     plan.Causes,
+		OldOutputs: change.Old.Outputs,
+		OldInputs:  change.Old.Inputs,
+		Inputs:     change.Inputs,
+		ToPulumi:   c.converter.ValueToPulumi,
 	})
 	for _, u := range undrawn {
 		notes = append(notes, located(u.Path, display(u.Old)+" => "+display(u.New)+" (set by the provider)"))

@@ -12,7 +12,9 @@ import (
 )
 
 // errUnknownInputs refuses to write with inputs that are not all there.
-var errUnknownInputs = errors.New("an input is not known, which only a preview allows: run `pulumi up` with the program")
+var errUnknownInputs = errors.New(
+	"an input is not known, which only a preview allows: run `pulumi up` with the program",
+)
 
 // Failure is an input that was refused.
 type Failure struct {

@@ -137,7 +137,9 @@ func (c *call) warnOfSecretInPlannedID(plan *lifecycle.Plan, inputs prop.Map) {
 	}
 	if id := providerID(c.member.Rule, plan.Planned.Value); id != "" {
 		_, warning := chooseID(idFacts{
-			id: id, holdsSensitive: c.holdsSensitive(id, plan.Planned.Value, inputs), holdsSecret: c.holdsSecret(id, inputs),
+			id:             id,
+			holdsSensitive: c.holdsSensitive(id, plan.Planned.Value, inputs),
+			holdsSecret:    c.holdsSecret(id, inputs),
 		})
 		if warning != "" {
 			c.warn(warning)

@@ -73,15 +73,23 @@ func (c *call) overlay(stub, state tf.Value, given prop.Map) tf.Value {
 	return merged
 }
 
-func (c *call) foundObject(ctx context.Context, givenID string, found lifecycle.Instance, inputs, outputs prop.Map) (Object, error) {
+func (c *call) foundObject(
+	ctx context.Context, givenID string, found lifecycle.Instance, inputs, outputs prop.Map,
+) (Object, error) {
 	if c.holdsSensitive(givenID, found.Value, inputs) { // Some objects are imported by their sensitive value.
 		givenID = ""
 	}
 	id, err := c.id(ctx, found.Value, inputs, outputs, givenID)
-	return Object{ID: id, Inputs: c.withoutWriteOnly(inputs), Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}, err
+	return Object{
+		ID:                  id,
+		Inputs:              c.withoutWriteOnly(inputs),
+		Outputs:             outputs,
+		RefreshBeforeUpdate: c.member.Refresh,
+	}, err
 }
 
-// flawedImport waits for the Check that follows an import. A `get` looks the same until then, and has no use for inputs.
+// flawedImport waits for the Check that follows an import. A `get` looks the same until then, and has no use for
+// inputs.
 type flawedImport struct {
 	inputs prop.Map
 	flaws  []string

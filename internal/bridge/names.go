@@ -116,10 +116,15 @@ func (c *call) blameNames(t trial) error {
 			return isFailure && name.New && (slices.Equal(f.Path, name.Path) || strings.Contains(f.Reason, name.Text))
 		})
 		if i >= 0 {
-			// The failure names no property, because the engine would print the program's value of it, and there is none.
+			// The failure names no property, because the engine would print the program's value of it, and there
+			// is none.
 			name := t.namer.Given[i]
 			errs = append(errs, convert.Failure{Reason: fmt.Sprintf(
-				"the provider refuses the generated name %q, so set %s in the program: %s", name.Text, name.Path, f.Reason)})
+				"the provider refuses the generated name %q, so set %s in the program: %s",
+				name.Text,
+				name.Path,
+				f.Reason,
+			)})
 		} else if t.invalid != nil {
 			errs = append(errs, err)
 		}

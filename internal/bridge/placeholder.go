@@ -13,15 +13,18 @@ import (
 // A resource whose id is absent or withheld has a placeholder for one. A program that passes it
 // on would write the placeholder's text to the cloud, so that text is refused as an input.
 
-const placeholderRefusal = `holds "` + convert.MissingID + `", which stands in for the id of a resource that has none, ` +
-	"or whose id is sensitive. Pass another output of that resource instead, such as its name or its own id property. " +
+const placeholderRefusal = `holds "` + convert.MissingID + `", ` +
+	"which stands in for the id of a resource that has none, or whose id is sensitive. " +
+	"Pass another output of that resource instead, such as its name or its own id property. " +
 	"If the id was withheld only for a secret name, `pulumi refresh` gives it back"
 
 var (
 	// placeholderAnywhere matches the placeholder unless it is a part of a longer word, as in "missing IDs".
 	placeholderAnywhere = regexp.MustCompile(`(^|[^\pL\pN])` + convert.MissingID + `($|[^\pL\pN])`)
 	// placeholderAsValue also passes over a sentence such as "Alert on missing ID".
-	placeholderAsValue = regexp.MustCompile(`(^|[^\pL\pN ]|[^\pL\pN] )` + convert.MissingID + `($|[^\pL\pN ]| [^\pL\pN])`)
+	placeholderAsValue = regexp.MustCompile(
+		`(^|[^\pL\pN ]|[^\pL\pN] )` + convert.MissingID + `($|[^\pL\pN ]| [^\pL\pN])`,
+	)
 )
 
 // holdsPlaceholder reports whether text seems to be built from a placeholder id, as "arn:aws:s3:::missing ID/*" is.
@@ -69,6 +72,9 @@ func (c *call) warnOfPlaceholderID(ctx context.Context, prior priorState, old Ob
 	}
 	c.provider.withheldAnID.Store(true)
 	if id, _ := chooseID(facts); id != convert.MissingID {
-		c.warn("the id of this resource is the placeholder \"" + convert.MissingID + "\": run `pulumi refresh` to get its real id")
+		c.warn(
+			"the id of this resource is the placeholder \"" + convert.MissingID + "\": " +
+				"run `pulumi refresh` to get its real id",
+		)
 	}
 }

@@ -66,12 +66,16 @@ func (c *call) planChange(ctx context.Context, change Change) (*lifecycle.Plan, 
 }
 
 // plan asks the provider, and turns its update into a replacement where the mapping says forceNew.
-func (c *call) plan(ctx context.Context, prior lifecycle.Instance, config tf.Value, ignored []tf.Path) (*lifecycle.Plan, error) {
+func (c *call) plan(
+	ctx context.Context, prior lifecycle.Instance, config tf.Value, ignored []tf.Path,
+) (*lifecycle.Plan, error) {
 	plan, err := c.terraform.Plan(ctx, prior, config, ignored)
 	if err != nil || plan.Action != lifecycle.Update {
 		return plan, err
 	}
-	causes := replacement.Forced(c.member.Schema.Type, c.member.Rule.Fields, prior.Value, plan.Config, plan.Planned.Value)
+	causes := replacement.Forced(
+		c.member.Schema.Type, c.member.Rule.Fields, prior.Value, plan.Config, plan.Planned.Value,
+	)
 	if len(causes) == 0 {
 		return plan, nil
 	}

@@ -62,5 +62,6 @@ func (c *call) refresh(ctx context.Context, old Object, timeout time.Duration) (
 	was := quiet.ToPulumi(o, prior.Value, old.Outputs)
 	now := c.markState(quiet.ToPulumi(o, read.Value, old.Outputs), old.Inputs, old.Outputs)
 	inputs := c.withoutWriteOnly(convert.Follow(o, old.Inputs, was, now))
-	return Object{ID: id, Inputs: inputs, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}, errors.Join(outputsErr, idErr)
+	object := Object{ID: id, Inputs: inputs, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
+	return object, errors.Join(outputsErr, idErr)
 }

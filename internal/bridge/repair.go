@@ -19,7 +19,9 @@ import (
 const preventRepair = "set the deleteBeforeReplace option on the replaced resource to keep this from happening again"
 
 // repair applies a survivor's inputs again. No call can save the result, so the object must keep its id.
-func (s *survivor) repair(ctx context.Context, found lifecycle.Instance, deletedID string) (_ lifecycle.Instance, wasHarmed bool, _ error) {
+func (s *survivor) repair(
+	ctx context.Context, found lifecycle.Instance, deletedID string,
+) (_ lifecycle.Instance, wasHarmed bool, _ error) {
 	c := s.call
 	inputs := c.withWriteOnly(s.Inputs)
 	config, err := c.config(inputs)
@@ -69,12 +71,16 @@ func (s *survivor) lost(found lifecycle.Instance, cause error) error {
 	if found.Value != nil {
 		harm = "is damaged"
 	}
-	return errors.Join(fmt.Errorf("the old object was deleted, and now %s %s too, since the two shared a remote object: "+
-		"run `pulumi up --refresh` to restore it, and %s", s.URN, harm, preventRepair), cause)
+	return errors.Join(
+		fmt.Errorf("the old object was deleted, and now %s %s too, since the two shared a remote object: "+
+			"run `pulumi up --refresh` to restore it, and %s", s.URN, harm, preventRepair),
+		cause,
+	)
 }
 
 func (s *survivor) warnOfRepair(staleAttributes []string) {
-	text := "deleting an old object harmed this one, since the two shared a remote object, so it was applied again; " + preventRepair
+	text := "deleting an old object harmed this one, since the two shared a remote object, " +
+		"so it was applied again; " + preventRepair
 	for i, attribute := range staleAttributes {
 		staleAttributes[i] = s.call.propertyName(attribute)
 	}
@@ -93,7 +99,9 @@ func (c *call) wouldKeepID(id string, config tf.Value) bool {
 
 // createAgain makes an object that the stack already records. If the record does not lead to the
 // new object, nothing would ever delete that, so it is deleted at once and the zero Instance is returned.
-func (c *call) createAgain(ctx context.Context, recorded lifecycle.Instance, inputs prop.Map, timeout time.Duration) (lifecycle.Instance, error) {
+func (c *call) createAgain(
+	ctx context.Context, recorded lifecycle.Instance, inputs prop.Map, timeout time.Duration,
+) (lifecycle.Instance, error) {
 	plan, err := c.planCreate(ctx, inputs)
 	if err != nil {
 		return lifecycle.Instance{}, c.explain(err)
@@ -114,7 +122,8 @@ func (c *call) createAgain(ctx context.Context, recorded lifecycle.Instance, inp
 // leadsTo reports whether a recorded state stands for a newly created object.
 func (c *call) leadsTo(ctx context.Context, recorded, created lifecycle.Instance) bool {
 	id := tf.Get(recorded.Value, "id")
-	if !tf.Equal(id, tf.Get(created.Value, "id")) || recorded.Identity != nil && !tf.Equal(recorded.Identity, created.Identity) {
+	if !tf.Equal(id, tf.Get(created.Value, "id")) ||
+		recorded.Identity != nil && !tf.Equal(recorded.Identity, created.Identity) {
 		return false
 	}
 	if id != nil || recorded.Identity != nil {

@@ -92,7 +92,9 @@ func (c *call) outputs(ctx context.Context, state convert.Record, sources ...pro
 }
 
 // plannedOutputs returns the outputs that a planned value would have, as secret as the sources are.
-func (c *call) plannedOutputs(ctx context.Context, planned tf.Value, old prop.Map, sources ...prop.Map) (prop.Map, error) {
+func (c *call) plannedOutputs(
+	ctx context.Context, planned tf.Value, old prop.Map, sources ...prop.Map,
+) (prop.Map, error) {
 	o := c.member.Object
 	outputs := c.markState(c.converter.ToPulumi(o, planned, old), sources...)
 	c.repeatExtraInputs(outputs, sources)

@@ -47,7 +47,12 @@ func (f trustFacts) needsRead(writer string) bool {
 // mustRead reports whether the provider has to read an object before its state is used.
 func (c *call) mustRead(prior priorState) bool {
 	r := c.record()
-	facts := trustFacts{writer: prior.Writer, stepFailed: r.failed != nil, alwaysRead: c.member.Refresh, refreshed: r.wasRead}
+	facts := trustFacts{
+		writer:     prior.Writer,
+		stepFailed: r.failed != nil,
+		alwaysRead: c.member.Refresh,
+		refreshed:  r.wasRead,
+	}
 	return !prior.isRead && facts.needsRead(c.trusted().Writer)
 }
 

@@ -82,7 +82,9 @@ func (c *call) update(ctx context.Context, req UpdateRequest) (Object, error) {
 
 func (c *call) previewUpdate(ctx context.Context, change Change, plan *lifecycle.Plan) (Object, error) {
 	planned, old := plan.Planned.Value, change.Old.Outputs
-	outputs, err := c.plannedOutputs(ctx, planned, old, c.withWriteOnly(change.Inputs), c.lastingSecrets(change, planned))
+	outputs, err := c.plannedOutputs(
+		ctx, planned, old, c.withWriteOnly(change.Inputs), c.lastingSecrets(change, planned),
+	)
 	outputs = convert.Rewrite(c.member.Object, outputs, func(s convert.Slot) any {
 		if was := s.Path.Get(old); s.Field.Rule.Stable && s.Value == (prop.Unknown{}) && was != nil {
 			return was
@@ -94,7 +96,9 @@ func (c *call) previewUpdate(ctx context.Context, change Change, plan *lifecycle
 
 // failUpdate records what a failed apply returned, or else the prior state. In neither
 // case does the state say who wrote it, so the object is read before its next plan.
-func (c *call) failUpdate(ctx context.Context, change Change, plan *lifecycle.Plan, returned lifecycle.Instance, applyErr error) error {
+func (c *call) failUpdate(
+	ctx context.Context, change Change, plan *lifecycle.Plan, returned lifecycle.Instance, applyErr error,
+) error {
 	if errors.Is(applyErr, lifecycle.ErrStopped) {
 		return applyErr
 	}
@@ -130,8 +134,11 @@ func (c *call) retryCreate(ctx context.Context, req UpdateRequest, tainted prior
 		return Object{}, c.explain(err)
 	}
 	if !c.wouldKeepID(req.Old.ID, plan.Config) {
-		return Object{}, fmt.Errorf("the create failed halfway, and making the object again could change its id from %q, "+
-			"which a retry cannot record: run `pulumi up` again, and it is replaced", req.Old.ID)
+		return Object{}, fmt.Errorf(
+			"the create failed halfway, and making the object again could change its id from %q, "+
+				"which a retry cannot record: run `pulumi up` again, and it is replaced",
+			req.Old.ID,
+		)
 	}
 	if err := c.terraform.Delete(ctx, tainted.Instance, req.Timeout); err != nil {
 		return Object{}, c.explain(err)

@@ -56,7 +56,9 @@ func (p Plugin) Connect(ctx context.Context) (*Client, error) {
 // ParameterizeArgs passes the arguments of `pulumi package add`.
 func (c *Client) ParameterizeArgs(ctx context.Context, args ...string) (err error) {
 	c.pkg, err = c.Parameterize(ctx, &pulumirpc.ParameterizeRequest{
-		Parameters: &pulumirpc.ParameterizeRequest_Args{Args: &pulumirpc.ParameterizeRequest_ParametersArgs{Args: args}},
+		Parameters: &pulumirpc.ParameterizeRequest_Args{
+			Args: &pulumirpc.ParameterizeRequest_ParametersArgs{Args: args},
+		},
 	})
 	return err
 }
@@ -139,7 +141,8 @@ func (p Plugin) Schema(ctx context.Context) (string, error) {
 	return schema, errors.Join(err, client.Close())
 }
 
-// Add is `pulumi package add`. It returns the plugin with the Package, and the name and version, that an SDK would hold.
+// Add is `pulumi package add`. It returns the plugin with the Package, and the name and version, that an SDK would
+// hold.
 func (p Plugin) Add(ctx context.Context, args ...string) (_ Plugin, err error) {
 	p.Package = nil
 	client, err := p.Connect(ctx)

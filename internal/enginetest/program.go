@@ -104,7 +104,11 @@ func (c *Context) begin() error {
 
 	request := &pulumirpc.RegisterPackageRequest{Name: c.plugin.Name, Version: c.plugin.Version}
 	if pkg := c.plugin.Package; pkg != nil {
-		request.Parameterization = &pulumirpc.Parameterization{Name: pkg.Name, Version: pkg.Version, Value: pkg.Parameter}
+		request.Parameterization = &pulumirpc.Parameterization{
+			Name:    pkg.Name,
+			Version: pkg.Version,
+			Value:   pkg.Parameter,
+		}
 	}
 	registered, err := c.monitor.RegisterPackage(c.ctx, request)
 	c.packageRef = registered.GetRef()

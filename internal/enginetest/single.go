@@ -88,7 +88,13 @@ func (s *Single) update(ctx context.Context, update updater, goal Resource) (Out
 		return err
 	})
 	outcome, err := s.run(ctx, func() Result { return update(&s.stack, ctx, program, s.Options) })
-	outcome.State = State{Type: goal.Type, Name: goal.Name, ID: seen.ID, Inputs: outcome.checked(), Outputs: seen.Outputs}
+	outcome.State = State{
+		Type:    goal.Type,
+		Name:    goal.Name,
+		ID:      seen.ID,
+		Inputs:  outcome.checked(),
+		Outputs: seen.Outputs,
+	}
 	return outcome, err
 }
 

@@ -42,5 +42,7 @@ func IDHoldsSensitive(id string, o *mapping.Object, inputs prop.Map, config *Con
 
 // IsSecretValue reports whether one of the secret values among properties is exactly this text.
 func IsSecretValue(text string, properties prop.Map) bool {
-	return slices.ContainsFunc(leavesOf(nil, properties), func(l leaf) bool { return l.role != plain && l.text == text })
+	return slices.ContainsFunc(
+		leavesOf(nil, properties), func(l leaf) bool { return l.role != plain && l.text == text },
+	)
 }

@@ -35,5 +35,8 @@ func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulum
 }
 
 func (s *Server) encodeChecked(checked bridge.Checked, err error) (*pulumirpc.CheckResponse, error) {
-	return &pulumirpc.CheckResponse{Inputs: prop.Encode(checked.Inputs), Failures: s.encodeFailures(checked.Failures)}, err
+	return &pulumirpc.CheckResponse{
+		Inputs:   prop.Encode(checked.Inputs),
+		Failures: s.encodeFailures(checked.Failures),
+	}, err
 }

@@ -49,7 +49,8 @@ func Command(ctx context.Context, options Options, args []string, stdout io.Writ
 		}
 		text = string(lock.Bytes())
 	case "h", "help":
-		text = "This is the Pulumi provider " + options.Plugin.Name + ", which Pulumi runs. By itself it takes -version, -schema or -get-provider-info."
+		text = "This is the Pulumi provider " + options.Plugin.Name + ", which Pulumi runs. " +
+			"By itself it takes -version, -schema or -get-provider-info."
 	default:
 		return Run(ctx, options, args, stdout)
 	}

@@ -35,8 +35,11 @@ func encodeDifference(difference bridge.Difference, err error) (*pulumirpc.DiffR
 		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}, err
 	}
 	reply := &pulumirpc.DiffResponse{
-		Changes: pulumirpc.DiffResponse_DIFF_NONE, Stables: difference.Stables, DeleteBeforeReplace: difference.DeleteFirst,
-		HasDetailedDiff: true, DetailedDiff: map[string]*pulumirpc.PropertyDiff{},
+		Changes:             pulumirpc.DiffResponse_DIFF_NONE,
+		Stables:             difference.Stables,
+		DeleteBeforeReplace: difference.DeleteFirst,
+		HasDetailedDiff:     true,
+		DetailedDiff:        map[string]*pulumirpc.PropertyDiff{},
 	}
 	replaces := map[string]bool{} // by top-level property
 	for _, c := range difference.Changes {
@@ -46,7 +49,10 @@ func encodeDifference(difference bridge.Difference, err error) (*pulumirpc.DiffR
 		root := c.Path[0].(string)
 		replaces[root] = replaces[root] || c.Replaces
 		reply.Changes = pulumirpc.DiffResponse_DIFF_SOME
-		reply.DetailedDiff[c.Path.String()] = &pulumirpc.PropertyDiff{Kind: diffKinds[c.Kind][c.Replaces], InputDiff: c.FromInputs}
+		reply.DetailedDiff[c.Path.String()] = &pulumirpc.PropertyDiff{
+			Kind:      diffKinds[c.Kind][c.Replaces],
+			InputDiff: c.FromInputs,
+		}
 	}
 	reply.Diffs = slices.Sorted(maps.Keys(replaces))
 	reply.Replaces = slices.DeleteFunc(slices.Clone(reply.Diffs), func(root string) bool { return !replaces[root] })

@@ -58,7 +58,9 @@ func (s *Server) encodeError(err error) error {
 func withDetail(code codes.Code, text string, detail protoadapt.MessageV1) error {
 	detailed, err := status.New(code, text).WithDetails(detail)
 	if err != nil {
-		return status.Error(code, text+"\nthe result could not be sent to the engine, so an object may exist: "+err.Error())
+		return status.Error(
+			code, text+"\nthe result could not be sent to the engine, so an object may exist: "+err.Error(),
+		)
 	}
 	return detailed.Err()
 }

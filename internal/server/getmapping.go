@@ -10,7 +10,9 @@ import (
 )
 
 // GetMappings names the Terraform provider that this package stands for, to a converter of programs.
-func (s *Server) GetMappings(ctx context.Context, req *pulumirpc.GetMappingsRequest) (*pulumirpc.GetMappingsResponse, error) {
+func (s *Server) GetMappings(
+	ctx context.Context, req *pulumirpc.GetMappingsRequest,
+) (*pulumirpc.GetMappingsResponse, error) {
 	src, err := s.mapped(ctx, req.GetKey())
 	if src == nil {
 		return &pulumirpc.GetMappingsResponse{}, err
@@ -19,7 +21,9 @@ func (s *Server) GetMappings(ctx context.Context, req *pulumirpc.GetMappingsRequ
 }
 
 // GetMapping tells a converter how that provider's names become the package's.
-func (s *Server) GetMapping(ctx context.Context, req *pulumirpc.GetMappingRequest) (*pulumirpc.GetMappingResponse, error) {
+func (s *Server) GetMapping(
+	ctx context.Context, req *pulumirpc.GetMappingRequest,
+) (*pulumirpc.GetMappingResponse, error) {
 	src, err := s.mapped(ctx, req.GetKey())
 	if src == nil || req.GetProvider() != "" && req.GetProvider() != src.Package.Prefix {
 		return &pulumirpc.GetMappingResponse{}, err

@@ -9,8 +9,11 @@ import (
 	"github.com/trestle-dev/trestle/internal/source"
 )
 
-// Parameterize names the provider to serve: by arguments at `pulumi package add`, and by the resulting value ever after.
-func (s *Server) Parameterize(ctx context.Context, req *pulumirpc.ParameterizeRequest) (*pulumirpc.ParameterizeResponse, error) {
+// Parameterize names the provider to serve: by arguments at `pulumi package add`, and by the resulting value ever
+// after.
+func (s *Server) Parameterize(
+	ctx context.Context, req *pulumirpc.ParameterizeRequest,
+) (*pulumirpc.ParameterizeResponse, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.source != nil || s.options.Open != nil {

@@ -30,14 +30,11 @@ func (s *Server) GRPC() *grpc.Server {
 	g := grpc.NewServer(
 		grpc.MaxRecvMsgSize(maxMessage),
 		// Fixed windows spare each call the pings that would size them, and standing workers the growth of a new stack.
-		grpc.StaticStreamWindowSize(flowWindow), grpc.StaticConnWindowSize(flowWindow), grpc.NumStreamWorkers(workers),
-		grpc.UnaryInterceptor(func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (reply any, err error) {
-			err = s.guard(func() (err error) { reply, err = handler(ctx, req); return err })
-			return reply, err
-		}),
-		grpc.StreamInterceptor(func(srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-			return s.guard(func() error { return handler(srv, stream) })
-		}),
+		grpc.StaticStreamWindowSize(flowWindow),
+		grpc.StaticConnWindowSize(flowWindow),
+		grpc.NumStreamWorkers(workers),
+		grpc.UnaryInterceptor(s.guardUnary),
+		grpc.StreamInterceptor(s.guardStream),
 	)
 	pulumirpc.RegisterResourceProviderServer(g, s)
 	return g
@@ -90,7 +87,8 @@ func (s *Server) drain() {
 	ctx, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
 	go s.stop(ctx)
-	for busy := true; busy && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) { // The last sleep lets the answers out.
+	// The sleep after the last call has ended gives gRPC time to send its answer.
+	for busy := true; busy && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 		busy = s.calls.Load() > 0
 	}
 }
@@ -113,4 +111,18 @@ func watchEngine(ctx context.Context, address string, gone func()) {
 			return
 		}
 	}
+}
+
+func (s *Server) guardUnary(
+	ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler,
+) (reply any, err error) {
+	err = s.guard(func() (err error) {
+		reply, err = handler(ctx, req)
+		return err
+	})
+	return reply, err
+}
+
+func (s *Server) guardStream(srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, h grpc.StreamHandler) error {
+	return s.guard(func() error { return h(srv, stream) })
 }

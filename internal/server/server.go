@@ -1,4 +1,5 @@
-// Package server is the plugin's gRPC server. Each of Pulumi's calls has a file, which reads: decode, call the bridge, encode.
+// Package server is the plugin's gRPC server. Each of Pulumi's calls has a file, which reads: decode, call the
+// bridge, encode.
 package server
 
 import (
@@ -94,7 +95,10 @@ func (s *Server) open(ctx context.Context) (_ *source.Source, err error) {
 	switch {
 	case s.source != nil:
 	case s.options.Open == nil:
-		err = errors.New("the " + s.options.Plugin.Name + " plugin serves no provider by itself: add one with `pulumi package add " + s.options.Plugin.Name + " SOURCE`")
+		err = errors.New(
+			"the " + s.options.Plugin.Name + " plugin serves no provider by itself: " +
+				"add one with `pulumi package add " + s.options.Plugin.Name + " SOURCE`",
+		)
 	default:
 		ctx, done := s.opening.begin(ctx)
 		defer done()
@@ -111,7 +115,9 @@ func (s *Server) host() source.Host {
 }
 
 // Handshake agrees on features with the engine.
-func (s *Server) Handshake(_ context.Context, req *pulumirpc.ProviderHandshakeRequest) (*pulumirpc.ProviderHandshakeResponse, error) {
+func (s *Server) Handshake(
+	_ context.Context, req *pulumirpc.ProviderHandshakeRequest,
+) (*pulumirpc.ProviderHandshakeResponse, error) {
 	s.logger.setEngineAddress(req.GetEngineAddress())
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -78,9 +78,16 @@ func (*checklistResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 			Required:    true,
 			Description: "The things to do, in order.",
 			NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-				"text": schema.StringAttribute{Required: true, Description: "What to do.", Validators: []validator.String{oneLine}},
+				"text": schema.StringAttribute{
+					Required:    true,
+					Description: "What to do.",
+					Validators:  []validator.String{oneLine},
+				},
 				"done": schema.BoolAttribute{
-					Optional: true, Computed: true, Default: booldefault.StaticBool(false), Description: "Whether it is ticked.",
+					Optional:    true,
+					Computed:    true,
+					Default:     booldefault.StaticBool(false),
+					Description: "Whether it is ticked.",
 				},
 			}},
 		},
@@ -142,6 +149,8 @@ func (r *checklistResource) Delete(ctx context.Context, req resource.DeleteReque
 	}
 }
 
-func (*checklistResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+func (*checklistResource) ImportState(
+	ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse,
+) {
 	resource.ImportStatePassthroughID(ctx, path.Root("id"), req, resp)
 }

@@ -14,7 +14,12 @@ func noteResource() *schema.Resource {
 	return &schema.Resource{
 		Description: "A text file. Import it by its name.",
 		Schema: map[string]*schema.Schema{
-			"name": {Type: schema.TypeString, Required: true, ForceNew: true, Description: "The file's name, without `.txt`."},
+			"name": {
+				Type:        schema.TypeString,
+				Required:    true,
+				ForceNew:    true,
+				Description: "The file's name, without `.txt`.",
+			},
 			"text": {Type: schema.TypeString, Required: true, Description: "What the note says."},
 			"file": {Type: schema.TypeString, Computed: true, Description: "The file, within the provider's folder."},
 		},

@@ -48,7 +48,9 @@ func (frameworkProvider) Schema(_ context.Context, _ provider.SchemaRequest, res
 	}
 }
 
-func (frameworkProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+func (frameworkProvider) Configure(
+	ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse,
+) {
 	var dir types.String
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("folder"), &dir)...)
 	resp.ResourceData = folder(dir.ValueString())

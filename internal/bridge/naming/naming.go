@@ -86,7 +86,9 @@ func (n *Namer) Fill(s convert.Slot) any {
 	}
 	if old != nil {
 		text := prop.As[string](old)
-		n.Given = append(n.Given, Name{Path: s.Path, Text: text, Optional: optional, Renewed: !n.wouldGetAgain(s, text)})
+		n.Given = append(
+			n.Given, Name{Path: s.Path, Text: text, Optional: optional, Renewed: !n.wouldGetAgain(s, text)},
+		)
 		return old
 	}
 

@@ -68,7 +68,8 @@ func (c Change) fateOfInput(in input) fate {
 	return changed
 }
 
-// keepsAttribute reports whether the new object has the same values at a path as the old one. No value at all counts too.
+// keepsAttribute reports whether the new object has the same values at a path as the old one. No value at all
+// counts too.
 func (c Change) keepsAttribute(attribute string) bool {
 	prior := textsAt(c.Type, c.Prior, attribute).known
 	configured := textsAt(c.Type, c.Config, attribute)

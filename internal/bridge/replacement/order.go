@@ -49,11 +49,18 @@ func Decide(c Change) Order {
 	case mapping.CreateFirst:
 		return Order{}
 	case mapping.DeleteFirst:
-		return Order{DeleteFirst: true, Reason: "this type is known not to allow the old and the new object side by side"}
+		return Order{
+			DeleteFirst: true,
+			Reason:      "this type is known not to allow the old and the new object side by side",
+		}
 	}
 	for _, key := range c.Habits.UniqueKeys {
 		if c.keepsKey(key) {
-			return Order{DeleteFirst: true, Reason: "stays the same, and no two objects can share it", Attribute: key[0]}
+			return Order{
+				DeleteFirst: true,
+				Reason:      "stays the same, and no two objects can share it",
+				Attribute:   key[0],
+			}
 		}
 	}
 

@@ -94,8 +94,14 @@ func (c *Client) askPlan(ctx context.Context, prior Instance, config tf.Value) (
 	proposed := propose(c.Schema.Type, true, prior.Value, config)
 	var reply wire.PlanReply
 	if err := c.call(ctx, "PlanResourceChange", &wire.PlanRequest{
-		Type: c.Name, Prior: c.encode(prior.Value), Proposed: c.encode(proposed), Config: c.encode(config),
-		Private: prior.Private, Identity: c.encodeIdentity(prior.Identity), ProviderMeta: c.meta, Capabilities: capabilities,
+		Type:         c.Name,
+		Prior:        c.encode(prior.Value),
+		Proposed:     c.encode(proposed),
+		Config:       c.encode(config),
+		Private:      prior.Private,
+		Identity:     c.encodeIdentity(prior.Identity),
+		ProviderMeta: c.meta,
+		Capabilities: capabilities,
 	}, &reply); err != nil {
 		return nil, nil, err
 	}

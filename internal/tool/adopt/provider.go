@@ -61,14 +61,23 @@ func (a *Adoption) provider(ctx context.Context, config providerConfig) (p *prov
 		p.config, err = p.Settings(slices.Collect(maps.Keys(settings)))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("provider %s: %w\nA state does not hold a provider's config: set it on the stack first, with %s", own, err, remedy)
+		return nil, fmt.Errorf(
+			"provider %s: %w\nA state does not hold a provider's config: set it on the stack first, with %s",
+			own,
+			err,
+			remedy,
+		)
 	}
 	member, err := src.Package.Provider()
 	if err != nil {
 		return nil, err
 	}
 	if len(member.Object.Fields) > 0 && len(a.project.settings(own)) == 0 {
-		a.left = append(a.left, "the config of provider "+own+": no state holds it, and the stack has none; if it had any, set it first with "+remedy)
+		a.left = append(
+			a.left,
+			"the config of provider "+own+": no state holds it, and the stack has none; "+
+				"if it had any, set it first with "+remedy,
+		)
 	}
 	if p.alias != "" {
 		a.declareProvider(p, member.Object)
@@ -95,16 +104,28 @@ func (a *Adoption) openPackage(ctx context.Context, address string) (_ *pkg, err
 	spec, added := a.project.Packages[p.name]
 	switch plugin, _, _ := strings.Cut(spec.Source, "@"); {
 	case added && plugin != a.Plugin.Name:
-		return nil, fmt.Errorf("the project's package %s is not served by %s: remove it from Pulumi.yaml, or adopt into another project", p.name, a.Plugin.Name)
+		return nil, fmt.Errorf(
+			"the project's package %s is not served by %s: remove it from Pulumi.yaml, or adopt into another project",
+			p.name,
+			a.Plugin.Name,
+		)
 	case added:
 		words = spec.Parameters
 	case isLocked:
-		request := install.Request{Source: address, Constraint: lock.Version, Hashes: lock.Hashes, Progress: a.Host.Progress, Warn: a.Host.Warn}
+		request := install.Request{
+			Source:     address,
+			Constraint: lock.Version,
+			Hashes:     lock.Hashes,
+			Progress:   a.Host.Progress,
+			Warn:       a.Host.Warn,
+		}
 		if _, err := install.Resolve(ctx, request); err != nil {
 			return nil, err
 		}
 	case a.lock != nil:
-		return nil, fmt.Errorf("the lock file has no entry for %s: run `tofu init`, or name the right file with --lock-file", address)
+		return nil, fmt.Errorf(
+			"the lock file has no entry for %s: run `tofu init`, or name the right file with --lock-file", address,
+		)
 	default:
 		a.left = append(a.left, "the version of "+address+": no lock file names it, so the newest is taken")
 	}

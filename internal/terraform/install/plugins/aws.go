@@ -69,8 +69,9 @@ var awsPins = map[string]string{
 	"build.gradle*":     `com\.pulumi:aws:` + exactVersion,
 }
 
-// readAWSDependencies adds the versions of AWS that the project's dependency files pin. A project in a workspace keeps
-// its lock file or go.mod in a folder above, so the search goes upwards until it has a version or leaves the repository.
+// readAWSDependencies adds the versions of AWS that the project's dependency files pin. A project in a workspace
+// keeps its lock file or go.mod in a folder above, so the search goes upwards until it has a version or leaves the
+// repository.
 func (p *Project) readAWSDependencies() error {
 	for dir := p.Dir; ; dir = filepath.Dir(dir) {
 		versions, err := awsPinnedIn(dir)
