@@ -11,8 +11,8 @@ resources:
   aws_ecr_lifecycle_policy: {replace: deleteFirst}
   aws_efs_mount_target: {replace: deleteFirst}
   aws_iam_account_alias: {replace: deleteFirst}
-  aws_iam_group_policy_attachment: {replace: deleteFirst}
-  aws_iam_policy_attachment: {replace: deleteFirst}
+  aws_iam_group_policy_attachment: {replace: deleteFirst, uniqueNames: [[policy_arn, group]]}
+  aws_iam_policy_attachment: {replace: deleteFirst, uniqueNames: [policy_arn]}
   aws_iam_role_policy_attachment: {replace: deleteFirst}
   aws_iam_user_policy_attachment: {replace: deleteFirst}
   aws_security_group_rule: {replace: deleteFirst}
@@ -132,6 +132,10 @@ resources:
     uniqueNames:
       - [security_group_id, ip_protocol, from_port, to_port, cidr_ipv4, cidr_ipv6, prefix_list_id,
         referenced_security_group_id]
+
+  # The object is a list of links. Deleting the old list removes those that the new one has too.
+  aws_iam_group_membership: {uniqueNames: [group]}
+  aws_iam_user_group_membership: {uniqueNames: [user]}
 
   # A parent has one of each. A second is refused, or overwrites the first and is then deleted with it.
   aws_ec2_transit_gateway_route_table_association: {uniqueNames: [transit_gateway_attachment_id]}
