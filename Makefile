@@ -12,6 +12,7 @@ LIVE_TESTS = $(shell awk -F '[ \050]' '/^func Test/ {print $$2}' $(LIVE_FILES) |
 
 build:
 	go build -ldflags '-s -w' -o bin/ ./cmd/trestle ./cmd/pulumi-resource-trestle
+	go build -ldflags '-s -w' -o bin/pulumi-resource-aws ./providers/aws
 	ln -f bin/pulumi-resource-trestle bin/pulumi-resource-terraform-provider
 
 # The example stands for an author's provider.

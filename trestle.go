@@ -36,6 +36,8 @@ import (
 type Provider struct {
 	// Mapping is the text of trestle.yaml, and Lock that of trestle.lock.
 	Mapping, Lock []byte
+	// Derived is the text of trestle.derived.jsonl, whose rules apply where the mapping has none.
+	Derived []byte
 	// Version overrides the mapping's.
 	Version string
 	// Upstream is the provider to link in, or its parts if it is muxed.
@@ -98,6 +100,11 @@ func Serve(ctx context.Context, p Provider, listener net.Listener) error {
 // provider prints, and caches the provider's schema for as long as the executable is unchanged.
 func (p Provider) options(ownsProcess bool) (server.Options, error) {
 	file, err := mapping.Parse("trestle.yaml", p.Mapping, p.Lock)
+	if err != nil {
+		return server.Options{}, err
+	}
+	derived, err := mapping.ParseDerived(mapping.DerivedName, p.Derived)
+	file.LayOver(derived)
 	switch {
 	case err != nil:
 		return server.Options{}, err

@@ -5,20 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/tool/derive"
 	"github.com/trestle-dev/trestle/internal/tool/scaffold"
 )
 
-type initFlags struct{ dir, module, name, like, metadata string }
+type initFlags struct {
+	likeFlags
+	dir, module, name string
+}
 
 func initCommand() *cobra.Command {
 	var flags initFlags
@@ -38,9 +39,7 @@ func initCommand() *cobra.Command {
 		"path of the Go module; one on GitHub also says where releases are")
 	cmd.Flags().StringVar(&flags.name, "provider-name", "",
 		"name of the Pulumi package (default: the provider's type)")
-	cmd.Flags().StringVar(&flags.like, "like", "", "schema.json of the published package to reproduce")
-	cmd.Flags().StringVar(&flags.metadata, "metadata", "",
-		"its bridge-metadata.json (default: the one beside the schema)")
+	flags.bind(cmd)
 	cmd.MarkFlagsMutuallyExclusive("like", "provider-name")
 	return cmd
 }
@@ -99,23 +98,16 @@ func (f *initFlags) run(cmd *cobra.Command, words []string) error {
 }
 
 func (f *initFlags) derive(s *source.Source) (*derive.Result, error) {
-	published, err := schemafile.Read(f.like)
+	request, err := f.request()
 	if err != nil {
 		return nil, err
 	}
-	besideSchema := filepath.Join(filepath.Dir(f.like), "bridge-metadata.json")
-	metadata, err := derive.ReadMetadata(cmp.Or(f.metadata, besideSchema))
-	mayBeMissing := f.metadata == "" && errors.Is(err, os.ErrNotExist)
-	if err != nil && !mayBeMissing {
-		return nil, err
-	}
-	return derive.Like(published, metadata, s.Core.Upstream)
+	request.Catalog = s.Core.Upstream
+	return derive.Like(request)
 }
 
 func (f *initFlags) report(out io.Writer, result *derive.Result) {
-	if len(result.Notes) > 0 {
-		fmt.Fprintf(out, "\nTo settle in trestle.yaml:\n  %s\n", strings.Join(result.Notes, "\n  "))
-	}
+	printNotes(out, result.Notes)
 	if f.like == "" {
 		return
 	}

@@ -39,6 +39,7 @@ func rootCommand() *cobra.Command {
 		addDocsCommand(),
 		adoptCommand(),
 		cacheCommand(),
+		deriveCommand(),
 		diffCommand(),
 		doctorCommand(),
 		initCommand(),

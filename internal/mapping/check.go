@@ -60,6 +60,9 @@ func (c *checker) refuse(mistaken bool, path []string, key, format string, args 
 func (c *checker) filter(names []string) {
 	for _, key := range []string{"include", "exclude"} {
 		for _, name := range map[string][]string{"include": c.Include, "exclude": c.Exclude}[key] {
+			if c.isDerived([]string{key, name}) {
+				continue
+			}
 			at := c.position([]string{key, name})
 			if _, found := slices.BinarySearch(names, name); !found {
 				hint := c.suggest(name, names)
@@ -129,9 +132,9 @@ func (c *checker) types() {
 
 // declared reports whether name is a primitive or one of the mapping's types, and complains if not.
 func (c *checker) declared(name string, path []string) bool {
-	missing := strings.Contains(name, ":") && c.Types[name] == nil
+	missing := strings.Contains(name, ":") && c.Type(name) == nil
 	if missing && !c.full() {
-		c.fail(path, "refers to %s, which is not under types%s", name, Suggest(name, sortedKeys(c.Types)))
+		c.fail(path, "refers to %s, which is not under types%s", name, Suggest(name, sortedKeys(c.AllTypes())))
 	}
 	return !missing
 }
@@ -149,7 +152,11 @@ func (c *checker) configFields(m *Member) {
 
 func (c *checker) member(class upstream.Class, name string) {
 	at := []string{sections[class], name}
-	switch schema, err := c.catalog.Schema(class, name); {
+	if !c.secondShape(class, name) {
+		return
+	}
+	member := c.identify(class, name)
+	switch schema, err := c.catalog.Schema(class, member.TFName); {
 	case err != nil || c.full():
 		c.add(err)
 		return
@@ -166,7 +173,7 @@ func (c *checker) member(class upstream.Class, name string) {
 		return
 	}
 	// A member that the filter leaves out has no entry, so one is made here to check its rule too.
-	m, err := c.newMember(&Entry{Names: Names{Class: class, TFName: name}})
+	m, err := c.newMember(&Entry{Names: member})
 	if err != nil {
 		c.add(err)
 		return
@@ -198,7 +205,10 @@ func (c *checker) member(class upstream.Class, name string) {
 	for _, dotted := range slices.Concat(rule.UniqueNames...) {
 		c.uniqueName(m.Object, dotted, with(at, "uniqueNames", dotted))
 	}
-	c.fields(m, rule.Fields, with(at, "fields"))
+	if class == upstream.Resource {
+		own = c.withGroups(name, m.Schema.Type, own)
+	}
+	c.fields(m, own.Fields, with(at, "fields")) // The rules for other fields were checked when they were derived.
 }
 
 // uniqueName checks that a dotted path leads to an input. The schema does not name the
@@ -233,7 +243,7 @@ func (c *checker) tokens(m *Member, at []string) {
 	}
 	for _, token := range m.Rule.Aliases {
 		e := c.byToken[strings.ToLower(token)]
-		if e != nil && e.TFName != m.TFName && strings.EqualFold(e.Token, token) {
+		if e != nil && e.TFName != m.TFName && e.Token == token {
 			c.fail(with(at, "aliases", token), "is the token of %s, whose state would move here too", e.TFName)
 		}
 	}

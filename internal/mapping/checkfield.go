@@ -22,6 +22,10 @@ var reserved = map[upstream.Class][]string{
 func (c *checker) fields(m *Member, rules map[string]*FieldRule, table []string) {
 	for _, dotted := range sortedKeys(rules) {
 		at, names := with(table, dotted), strings.Split(dotted, ".")
+		if name, isPattern := strings.CutPrefix(dotted, AnyDepth); isPattern {
+			c.pattern(m, name, at)
+			continue
+		}
 		o := m.Object
 		if o.ByAttr(names[0]) == nil && m.Returns.ByAttr(names[0]) != nil {
 			o = m.Returns
@@ -37,13 +41,18 @@ func (c *checker) fields(m *Member, rules map[string]*FieldRule, table []string)
 			}
 		}
 		if f != nil {
-			c.naming(m, o, f, at)
-			c.behaviour(m, f, at)
-			c.typing(f, at)
-			c.defaults(m, f, at)
-			c.filling(o, f, at)
+			c.field(m, o, f, at)
 		}
 	}
+}
+
+// field checks the rule of f, which is a field of o.
+func (c *checker) field(m *Member, o *Object, f *Field, at []string) {
+	c.naming(m, o, f, at)
+	c.behaviour(m, f, at)
+	c.typing(f, at)
+	c.defaults(m, f, at)
+	c.filling(o, f, at)
 }
 
 func (c *checker) naming(m *Member, o *Object, f *Field, at []string) {
@@ -129,12 +138,15 @@ func (c *checker) typing(f *Field, at []string) {
 // An object can stand for a string only among altTypes, and the provider then gets it as JSON.
 func (c *checker) typeName(f *Field, name string, alternative bool, at []string) {
 	t := f.Attr.Type.Innermost()
+	if alternative && t == tf.String && c.IsResourceToken(name) {
+		return
+	}
 	if !c.declared(name, at) || name == "any" || t.Kind == tf.KindDynamic {
 		return
 	}
 	switch primitive := primitives[c.kind(name)]; {
 	case primitive == nil && f.Object() != nil:
-		for _, property := range sortedKeys(prop.As[prop.Map](c.Types[name]["properties"])) {
+		for _, property := range sortedKeys(prop.As[prop.Map](c.Type(name)["properties"])) {
 			if f.Object().ByName(property) == nil {
 				c.fail(at, "%s has the property %q, which this object lacks%s",
 					name, property, c.suggest(property, f.Object().InputNames()))
@@ -153,14 +165,15 @@ func isConvertible(primitive, t *tf.Type) bool {
 }
 
 func (c *checker) enum(values []any, scalar string, at []string) {
-	seen := map[any]bool{}
+	seen := map[[2]any]bool{}
 	for i, entry := range values {
+		name := prop.As[string](prop.As[prop.Map](entry)["name"]) // An SDK may have two names for one value.
 		if value := EnumValue(entry); !isScalar(value, scalar) {
 			c.fail(at, "value %d is %s, but the type is %s", i+1, prop.Kind(value), scalar)
-		} else if seen[value] {
+		} else if seen[[2]any{value, name}] {
 			c.fail(at, "lists %v twice", value)
 		} else {
-			seen[value] = true
+			seen[[2]any{value, name}] = true
 		}
 	}
 	if len(values) == 0 {
@@ -244,7 +257,7 @@ func (c *checker) fits(schema Cursor, v any, at []string) {
 	case !isScalar(v, f.Scalar):
 		c.fail(at, "has %s where the type is %s", prop.Kind(v), f.Scalar)
 	default:
-		enum := slices.Concat(f.Rule.Enum, prop.As[[]any](c.Types[f.Rule.Type]["enum"]))
+		enum := slices.Concat(f.Rule.Enum, prop.As[[]any](c.Type(f.Rule.Type)["enum"]))
 		if len(enum) > 0 && !slices.ContainsFunc(enum, func(entry any) bool { return EnumValue(entry) == v }) {
 			c.fail(at, "is not among the enum's values")
 		}
@@ -252,4 +265,4 @@ func (c *checker) fits(schema Cursor, v any, at []string) {
 }
 
 // kind returns the primitive that a type's name or token comes to, or "object" or "any".
-func (f *File) kind(name string) string { return cmp.Or(prop.As[string](f.Types[name]["type"]), name) }
+func (f *File) kind(name string) string { return cmp.Or(prop.As[string](f.Type(name)["type"]), name) }

@@ -75,6 +75,9 @@ type File struct {
 	filename string
 	lines    map[string]int // of each entry, by its path of keys
 
+	derived        *Derived        // the rules under this file's own; may be nil
+	derivedEntries map[string]bool // the settings that came from there, by their path of keys
+
 	// A compiled provider sets these in Go.
 
 	BeforeConfigure Hook `json:"-"`
@@ -99,6 +102,8 @@ type Group struct {
 
 // Rule customizes one resource, data source, ephemeral resource, function or action.
 type Rule struct {
+	// The Terraform resource of which this entry is a second shape, with its own token and fields.
+	ShapeOf string `json:"shapeOf,omitempty"`
 	// Such as shop:index/cart:Cart.
 	Token string `json:"token,omitempty" form:"token"`
 	// Former tokens, whose state moves to this one.

@@ -85,7 +85,10 @@ func overlaid(top, bottom reflect.Value) reflect.Value {
 
 // groups checks each group, and then the resources that have no rule but their groups'.
 func (c *checker) groups() {
-	resources := c.catalog.Names(upstream.Resource)
+	resources := slices.Clone(c.catalog.Names(upstream.Resource))
+	for _, e := range c.secondShapes(func(string) bool { return true }) {
+		resources = append(resources, e.Key())
+	}
 	reached := map[string]bool{}
 	for i, group := range c.Groups {
 		at := []string{"groups", strconv.Itoa(i + 1)}
@@ -105,7 +108,7 @@ func (c *checker) groups() {
 				continue
 			}
 			reached[name] = true
-			schema, err := c.catalog.Schema(upstream.Resource, name)
+			schema, err := c.catalog.Schema(upstream.Resource, c.identify(upstream.Resource, name).TFName)
 			c.add(err)
 			maps.DeleteFunc(unused, func(dotted string, _ *FieldRule) bool {
 				return err != nil || hasPath(schema.Type, dotted)

@@ -20,13 +20,9 @@ const (
 	maxSize = 8 << 20
 )
 
-// Load reads a mapping file, and the lock file beside it if there is one.
+// Load reads a mapping file, and the lock file and the derived file beside it if they are there.
 func Load(path string) (*File, error) {
-	text, err := readText(path)
-	if err != nil {
-		return nil, err
-	}
-	file, err := parseMapping(path, text)
+	file, err := LoadOwn(path)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +30,21 @@ func Load(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	derived, err := LoadDerived(DerivedPath(path))
+	if err != nil {
+		return nil, err
+	}
+	file.LayOver(derived)
 	return file, nil
+}
+
+// LoadOwn reads a mapping file alone.
+func LoadOwn(path string) (*File, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	return parseMapping(path, text)
 }
 
 // Parse reads the contents of a mapping file and of its lock file, which may be empty.
@@ -145,7 +155,9 @@ func (r *report) add(err error) {
 }
 
 func (r *report) fail(path []string, format string, args ...any) {
-	r.add(r.file.Mistake(path, format, args...))
+	if !r.file.isDerived(path) {
+		r.add(r.file.Mistake(path, format, args...))
+	}
 }
 
 // suggest is [Suggest], but skips that slow search when the report is full and would drop the mistake anyway.

@@ -205,7 +205,7 @@ func (p *Package) record() (*Lock, error) {
 		if err != nil {
 			return nil, err
 		}
-		w.Members[lockKey(e.Class, e.TFName)] = w.member(m)
+		w.Members[lockKey(e.Class, e.Key())] = w.member(m)
 	}
 	if p.lockBinds() {
 		w.Major = p.Lock.Major

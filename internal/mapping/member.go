@@ -42,10 +42,19 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Member{Names: e.Names, Schema: schema, Rule: cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{})}
-	if e.Class == upstream.Resource {
-		m.Rule = p.withGroups(e.TFName, schema.Type, m.Rule)
+	rule, err := p.ruleOf(e.Class, e.Key(), schema.Type)
+	if err != nil {
+		return nil, err
 	}
+	if e.Class == upstream.Config {
+		rule = &Rule{Fields: maps.Collect(maps.All(p.Config))}
+		maps.Copy(rule.Fields, p.ExtraConfig)
+	}
+	return p.shapeMember(e.Names, schema, rule)
+}
+
+func (p *Package) shapeMember(e Names, schema *upstream.Schema, rule *Rule) (*Member, error) {
+	m := &Member{Names: e, Schema: schema, Rule: rule}
 	var hint upstream.Hint
 	if p.Hints != nil {
 		hint = p.Hints(e.Class, e.TFName)
@@ -53,13 +62,11 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 	m.SDKv2 = m.Rule.SDKv2 || hint.SDKv2
 	m.Habits = p.habits(e.TFName, m.Rule)
 
-	locked := p.locked(lockKey(e.Class, e.TFName))
+	locked := p.locked(lockKey(e.Class, e.Key()))
 	root := scope{pkg: p, rules: m.Rule.Fields, hints: hint.Inner, shape: locked.Shape}
+	root.patterns = patternsIn(root.rules)
 	switch e.Class {
 	case upstream.Config:
-		root.rules = maps.Collect(maps.All(p.Config))
-		maps.Copy(root.rules, p.ExtraConfig)
-		m.Rule = &Rule{Fields: root.rules}
 		m.Object = root.build(p.withExtraConfig(schema.Type), p.adjustConfig)
 	case upstream.Resource:
 		t := root.addExtraInputs(schema.Type, m.Rule.ExtraInputs)

@@ -45,6 +45,7 @@ type Package struct {
 type Names struct {
 	Class        upstream.Class
 	TFName       string
+	SecondShape  string // its key in the mapping, if it is a second shape over the resource TFName
 	Token        string
 	LegacyTokens []string // former tokens that are still served
 	Aliases      []string // of a resource or an action: every former token
@@ -75,6 +76,9 @@ func New(file *File, catalog Catalog) (*Package, error) {
 			if included(name) {
 				p.Entries = append(p.Entries, &Entry{Names: Names{Class: class, TFName: name}})
 			}
+		}
+		if class == upstream.Resource {
+			p.Entries = append(p.Entries, p.secondShapes(included)...)
 		}
 	}
 	p.Prefix = cmp.Or(strings.TrimSuffix(file.Prefix, "_"), p.commonPrefix(), file.Name)
@@ -125,10 +129,7 @@ func (p *Package) unprefixed(name string) string {
 // claimGivenTokens gives each member the tokens that its rule names.
 func (p *Package) claimGivenTokens() (err error) {
 	for _, e := range p.Entries {
-		rule := p.Rules(e.Class)[e.TFName]
-		if rule == nil {
-			continue
-		}
+		rule := p.tokensOf(e.Class, e.Key())
 		e.Token = rule.Token
 		for _, token := range append([]string{rule.Token}, rule.LegacyTokens...) {
 			if token == "" {
@@ -136,7 +137,7 @@ func (p *Package) claimGivenTokens() (err error) {
 			}
 			claimed := p.claim(e, token)
 			if !claimed {
-				at := []string{sections[e.Class], e.TFName}
+				at := []string{sections[e.Class], e.Key()}
 				owner := p.byToken[strings.ToLower(token)]
 				err = errors.Join(err, p.Mistake(at, "has the token %s, and so has %s", token, owner.TFName))
 			}
@@ -149,7 +150,7 @@ func (p *Package) claimGivenTokens() (err error) {
 // so a member that a new release of the provider adds must not get it.
 func (p *Package) claimLockedTokens() {
 	for _, e := range p.Entries {
-		locked := p.locked(lockKey(e.Class, e.TFName))
+		locked := p.locked(lockKey(e.Class, e.Key()))
 		for _, token := range slices.Concat(locked.LegacyTokens, locked.Aliases) {
 			p.claim(e, token)
 		}
@@ -166,8 +167,8 @@ func (p *Package) claim(e *Entry, token string) bool {
 // settleFormerTokens fills in e's aliases and legacy tokens. Looking up an alias finds e too,
 // because a stack may still hold it at a refresh or a delete.
 func (p *Package) settleFormerTokens(e *Entry) {
-	rule := cmp.Or(p.Rules(e.Class)[e.TFName], &Rule{})
-	locked := p.locked(lockKey(e.Class, e.TFName))
+	rule := p.tokensOf(e.Class, e.Key())
+	locked := p.locked(lockKey(e.Class, e.Key()))
 	served := slices.Concat(rule.LegacyTokens, locked.LegacyTokens)
 	former := slices.Concat(served, rule.Aliases, locked.Aliases)
 	slices.Sort(former)
@@ -206,7 +207,7 @@ func (p *Package) assignTokens() {
 		if e.Token != "" {
 			continue
 		}
-		module, rest := modules.place(p.unprefixed(e.TFName))
+		module, rest := modules.place(p.unprefixed(e.Key()))
 		name := pascal(rest)
 		switch e.Class {
 		case upstream.DataSource:
@@ -225,7 +226,7 @@ func (p *Package) assignTokens() {
 		token := func(name string) string { return p.Name + ":" + module + "/" + untitle(name) + ":" + name }
 		e.Token = token(Unused(name, func(name string) bool { return !p.claim(e, token(name)) }))
 		// The lock's token stays if it differs from the new one only in case, since both cannot be served.
-		for _, locked := range p.locked(lockKey(e.Class, e.TFName)).LegacyTokens {
+		for _, locked := range p.locked(lockKey(e.Class, e.Key())).LegacyTokens {
 			if strings.EqualFold(locked, e.Token) {
 				e.Token = locked
 			}

@@ -18,6 +18,9 @@ type scope struct {
 	rules map[string]*FieldRule // by dotted path from this object
 	hints func(attribute string) upstream.Hint
 	shape string // what the lock records of this object
+
+	patterns *patterns // the member's rules for any depth; may be nil
+	isNested bool
 }
 
 var noRule = &FieldRule{}
@@ -36,7 +39,7 @@ func (s scope) object(t *tf.Type) *Object {
 	if len(s.rules) > 0 || s.hints != nil {
 		return s.build(t, nil)
 	}
-	key := [2]any{t, s.shape}
+	key := [3]any{t, s.shape, s.patterns}
 	o, found := s.pkg.objects.Load(key)
 	if !found {
 		o, _ = s.pkg.objects.LoadOrStore(key, s.build(t, nil))
@@ -97,7 +100,7 @@ func (p *Package) isAlwaysSet(f *Field) bool {
 }
 
 func (s scope) field(parent *tf.Type, a *tf.Attr, locked lockedField) *Field {
-	f := &Field{Attr: a, Rule: cmp.Or(s.rules[a.Name], noRule)}
+	f := &Field{Attr: a, Rule: s.rule(a.Name)}
 	if s.hints != nil {
 		f.Hint = s.hints(a.Name)
 	}
@@ -106,8 +109,8 @@ func (s scope) field(parent *tf.Type, a *tf.Attr, locked lockedField) *Field {
 	f.Secret = valueOr(f.Rule.Secret, a.Sensitive) || a.WriteOnly
 	f.AutoName = f.Rule.AutoName.withDefaults(s.pkg.AutoName)
 	f.Scalar = s.scalar(f)
-	isNotPrimitive := func(typeName string) bool { return primitives[s.pkg.kind(typeName)] == nil }
-	f.TakesJSON = f.Rule.Type == "any" || slices.ContainsFunc(f.Rule.AltTypes, isNotPrimitive)
+	isJSON := func(typeName string) bool { return typeName == "any" || s.pkg.kind(typeName) == "object" }
+	f.TakesJSON = f.Rule.Type == "any" || slices.ContainsFunc(f.Rule.AltTypes, isJSON)
 	f.Name = cmp.Or(f.Rule.Name, s.derivedName(parent, f))
 
 	f.Object = noObject
@@ -137,7 +140,7 @@ func (s scope) derivedName(parent *tf.Type, f *Field) string {
 	name := f.Attr.Name
 	if f.isList() && parent.Kind == tf.KindObject {
 		pluralName := plural(name)
-		isFree := parent.Attr(pluralName) == nil || cmp.Or(s.rules[pluralName], noRule).Name != ""
+		isFree := parent.Attr(pluralName) == nil || s.rule(pluralName).Name != ""
 		if isFree {
 			name = pluralName
 		}
@@ -150,7 +153,7 @@ func (s scope) derivedName(parent *tf.Type, f *Field) string {
 
 // inside returns the scope of the object in a field. There, the rule for rule.limit is the rule for limit.
 func (s scope) inside(f *Field, locked lockedField) scope {
-	inner := scope{pkg: s.pkg, hints: f.Hint.Inner}
+	inner := scope{pkg: s.pkg, hints: f.Hint.Inner, patterns: s.patterns, isNested: true}
 	if locked.inner != "" {
 		inner.shape = s.pkg.Lock.Shapes[locked.inner]
 	}

@@ -96,15 +96,11 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 		if err != nil {
 			return nil, err
 		}
-		if file.Upstream == nil {
-			return nil, fmt.Errorf("%s names no provider: "+
-				"add upstream: {source: NAMESPACE/TYPE} or upstream: {path: BINARY}", a.Source)
+		upstream, err := UpstreamOf(a.Source, file)
+		if err != nil {
+			return nil, err
 		}
-		request.Source = file.Upstream.Source
-		request.Constraint = cmp.Or(a.Version, file.Upstream.Version)
-		if file.Upstream.Path != "" {
-			request.Source = under(filepath.Dir(a.Source), file.Upstream.Path)
-		}
+		request.Source, request.Constraint = upstream.Source, cmp.Or(a.Version, upstream.Version)
 		// Docs stay out of the parameter value, so that no deployment waits for them.
 		a.Docs = cmp.Or(a.Docs, docsFrom(filepath.Dir(a.Source), file.Docs))
 		file.Docs = ""
@@ -140,11 +136,26 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 		// provider's version, and so needs only the part of the lock that matters for that version.
 		p.Trestle.Mapping.Lock, err = s.Package.BindingLock()
 	}
+	if err == nil && p.Trestle.Mapping != nil {
+		p.Trestle.Mapping, err = s.Package.Merged(p.Trestle.Mapping)
+	}
 	if err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
+}
+
+// UpstreamOf returns the arguments that name the provider of the mapping at path.
+func UpstreamOf(path string, file *mapping.File) (Args, error) {
+	switch {
+	case file.Upstream == nil:
+		const remedy = "add upstream: {source: NAMESPACE/TYPE} or upstream: {path: BINARY}"
+		return Args{}, fmt.Errorf("%s names no provider: %s", path, remedy)
+	case file.Upstream.Path != "":
+		return Args{Source: under(filepath.Dir(path), file.Upstream.Path)}, nil
+	}
+	return Args{Source: file.Upstream.Source, Version: file.Upstream.Version}, nil
 }
 
 // IsMappingFile reports whether a SOURCE is a mapping, by its name.

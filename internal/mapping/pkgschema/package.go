@@ -20,11 +20,12 @@ const TerraformConfig = "terraformConfig"
 func Generate(p *mapping.Package, parameterization *spec.Parameterization) (*spec.Package, error) {
 	g := generator{
 		Package:     header(p.File, parameterization),
+		isResource:  p.IsResourceToken,
 		layouts:     map[*mapping.Object]*layout{},
 		bySignature: map[string]*layout{},
 		byToken:     map[string]*layout{},
 	}
-	for token, declared := range p.Types {
+	for token, declared := range p.AllTypes() {
 		g.Types[token] = declared
 	}
 	config, err := p.Provider()
@@ -37,7 +38,7 @@ func Generate(p *mapping.Package, parameterization *spec.Parameterization) (*spe
 	entries := slices.Clone(p.Entries)
 	slices.SortFunc(entries, func(a, b *mapping.Entry) int {
 		byClass := slices.Index(mapping.Classes, a.Class) - slices.Index(mapping.Classes, b.Class)
-		return cmp.Or(byClass, cmp.Compare(b.TFName, a.TFName))
+		return cmp.Or(byClass, cmp.Compare(b.Key(), a.Key()))
 	})
 	// Members are decoded on another core while their types are written on this one.
 	var ahead sync.WaitGroup
@@ -75,7 +76,7 @@ func header(f *mapping.File, parameterization *spec.Parameterization) *spec.Pack
 		PluginDownloadURL: f.PluginDownloadURL,
 		Publisher:         f.Publisher,
 		Meta:              map[string]any{"moduleFormat": "(.*)(?:/[^/]*)"},
-		Language:          languages(f, parameterization != nil),
+		Language:          Languages(f, parameterization != nil),
 		Types:             map[string]any{},
 		Resources:         map[string]*spec.Resource{},
 		Functions:         map[string]*spec.Function{},
@@ -83,8 +84,8 @@ func header(f *mapping.File, parameterization *spec.Parameterization) *spec.Pack
 	}
 }
 
-// languages returns the settings under which SDKs come out as the incumbent's do. The mapping's own settings win.
-func languages(f *mapping.File, parameterized bool) map[string]map[string]any {
+// Languages returns the settings under which SDKs come out as the incumbent's do. The mapping's own settings win.
+func Languages(f *mapping.File, parameterized bool) map[string]map[string]any {
 	const compatibility = "tfbridge20"
 	all := map[string]map[string]any{
 		"nodejs": {

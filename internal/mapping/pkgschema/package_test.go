@@ -126,7 +126,7 @@ func TestGenerate(t *testing.T) {
 }
 
 func TestEqualShapesShareATypeOnlyInAVastMember(t *testing.T) {
-	for uses, want := range map[int]int{foldAbove: foldAbove, foldAbove + 1: 1} {
+	for uses, want := range map[int]int{FoldAbove: FoldAbove, FoldAbove + 1: 1} {
 		var attributes strings.Builder
 		for i := range uses {
 			fmt.Fprintf(&attributes, "b%d: {x: string}, ", i)

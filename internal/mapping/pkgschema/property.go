@@ -43,7 +43,7 @@ func fieldDescription(f *mapping.Field) string {
 }
 
 // asInput returns the property as an input. Most are the same both ways, and are shared to save memory.
-func asInput(output *spec.Property, f *mapping.Field) *spec.Property {
+func (g *generator) asInput(output *spec.Property, f *mapping.Field) *spec.Property {
 	forcesNew := f.IsInput() && (f.Rule.ForceNew || f.Hint.ForceNew)
 	if !forcesNew && f.Rule.Default == nil && len(f.Rule.AltTypes) == 0 {
 		return output
@@ -57,7 +57,7 @@ func asInput(output *spec.Property, f *mapping.Field) *spec.Property {
 		}
 	}
 	if len(f.Rule.AltTypes) > 0 {
-		input.Type = *withAlternatives(&output.Type, f.Rule.AltTypes)
+		input.Type = *g.withAlternatives(&output.Type, f.Rule.AltTypes)
 	}
 	return &input
 }
@@ -73,16 +73,25 @@ func sdkCanFillDefault(f *mapping.Field) bool {
 }
 
 // withAlternatives makes the innermost type of t a union: a list of strings becomes a list of strings or numbers.
-func withAlternatives(t *spec.Type, alternatives []string) *spec.Type {
+func (g *generator) withAlternatives(t *spec.Type, alternatives []string) *spec.Type {
 	switch {
 	case t.Items != nil:
-		return &spec.Type{Type: t.Type, Items: withAlternatives(t.Items, alternatives)}
+		return &spec.Type{Type: t.Type, Items: g.withAlternatives(t.Items, alternatives)}
 	case t.AdditionalProperties != nil:
-		return &spec.Type{Type: t.Type, AdditionalProperties: withAlternatives(t.AdditionalProperties, alternatives)}
+		return &spec.Type{Type: t.Type, AdditionalProperties: g.withAlternatives(t.AdditionalProperties, alternatives)}
 	}
 	union := &spec.Type{Type: t.Type, OneOf: []*spec.Type{t}}
 	for _, name := range alternatives {
-		union.OneOf = append(union.OneOf, namedType(name))
+		switch {
+		case g.isResource(name):
+			union.OneOf = append(union.OneOf, &spec.Type{Ref: "#/resources/" + name})
+		case strings.Contains(name, ":") && g.Types[name] == nil: // It is a resource that the filter leaves out.
+		default:
+			union.OneOf = append(union.OneOf, namedType(name))
+		}
+	}
+	if len(union.OneOf) == 1 {
+		return t
 	}
 	return union
 }

@@ -14,15 +14,16 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// foldAbove is the number of nested types in one member past which objects with the same layout share one type.
+// FoldAbove is the number of nested types in one member past which objects with the same layout share one type.
 // Without that, aws_wafv2_web_acl alone would have thousands.
-const foldAbove = 500
+const FoldAbove = 500
 
 // configName is the name under which the stack config is written. Its types have only their variable's name.
 const configName = ""
 
 type generator struct {
 	*spec.Package
+	isResource  func(token string) bool
 	layouts     map[*mapping.Object]*layout
 	bySignature map[string]*layout
 	byToken     map[string]*layout // of each nested type that has been named
@@ -31,7 +32,7 @@ type generator struct {
 // layout stands for all the objects that an SDK would write alike, descriptions aside.
 type layout struct {
 	id int
-	// nestedTypes counts the types under such an object if none is shared. It stops counting past foldAbove.
+	// nestedTypes counts the types under such an object if none is shared. It stops counting past FoldAbove.
 	nestedTypes int
 }
 
@@ -43,10 +44,10 @@ func (g *generator) layoutOf(o *mapping.Object) *layout {
 	nestedTypes := 0
 	for _, f := range o.Fields {
 		signature = appendSignature(signature, f)
-		if inner := f.Object(); inner != nil {
+		if inner := f.Object(); inner != nil && !f.Rule.Omit {
 			innerLayout := g.layoutOf(inner)
 			signature = strconv.AppendInt(signature, int64(innerLayout.id), 10)
-			nestedTypes = min(nestedTypes+1+innerLayout.nestedTypes, foldAbove+1)
+			nestedTypes = min(nestedTypes+1+innerLayout.nestedTypes, FoldAbove+1)
 		}
 		signature = append(signature, ';')
 	}
@@ -102,7 +103,7 @@ type nestedType struct {
 
 func (g *generator) newTypeWriter(m *mapping.Member, module string, rule requiredRule) *typeWriter {
 	w := &typeWriter{generator: g, module: module, rule: rule}
-	if g.layoutOf(m.Object).nestedTypes > foldAbove {
+	if g.layoutOf(m.Object).nestedTypes > FoldAbove {
 		w.folded = map[*layout]string{}
 	}
 	return w
@@ -156,7 +157,7 @@ func (w *typeWriter) properties(o *mapping.Object, parent string, isInput bool) 
 			continue
 		}
 		output := w.property(f, parent, isInput && f.IsInput())
-		input := asInput(output, f)
+		input := w.asInput(output, f)
 		p.outputs[f.Name] = output
 		p.state[f.Name] = input
 		if f.IsInput() {

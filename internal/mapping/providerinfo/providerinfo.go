@@ -80,6 +80,9 @@ func Marshal(p *mapping.Package) ([]byte, error) {
 	all.Provider.Resources = map[string]schemas{}
 	all.Provider.DataSources = map[string]schemas{}
 	for _, e := range p.Entries {
+		if e.SecondShape != "" { // A converter knows one Pulumi resource for each of Terraform's.
+			continue
+		}
 		m, err := p.Member(e)
 		if err != nil {
 			return nil, err

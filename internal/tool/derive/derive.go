@@ -3,22 +3,27 @@
 package derive
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
-	"maps"
-	"reflect"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/mapping/pkgschema"
-	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
 	"github.com/trestle-dev/trestle/internal/tool/schemadiff"
 )
+
+// Request names a published package, and the provider with which to reproduce it.
+type Request struct {
+	Published *schema.PackageSpec
+	Metadata  Metadata
+	Catalog   mapping.Catalog
+
+	// Written is the hand-written mapping, if there is one. Its tokens and property names settle what is what.
+	Written *mapping.File
+	// Previous is what was derived before, if anything was. What it did not hide is new upstream, and is let in.
+	Previous *mapping.Derived
+}
 
 // Result is a derived mapping, and what is left for a person.
 type Result struct {
@@ -27,57 +32,29 @@ type Result struct {
 	Notes []string
 	// Breaks are the differences that remain and would break the package's users.
 	Breaks schemadiff.Report
+
+	members []*mapping.Member // those that the package has
 }
 
-// attempt derives a mapping under one choice of the settings that apply to the whole package, such as modules.
-type attempt struct {
-	Result
-	published *schema.PackageSpec
-	metadata  Metadata
-	catalog   mapping.Catalog
-	changed   bool // a rule was added since the provider was last mapped
+// deriver holds one derivation.
+type deriver struct {
+	Request
+	file    *mapping.File
+	members []*publishedMember
+	notes   notebook
 }
 
 // Like returns the smallest mapping it can find that makes the provider the published package.
-func Like(published *schema.PackageSpec, metadata Metadata, catalog mapping.Catalog) (*Result, error) {
-	base := header(published, metadata)
-	plain, err := mapping.New(&base, catalog)
-	if err != nil {
-		return nil, err
-	}
-	members, notes, err := match(plain, published, metadata)
-	if err != nil {
-		return nil, err
-	}
-	base.Exclude = unpublished(plain, members)
-
-	// Each setting is tried in turn, and is kept if it makes the mapping shorter.
-	var best *attempt
-	for _, setting := range []func(*mapping.File){
-		func(*mapping.File) {},
-		func(f *mapping.File) { f.Modules = modules(plain.Prefix, members) },
-		func(f *mapping.File) { f.AutoName = &mapping.AutoName{Off: true} },
-		func(f *mapping.File) { f.FullObjects = true },
-	} {
-		candidate := base
-		setting(&candidate)
-		if best != nil && reflect.DeepEqual(candidate, base) {
-			continue
-		}
-		a := &attempt{published: published, metadata: metadata, catalog: catalog}
-		a.File = withEmptyTables(candidate)
-		if err := a.run(members); err != nil {
+// The mapping passes its check: a rule that would not is left out, with a note.
+func Like(request Request) (*Result, error) {
+	d := &deriver{Request: request, file: withEmptyTables(header(request.Published, request.Metadata))}
+	d.Written = cmp.Or(d.Written, &mapping.File{})
+	for _, step := range []func() error{d.matchMembers, d.deriveMembers, d.deriveConfig, d.deriveFields} {
+		if err := step(); err != nil {
 			return nil, err
 		}
-		if best == nil || a.size() < best.size() {
-			best, base = a, candidate
-		}
 	}
-	if base.Exclude != nil {
-		notes = append(notes, "exclude: the package does not have these. If they are only new upstream, let them in.")
-	}
-	best.Notes = slices.Concat(notes, best.Notes)
-	return &best.Result, best.finish()
+	return d.finish()
 }
 
 // withEmptyTables returns a copy of a file to which rules can be added.
@@ -92,154 +69,56 @@ func withEmptyTables(file mapping.File) *mapping.File {
 	return &file
 }
 
-// run adds rules until none is needed. It takes several rounds, because one rule changes the defaults for others:
-// flattening the list rules also renames it to rule. A round only ever adds rules, so the rounds come to an end.
-func (a *attempt) run(members []*publishedMember) error {
-	for a.changed = true; a.changed; {
-		a.changed = false
-		a.Notes = nil
-		p, err := mapping.New(a.File, a.catalog)
-		if err != nil {
-			return err
-		}
-		if err := a.deriveConfig(p); err != nil {
-			return err
-		}
-		entries := map[upstreamName]*mapping.Entry{}
-		for _, e := range p.Entries {
-			entries[upstreamName{e.Class, e.TFName}] = e
-		}
-		for _, published := range members {
-			m, err := p.Member(entries[published.upstreamName])
-			if err != nil {
-				return err
-			}
-			a.deriveMember(m, published)
-		}
-	}
-	return nil
-}
-
-// size counts the mapping's lines, since that is what a person has to read.
-func (a *attempt) size() int {
-	text, _ := json.MarshalIndent(a.File, "", "")
-	return strings.Count(string(text), "\n")
-}
+// mapped returns the provider under the rules so far.
+func (d *deriver) mapped() (*mapping.Package, error) { return mapping.New(d.file, d.Catalog) }
 
 // finish adds what only a comparison of whole schemas shows: language settings, and types that no property uses.
-// It then checks the mapping as if a person had written it, and turns each mistake into a note.
-func (a *attempt) finish() error {
-	ours, _, err := a.generate()
+func (d *deriver) finish() (*Result, error) {
+	p, err := d.mapped()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	a.File.Language = languages(a.published, ours)
-	for _, change := range schemadiff.Compare(a.published, ours).Breaking() {
-		if _, generated := ours.Types[change.Token]; change.Kind == "type" && !generated {
-			a.copyType(change.Token)
+	ours, err := schemaOf(p)
+	if err != nil {
+		return nil, err
+	}
+	d.file.Language = languages(d.Published, ours)
+	for token := range schemadiff.UnreferencedTypes(d.Published, ours) {
+		if _, generated := ours.Types[token]; !generated {
+			d.copyType(token)
 		}
 	}
-	ours, p, err := a.generate()
-	if err != nil {
-		return err
+	if err := p.Check(); err != nil {
+		return nil, fmt.Errorf("the derived mapping does not fit the provider; report this to Trestle: %w", err)
 	}
-	a.Breaks = schemadiff.Compare(a.published, ours).Breaking()
-	text, err := a.File.YAML()
-	if err != nil {
-		return err
+	for token := range d.file.Types {
+		ours.Types[token] = d.Published.Types[token]
 	}
-	_, parseErr := mapping.Parse("trestle.yaml", text, nil)
-	for _, mistakes := range []error{parseErr, p.Check()} {
-		if mistakes != nil {
-			a.Notes = append(a.Notes, strings.Split(mistakes.Error(), "\n")...)
+	ours.Language = recast[map[string]schema.RawMessage](pkgschema.Languages(d.file, false))
+	result := &Result{File: d.file, Notes: d.notes.lines(), Breaks: schemadiff.Compare(d.Published, ours).Breaking()}
+	entries := entriesOf(p)
+	for _, published := range d.members {
+		m, err := p.Member(entries[upstreamName{published.class, published.key()}])
+		if err != nil {
+			return nil, err
 		}
+		result.members = append(result.members, m)
 	}
-	return nil
+	return result, nil
 }
 
-func (a *attempt) generate() (*schema.PackageSpec, *mapping.Package, error) {
-	p, err := mapping.New(a.File, a.catalog)
-	if err != nil {
-		return nil, nil, err
-	}
+// schemaOf returns a package's schema in the types in which a published one is read.
+func schemaOf(p *mapping.Package) (*schema.PackageSpec, error) {
 	generated, err := pkgschema.Generate(p, nil)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return new(recast[schema.PackageSpec](generated)), p, nil
-}
-
-func (a *attempt) note(place, format string, args ...any) {
-	a.Notes = append(a.Notes, place+": "+fmt.Sprintf(format, args...))
-}
-
-var majorInPath = regexp.MustCompile(`/v([0-9]+)/`)
-
-// header returns a mapping with the published package's name, version and other general facts.
-func header(p *schema.PackageSpec, metadata Metadata) mapping.File {
-	return mapping.File{
-		Name:              p.Name,
-		Version:           versionOf(p, metadata),
-		DisplayName:       p.DisplayName,
-		Description:       p.Description,
-		Keywords:          p.Keywords,
-		Homepage:          p.Homepage,
-		Repository:        p.Repository,
-		License:           p.License,
-		Publisher:         p.Publisher,
-		LogoURL:           p.LogoURL,
-		PluginDownloadURL: p.PluginDownloadURL,
+	for _, resource := range generated.Resources {
+		resource.StateInputs = nil // No comparison reads them, and they are a third of a resource's text.
 	}
-}
-
-// versionOf returns the package's version. A schema.json from a repository has none. The lock needs only the major
-// version, and that shows in the Go import path (/v4/) or in the metadata.
-func versionOf(p *schema.PackageSpec, metadata Metadata) string {
-	if version := strings.TrimPrefix(p.Version, "v"); version != "" && version != "0.0.0" {
-		return version
+	ours := recast[schema.PackageSpec](generated)
+	if ours.Types == nil {
+		ours.Types = map[string]schema.ComplexTypeSpec{}
 	}
-	importPath := schemafile.Setting[string](p.Language, "go", "importBasePath")
-	if found := majorInPath.FindStringSubmatch(importPath); found != nil {
-		return found[1] + ".0.0"
-	}
-	return strconv.Itoa(max(metadata.major, 1)) + ".0.0"
-}
-
-// languages returns the language settings that the mapping must state: the published ones that differ from Trestle's
-// defaults, and a zero value to turn off each default that the package was published without.
-func languages(published, ours *schema.PackageSpec) map[string]map[string]any {
-	all := map[string]map[string]any{}
-	for language, defaults := range recast[map[string]map[string]any](ours.Language) {
-		settings := map[string]any{}
-		maps.Copy(settings, recast[map[string]any](published.Language[language]))
-		for key, value := range defaults {
-			if settings[key] == nil {
-				settings[key] = zeroLike(value)
-			}
-			// The default import path follows the repository. It is stated anyway, so that a fork does not change it.
-			if reflect.DeepEqual(settings[key], value) && key != "importBasePath" {
-				delete(settings, key)
-			}
-		}
-		if len(settings) > 0 {
-			all[language] = settings
-		}
-	}
-	return all
-}
-
-// zeroLike returns false, "" or an empty table, whichever has the type of v.
-func zeroLike(v any) any {
-	if _, isTable := v.(map[string]any); isTable {
-		return map[string]any{}
-	}
-	return reflect.Zero(reflect.TypeOf(v)).Interface()
-}
-
-// recast encodes v as JSON and decodes that as a T. What does not fit a T is left zero.
-func recast[T any](v any) (t T) {
-	if text, err := json.Marshal(v); err == nil {
-		_ = json.Unmarshal(text, &t)
-	}
-	return t
+	return &ours, nil
 }

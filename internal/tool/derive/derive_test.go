@@ -24,11 +24,11 @@ func parse(text string) *mapping.File {
 
 func publish(t *testing.T, upstream, text string) *schema.PackageSpec {
 	t.Helper()
-	a := attempt{Result: Result{File: parse(text)}, catalog: catalog.New(t, upstream)}
-	spec, p, err := a.generate()
-	if must(p, err).Check() != nil {
-		t.Fatal(p.Check())
+	p := must(mapping.New(parse(text), catalog.New(t, upstream)))
+	if err := p.Check(); err != nil {
+		t.Fatal(err)
 	}
+	spec := must(schemaOf(p))
 	spec.Description = ""
 	return spec
 }
@@ -70,14 +70,14 @@ func TestLike(t *testing.T) {
 			upstream: `resources: {shop_cart: {id: string computed, size: bool, owner: bool}, ` +
 				`shop_order: {id: string computed, total: bool}}`,
 			mapping: `resources: {shop_cart: {token: "shop:index/basket:Basket"}}`,
-			notes:   []string{"taken to be shop_cart"},
+			notes:   []string{"(as shop_cart): matched by a guess"},
 		},
 		"left out": {
 			upstream: `{resources: {shop_cart: {id: string computed, a: bool, timeouts: {create: string}}, ` +
 				`shop_ad: {}}, dataSources: {shop_cart: {id: string optional computed}}}`,
 			mapping: `{exclude: [shop_ad], resources: {shop_cart: {fields: {timeouts: {omit: true}}}}, ` +
 				`dataSources: {shop_cart: {fields: {id: {outputOnly: true}}}}}`,
-			notes: []string{"exclude:"},
+			notes: []string{"exclude.shop_ad:"},
 		},
 		"shapes": {
 			upstream: `resources: {shop_cart: {id: string computed, url_path: string, tag: list string, ` +
@@ -101,7 +101,7 @@ func TestLike(t *testing.T) {
 		"assets": {
 			upstream: `resources: {shop_cart: {id: string computed, code: string, logo: string}}`,
 			mapping:  `resources: {shop_cart: {fields: {code: {asset: {archive: zip}}, logo: {asset: {}}}}}`,
-			notes:    []string{"fields.code: taken to reach", "fields.logo: taken to reach"},
+			notes:    []string{"these 2: taken to reach"},
 		},
 		"defaults": {
 			upstream: `{config: {url: string}, resources: {shop_cart: {id: string computed, name: string required, ` +
@@ -135,9 +135,8 @@ func TestLike(t *testing.T) {
 		"a name is not guessed": {
 			upstream: `{config: {key: string}, resources: {shop_cart: {id: string computed, keep: bool}}}`,
 			later:    `{config: {url: string}, resources: {shop_cart: {id: string computed, purge: bool}}}`,
-			notes: []string{"config.url: is not published under that name. If it is key",
-				"purge: is not published under that name. If it is keep"},
-			breaks: 3,
+			notes:    []string{"config.url (like key)\n    resources.shop_cart.fields.purge (like keep)"},
+			breaks:   3,
 		},
 		"no id": {upstream: `resources: {shop_cart: {a: bool}}`, notes: []string{"shop_cart: has no id"}},
 	} {
@@ -149,7 +148,7 @@ func TestLike(t *testing.T) {
 			if c.later != "" {
 				c.upstream = c.later
 			}
-			result := must(Like(published, c.metadata, catalog.New(t, c.upstream)))
+			result := must(Like(Request{Published: published, Metadata: c.metadata, Catalog: catalog.New(t, c.upstream)}))
 			result.File.Language = nil // It always pins the import path.
 			if diff := cmp.Diff(string(must(parse(c.mapping).YAML())), string(must(result.File.YAML()))); diff != "" {
 				t.Errorf("the mapping (-want +got):\n%s", diff)

@@ -2,112 +2,61 @@ package derive
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
-
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/pulumi/schemafile"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
-// upstreamName names a member of the Terraform provider.
-type upstreamName struct {
-	class upstream.Class
-	name  string
-}
-
-// publishedMember is a resource or a function of the published package.
-type publishedMember struct {
-	// upstreamName is the member that it was matched with. Until then, only the class is set.
-	upstreamName
-	object
-	token, deprecation    string
-	aliases, legacyTokens []string
-}
-
-// publishedMembers lists the deprecated members last. If two tokens turn out to be one member upstream, the first
-// becomes its token and the other a legacy token.
-func publishedMembers(p *schema.PackageSpec) []*publishedMember {
-	var all []*publishedMember
-	for token, r := range p.Resources {
-		m := &publishedMember{token: token, deprecation: r.DeprecationMessage}
-		m.class = upstream.Resource
-		m.inputs = propertyList{token, r.InputProperties, r.RequiredInputs}
-		m.outputs = propertyList{token, r.Properties, r.Required}
-		for _, alias := range r.Aliases {
-			m.aliases = append(m.aliases, alias.Type)
-		}
-		all = append(all, m)
-	}
-	for token, f := range p.Functions {
-		if strings.HasPrefix(token, "pulumi:") { // It is a method of the provider.
-			continue
-		}
-		arguments, outputs := schemafile.Arguments(f), schemafile.Outputs(f)
-		m := &publishedMember{token: token, deprecation: f.DeprecationMessage}
-		m.class = upstream.DataSource
-		m.inputs = propertyList{token, arguments.Properties, arguments.Required}
-		m.outputs = propertyList{token, outputs.Properties, outputs.Required}
-		all = append(all, m)
-	}
-	rank := func(m *publishedMember) int { return min(len(m.deprecation), 1) }
-	slices.SortFunc(all, func(a, b *publishedMember) int {
-		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.token, b.token))
-	})
-	return all
-}
-
 // matcher finds out which member of the provider each published member is.
 type matcher struct {
+	*deriver
 	ours    *mapping.Package // the provider under the default rules
-	matched []*publishedMember
-	exists  map[upstreamName]bool
+	entries map[upstreamName]*mapping.Entry
 	// byDefaultName is keyed by the class as a published schema shows it, and the folded name in the default token.
 	byDefaultName map[upstreamName]upstreamName
-	owners        map[upstreamName]*publishedMember
-	byAlias       map[string]upstreamName
+	// wanted counts the published members that may have each of those names.
+	wanted map[upstreamName]int
+	// recorded holds the Terraform name of each token that the metadata or the hand-written mapping has.
+	recorded map[string]upstreamName
+	owners   map[upstreamName]*publishedMember
+	byAlias  map[string]upstreamName
+	err      error
 }
 
-// match finds each published member upstream: by the metadata, as another's alias, by its name, or by its properties.
-func match(
-	ours *mapping.Package, published *schema.PackageSpec, metadata Metadata,
-) (members []*publishedMember, notes []string, _ error) {
-	x := newMatcher(ours)
-	var unmatched []*publishedMember
-	for _, m := range publishedMembers(published) {
-		inMetadata := upstreamName{m.class, metadata.names[m.token]}
-		found := x.claim(m, inMetadata) || x.claim(m, x.byAlias[m.token]) || x.claimByName(m)
-		if !found {
-			unmatched = append(unmatched, m)
-		}
+// matchMembers finds each published member upstream. Every member is tried by one kind of evidence before any is
+// tried by a weaker one, so that a guess cannot take a member to which another has a better claim.
+func (d *deriver) matchMembers() error {
+	ours, err := d.mapped()
+	if err != nil {
+		return err
+	}
+	unmatched := publishedMembers(d.Published)
+	x := newMatcher(d, ours, unmatched)
+	for _, claim := range []func(*publishedMember) bool{
+		x.claimByRecord, x.claimByFullName, x.claimByAlias, x.claimByShortName, x.claimByAlias, x.claimByProperties,
+	} {
+		unmatched = slices.DeleteFunc(unmatched, claim)
 	}
 	for _, m := range unmatched {
-		if x.claim(m, x.byAlias[m.token]) { // A later member may have named it as an alias.
-			continue
-		}
-		alike, err := x.withSameProperties(m)
-		if err != nil {
-			return nil, nil, err
-		}
-		note := "not found upstream. Give its token to the member that it is, " +
-			"or use the version that the package wraps."
-		if len(alike) == 1 && x.claim(m, alike[0]) {
-			note = "taken to be " + alike[0].name + " for its properties alone. Make sure that it is."
-		}
-		notes = append(notes, m.token+": "+note)
+		d.notes.add(missingMember, m.token)
 	}
-	return x.matched, notes, nil
+	slices.SortStableFunc(d.members, func(a, b *publishedMember) int {
+		return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.key(), b.key()))
+	})
+	return x.err
 }
 
-func newMatcher(ours *mapping.Package) *matcher {
+func newMatcher(d *deriver, ours *mapping.Package, published []*publishedMember) *matcher {
 	x := &matcher{
+		deriver:       d,
 		ours:          ours,
-		exists:        map[upstreamName]bool{},
+		entries:       entriesOf(ours),
 		byDefaultName: map[upstreamName]upstreamName{},
+		wanted:        map[upstreamName]int{},
+		recorded:      map[string]upstreamName{},
 		owners:        map[upstreamName]*publishedMember{},
 		byAlias:       map[string]upstreamName{},
 	}
@@ -116,72 +65,167 @@ func newMatcher(ours *mapping.Package) *matcher {
 		if e.Class == upstream.Resource || e.Class == upstream.Action {
 			publishedClass = upstream.Resource
 		}
-		name := upstreamName{e.Class, e.TFName}
-		x.exists[name] = true
-		x.byDefaultName[upstreamName{publishedClass, fold(spec.ParseToken(e.Token).Name)}] = name
+		x.byDefaultName[upstreamName{publishedClass, fold(spec.ParseToken(e.Token).Name)}] = upstreamName{e.Class, e.TFName}
+	}
+	for _, m := range published {
+		if name := d.Metadata.names[m.token]; name != "" {
+			x.recorded[m.token] = upstreamName{m.class, name}
+		}
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(defaultNamesFor(ours.Prefix, m.token)))) {
+			if m.deprecation == "" {
+				x.wanted[upstreamName{m.class, name}]++
+			}
+		}
+	}
+	for _, class := range mapping.Classes {
+		for key, rule := range d.Written.Rules(class) {
+			for _, token := range append([]string{rule.Token}, rule.LegacyTokens...) {
+				x.recorded[token] = upstreamName{class, cmp.Or(rule.ShapeOf, key)}
+			}
+		}
 	}
 	return x
 }
 
-// claim records that m is the upstream member with this name, and reports whether there is one.
-// If another published member is that one already, m's token becomes a legacy token of the other.
+// entriesOf returns a package's members by their keys in the mapping.
+func entriesOf(p *mapping.Package) map[upstreamName]*mapping.Entry {
+	entries := map[upstreamName]*mapping.Entry{}
+	for _, e := range p.Entries {
+		entries[upstreamName{e.Class, e.Key()}] = e
+	}
+	return entries
+}
+
+// claim records that m is the upstream member with this name, and reports whether there is one. If another published
+// member is that one already, m's token becomes a legacy token of the other, or else m becomes a second shape.
 func (x *matcher) claim(m *publishedMember, name upstreamName) bool {
-	if !x.exists[name] {
+	if x.entries[name] == nil {
 		return false
 	}
-	if owner := x.owners[name]; owner != nil {
+	m.upstreamName = name
+	owner := x.owners[name]
+	switch {
+	case owner == nil:
+		x.owners[name] = m
+		for _, alias := range m.aliases {
+			x.byAlias[alias] = name
+		}
+	case name.class == upstream.Resource && !haveSameShape(x.Published, owner.object, m.object, map[[2]string]bool{}):
+		m.secondShape = x.keyForSecondShape(m)
+		x.notes.add(madeSecondShape, "resources."+m.secondShape+" (over "+m.name+")")
+	default:
 		owner.legacyTokens = append(owner.legacyTokens, m.token)
 		owner.aliases = slices.DeleteFunc(owner.aliases, func(alias string) bool { return alias == m.token })
 		return true
 	}
-	m.upstreamName = name
-	x.owners[name] = m
-	x.matched = append(x.matched, m)
-	for _, alias := range m.aliases {
-		x.byAlias[alias] = name
-	}
+	x.members = append(x.members, m)
 	return true
 }
 
-// mayGuess reports whether a guess may match m with a name. Only a deprecated member is likely to share one.
-func (x *matcher) mayGuess(m *publishedMember, name upstreamName) bool {
-	return x.owners[name] == nil || m.deprecation != ""
+// keyForSecondShape returns the name that the package has for its copy of a resource, or else makes one.
+func (x *matcher) keyForSecondShape(m *publishedMember) string {
+	for key, rule := range x.Written.Resources {
+		if rule.ShapeOf != "" && rule.Token == m.token {
+			return key
+		}
+	}
+	if key := x.Metadata.names[m.token]; key != "" && x.entries[upstreamName{m.class, key}] == nil {
+		return key
+	}
+	return m.name + "_as_" + mapping.Snake(spec.ParseToken(m.token).Name)
 }
 
-func (x *matcher) claimByName(m *publishedMember) bool {
+// claimByRecord follows the metadata, which has a deprecated twin under its member's name with _legacy added.
+func (x *matcher) claimByRecord(m *publishedMember) bool {
+	name := x.recorded[m.token]
+	return x.claim(m, name) || x.claim(m, upstreamName{name.class, strings.TrimSuffix(name.name, "_legacy")})
+}
+
+func (x *matcher) claimByAlias(m *publishedMember) bool { return x.claim(m, x.byAlias[m.token]) }
+
+// mayGuess reports whether a guess may match m with a name. Only a deprecated member is likely to share one.
+// A member that is on record under a name which this provider lacks is none of its others.
+func (x *matcher) mayGuess(m *publishedMember, name upstreamName) bool {
+	_, isRecorded := x.recorded[m.token]
+	return !isRecorded && x.entries[name] != nil && (x.owners[name] == nil || m.deprecation != "")
+}
+
+// guess is claim with a note.
+func (x *matcher) guess(m *publishedMember, name upstreamName) bool {
+	x.notes.add(guessedMember, m.token+" (as "+name.name+")")
+	return x.claim(m, name)
+}
+
+// claimByFullName matches aws:s3/bucket:Bucket with aws_s3_bucket, and shop:index/cart:Cart with shop_cart.
+func (x *matcher) claimByFullName(m *publishedMember) bool {
+	candidates := defaultNamesFor(x.ours.Prefix, m.token)
+	full := candidates[0]
+	if spec.ParseToken(m.token).Module == "index" {
+		full = candidates[1]
+	}
+	name := x.byDefaultName[upstreamName{m.class, full}]
+	if !x.mayGuess(m, name) {
+		return false
+	}
+	if found, _ := x.countFound(m, name); 2*found < len(m.names()) {
+		return x.guess(m, name)
+	}
+	return x.claim(m, name)
+}
+
+// claimByShortName matches aws:ec2/instance:Instance with aws_instance, if most of its properties are there.
+// That is a guess if another module has an Instance too, or if a property is missing.
+func (x *matcher) claimByShortName(m *publishedMember) bool {
 	for _, candidate := range defaultNamesFor(x.ours.Prefix, m.token) {
-		name := x.byDefaultName[upstreamName{m.class, candidate}]
-		if x.mayGuess(m, name) && x.claim(m, name) {
-			return true
+		short := upstreamName{m.class, candidate}
+		name := x.byDefaultName[short]
+		if !x.mayGuess(m, name) {
+			continue
+		}
+		found, _ := x.countFound(m, name)
+		switch total := len(m.names()); {
+		case found == total && x.wanted[short] <= 1:
+			return x.claim(m, name)
+		case 4*found >= 3*total:
+			return x.guess(m, name)
 		}
 	}
 	return false
 }
 
-func (x *matcher) withSameProperties(m *publishedMember) ([]upstreamName, error) {
+// claimByProperties matches m with the only member that has each of its properties, and not twice as many.
+func (x *matcher) claimByProperties(m *publishedMember) bool {
 	var alike []upstreamName
-	for _, e := range x.ours.Entries {
-		candidate, err := x.ours.Member(e)
-		if err != nil {
-			return nil, err
+	for name := range x.entries {
+		if name.class != m.class || !x.mayGuess(m, name) {
+			continue
 		}
-		name := upstreamName{e.Class, e.TFName}
-		if e.Class == m.class && x.mayGuess(m, name) && m.resembles(candidate.Object) {
+		if found, fields := x.countFound(m, name); found == len(m.names()) && 2*found > fields {
 			alike = append(alike, name)
 		}
 	}
-	return alike, nil
+	return len(alike) == 1 && x.guess(m, alike[0])
 }
 
-// resembles reports whether o has each of the member's properties, and those are more than half of its fields.
-func (m *publishedMember) resembles(o *mapping.Object) bool {
-	found := 0
-	for _, f := range o.Fields {
-		if m.nameOf(f, nil) != "" {
+// countFound counts the properties of m that a member has under their own names, and the member's fields.
+func (x *matcher) countFound(m *publishedMember, name upstreamName) (found, fields int) {
+	candidate, err := x.ours.Member(x.entries[name])
+	if err != nil {
+		x.err = err
+		return 0, 0
+	}
+	attributes := map[string]bool{"id": true} // Every data source is given one.
+	for _, o := range []*mapping.Object{candidate.Object, candidate.Returns} {
+		for _, spelling := range spellingsIn(o) {
+			attributes[spelling] = true
+		}
+	}
+	for _, property := range m.names() {
+		if attributes[fold(property)] {
 			found++
 		}
 	}
-	return found == len(m.outputs.properties) && 2*found > len(o.Fields)
+	return found, len(candidate.Object.Fields)
 }
 
 // defaultNamesFor returns the folded names that the default rules may give the member with a published token, the
@@ -208,43 +252,3 @@ var separators = strings.NewReplacer("_", "", "-", "", "/", "")
 
 // fold drops the case and the separators of a name, so that max_size and maxSize compare equal.
 func fold(name string) string { return separators.Replace(strings.ToLower(name)) }
-
-// unpublished lists the resources and data sources that the package leaves out. An exclude goes by name alone, so a
-// name is not listed if the package has either the resource or the data source.
-func unpublished(p *mapping.Package, members []*publishedMember) []string {
-	names := map[string]bool{}
-	for _, e := range p.Entries {
-		if e.Class == upstream.Resource || e.Class == upstream.DataSource {
-			names[e.TFName] = true
-		}
-	}
-	for _, m := range members {
-		delete(names, m.name)
-	}
-	return slices.Sorted(maps.Keys(names))
-}
-
-// modules returns the setting that puts members in the modules that they were published in. If aws_s3_bucket is
-// aws:s3/bucket:Bucket, the prefix s3 maps to the module s3. That also places the members that are new upstream.
-func modules(prefix string, members []*publishedMember) mapping.Modules {
-	table := map[string]string{}
-	used := map[string]bool{}
-	for _, m := range members {
-		token := spec.ParseToken(m.token)
-		used[token.Module] = true
-		name := strings.TrimPrefix(m.name, prefix+"_")
-		noun := fold(strings.TrimPrefix(token.Name, "get"))
-		for i := range name {
-			if name[i] == '_' && token.Module != "" && fold(name[i:]) == noun {
-				table[name[:i]] = token.Module
-			}
-		}
-	}
-	switch {
-	case len(table) > 0:
-		return mapping.Modules{Table: table}
-	case len(used) == 1 && !used["index"]:
-		return mapping.Modules{Single: spec.ParseToken(members[0].token).Module}
-	}
-	return mapping.Modules{}
-}

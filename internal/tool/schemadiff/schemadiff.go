@@ -44,7 +44,7 @@ func Compare(before, after *schema.PackageSpec) Report {
 	c.provider(schemafile.Provider(before), schemafile.Provider(after))
 	c.resources()
 	compareAll(c, "function", before.Functions, after.Functions, c.function)
-	compareAll(c, "type", unreferencedTypes(before, after), unreferencedTypes(after, before), c.unreferencedType)
+	compareAll(c, "type", UnreferencedTypes(before, after), UnreferencedTypes(after, before), c.unreferencedType)
 	return c.report
 }
 
@@ -171,7 +171,8 @@ func (c *comparison) resources() {
 func (c *comparison) resource(before, after schema.ResourceSpec) {
 	c.deprecation(before.DeprecationMessage, after.DeprecationMessage)
 	for _, alias := range before.Aliases {
-		if !slices.ContainsFunc(after.Aliases, func(a schema.AliasSpec) bool { return a.Type == alias.Type }) {
+		isKept := slices.ContainsFunc(after.Aliases, func(a schema.AliasSpec) bool { return a.Type == alias.Type })
+		if !isKept && alias.Type != c.token { // An alias to the resource's own token does nothing.
 			c.breaks("alias %s removed; stacks that still hold that token would replace the resource", alias.Type)
 		}
 	}

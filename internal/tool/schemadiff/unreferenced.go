@@ -16,9 +16,9 @@ func (c *comparison) unreferencedType(_, _ schema.ComplexTypeSpec) {
 	c.value(ref, ref, output)
 }
 
-// unreferencedTypes returns the types of p that neither schema refers to.
+// UnreferencedTypes returns the types of p that neither schema refers to.
 // The others are compared where they are used.
-func unreferencedTypes(p, other *schema.PackageSpec) map[string]schema.ComplexTypeSpec {
+func UnreferencedTypes(p, other *schema.PackageSpec) map[string]schema.ComplexTypeSpec {
 	unreferenced := maps.Clone(p.Types)
 	var drop func(t schema.TypeSpec)
 	drop = func(t schema.TypeSpec) {

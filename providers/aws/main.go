@@ -1,0 +1,18 @@
+// Command aws is a provider that can take the place of Pulumi's aws plugin, over the stock Terraform provider.
+package main
+
+import (
+	_ "embed"
+
+	"github.com/trestle-dev/trestle"
+)
+
+//go:embed trestle.yaml
+var mapping []byte
+
+//go:embed trestle.derived.jsonl
+var derived []byte
+
+func main() {
+	trestle.Main(trestle.Provider{Mapping: mapping, Derived: derived})
+}
