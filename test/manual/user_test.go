@@ -57,7 +57,10 @@ func followFeatures(r *reader) {
 	r.Program(r.block("CommandAction") + `  database: {type: "random:Pet"}`)
 	r.Preview().Want(stack.Changes{"token": "delete", "database": "create", "migrate": "create"})
 
-	r.typeCheck(sdks{"shop": "acme/shop"})
+	r.typeCheck(sdks{
+		"aws": "hashicorp/aws --include aws_ssm_parameter", "shop": "acme/shop",
+		"local": "hashicorp/local", "random": "hashicorp/random", "time": "hashicorp/time",
+	})
 }
 
 func followImporting(r *reader) {
@@ -69,6 +72,7 @@ func followImporting(r *reader) {
 	r.sh(r.filled(r.block("pulumi import"), "pulumi import", "pulumi import --yes")) // It asks only on a terminal.
 	r.wantText(r.Read("imported.txt"), "name: deployer")
 	r.sh("pulumi state delete --all --force --yes")
+	r.typeCheck(sdks{"aws": "hashicorp/aws --include aws_iam_role"})
 
 	made := r.moto.Do(r.t, stack.Call{Service: "ec2", Region: "eu-west-1", Body: "Action=CreateVpc&CidrBlock=10.1.0.0/16"})
 	vpc := regexp.MustCompile(`vpc-[0-9a-f]{8,}`).FindString(made)
