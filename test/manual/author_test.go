@@ -83,6 +83,9 @@ func followMapping(r *reader) {
 	r.sh("trestle schema more.yaml", "Who owns what is made.", "gifts:index/Policy:Policy", "Ships first.")
 	r.typeCheck(sdks{"shop": "trestle.yaml", "gifts": "more.yaml"})
 
+	r.Write("groups.yaml", "upstream: {source: acme/shop}\n"+r.block("groups:"))
+	r.sh("trestle schema groups.yaml --include shop_basket", "platform-team")
+
 	r.Write("bridge-metadata.json", `{"auto-aliasing": {"resources": {"shop_cart": {"current": "shop:old/cart:Cart", "majorVersion": 2}}}}`)
 	r.run("trestle lock --check", "shop:old/cart:Cart")
 
