@@ -32,6 +32,7 @@ test-live: build
 test-race:
 	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/pulumi-resource-trestle
 	TRESTLE_BIN='$(CURDIR)/bin/race' go test -count 1 -run '^TestManyInFlight$$' ./test/cases
+	CGO_ENABLED=1 go test -race -count 1 -run '^TestManyInFlightOnALinkedProvider$$' .
 
 CASES ?= 2000
 HISTORIES ?= 10000
