@@ -87,7 +87,7 @@ func (c *call) nameAndValidate(ctx context.Context, inputs prop.Map, resource na
 		return nil, best.invalid
 	}
 	if err := c.blameNames(best); err != nil {
-		return best.inputs, err
+		return best.inputs, errors.Join(best.namer.Err, err)
 	}
 
 	// An unknown input may turn out to rule the name out, as namePrefix does. A saved plan would
