@@ -18,16 +18,20 @@ builds:
     id: plugin-in-place
     main: ./cmd/pulumi-resource-trestle
     binary: pulumi-resource-terraform-provider
+  - <<: *build
+    id: aws
+    main: ./providers/aws
+    binary: pulumi-resource-aws
 
 # Pulumi asks for these names, and for a tar.gz on Windows too. The command and the plugin each
-# look for the other beside themselves, so every archive has both.
+# look for the other beside themselves, so every archive has both. The command looks there for the AWS plugin too.
 archives:
   - id: trestle
-    ids: [trestle, plugin]
+    ids: [trestle, plugin, aws]
     name_template: "pulumi-resource-trestle-v{{ .Version }}-{{ .Os }}-{{ .Arch }}"
     formats: [tar.gz]
   - id: terraform-provider
-    ids: [trestle, plugin, plugin-in-place]
+    ids: [trestle, plugin, plugin-in-place, aws]
     name_template: "pulumi-resource-terraform-provider-v{{ .Version }}-{{ .Os }}-{{ .Arch }}"
     formats: [tar.gz]
 

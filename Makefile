@@ -18,7 +18,9 @@ build:
 # The example stands for an author's provider.
 cross:
 	for os in linux darwin windows; do for arch in amd64 arm64; do \
-		GOOS=$$os GOARCH=$$arch go build -ldflags '-s -w' -o bin/cross/$$os-$$arch/ ./cmd/... ./examples/random || exit; \
+		exe=$$(GOOS=$$os go env GOEXE); \
+		GOOS=$$os GOARCH=$$arch go build -ldflags '-s -w' -o bin/cross/$$os-$$arch/ ./cmd/... ./providers/aws ./examples/random || exit; \
+		mv bin/cross/$$os-$$arch/aws$$exe bin/cross/$$os-$$arch/pulumi-resource-aws$$exe || exit; \
 	done; done
 
 test:

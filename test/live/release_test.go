@@ -13,6 +13,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/trestle-dev/trestle/internal/terraform/install/plugins"
 	"github.com/trestle-dev/trestle/test/stack"
 )
 
@@ -85,6 +86,8 @@ func TestInstallFromRelease(t *testing.T) {
 		deployPet(t, s, plugin, version)
 		trestle := filepath.Join(s.Home, "plugins", "resource-"+plugin+"-v"+version, "trestle")
 		wantText(t, "the archive's command", runIn(t, bareStack(t), trestle, "install"), "serves trestle "+version)
+		aws := filepath.Join(filepath.Dir(trestle), "pulumi-resource-aws")
+		wantText(t, "the version of the archive's AWS plugin", runIn(t, s, aws, "-version"), plugins.NewestAWS)
 	}
 }
 
