@@ -14,5 +14,5 @@ var mapping []byte
 var derived []byte
 
 func main() {
-	trestle.Main(trestle.Provider{Mapping: mapping, Derived: derived})
+	trestle.Main(trestle.Provider{Mapping: mapping, Derived: derived, Inputs: addRegionAndTags, Resources: resources})
 }

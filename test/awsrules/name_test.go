@@ -170,11 +170,16 @@ func (p *plugin) testEveryResource(t *testing.T) {
 		token := p.tokens[resource]
 		schema, inputs := p.schema.Resources[token], p.check(t, goal{resource: resource}).inputs
 
-		name := prop.As[string](inputs["name"])
-		_, hasName := schema.InputProperties["name"]
-		isNamed := hasName && !slices.Contains(unnamed, resource)
-		if !hasRow[resource] && (isNamed != (name != "") || isNamed && !generalRule(resource).pattern("app").MatchString(name)) {
+		isNamed := schema.InputProperties["name"].Type == "string" && !slices.Contains(unnamed, resource)
+		switch name := prop.As[string](inputs["name"]); {
+		case hasRow[resource]:
+		case isNamed != (name != ""):
 			t.Errorf("%s: the name is %q, and it should have one: %v", resource, name, isNamed)
+		case isNamed && !generalRule(resource).pattern("app").MatchString(name):
+			// Another form is right only where the official package's would fail.
+			if p.check(t, goal{resource: resource, inputs: prop.Map{"name": "app-1234abc"}}).refusals == "" {
+				t.Errorf("%s: the name is %q, though the provider takes the usual form", resource, name)
+			}
 		}
 
 		regionInput, hasRegion := schema.InputProperties["region"]
@@ -190,7 +195,8 @@ func (p *plugin) testEveryResource(t *testing.T) {
 		if p.sdkv2[token] && inputs["__defaults"] == nil {
 			t.Errorf("%s: there is no list of defaults", resource)
 		}
-		if hasRegion {
+		// This count also takes in BucketV2, and one resource whose region is an output only.
+		if output, found := schema.Properties["region"]; found && output.DeprecationMessage == "" {
 			regions++
 		}
 		if hasTags {

@@ -53,6 +53,9 @@ func (p *plugin) testDotNetNames(t *testing.T) {
 
 	for dotted, name := range p.dotNetNames(t) {
 		path := strings.Split(dotted, ".")
+		if path[0] == "msk_replicator" && p.schema.Resources[p.tokens[path[0]]].Properties["logDelivery"] == (property{}) {
+			continue // The rules were read from a later release than the schema.
+		}
 		holder := served.Resources[p.tokens[path[0]]]
 		var found property
 		for _, attribute := range path[1:] {

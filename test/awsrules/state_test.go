@@ -53,7 +53,11 @@ func (p *plugin) testIDs(t *testing.T) {
 		if p.sdkv2[token] || hasRow[resource] {
 			continue
 		}
-		switch id, _ := p.refresh(t, resource, prop.Map{"id": "own"}); id {
+		outputs := prop.Map{"id": "own"}
+		if resource == "batch_job_queue" { // The provider cannot upgrade this one's state from version 0.
+			outputs["__meta"] = `{"schema_version":"2"}`
+		}
+		switch id, _ := p.refresh(t, resource, outputs); id {
 		case "missing ID":
 			missing++
 		case "own":

@@ -62,12 +62,16 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
-// Binary returns one of the programs that `make build` makes: "trestle", "pulumi-resource-trestle" or
-// "pulumi-resource-terraform-provider". It is built on first use, unless TRESTLE_BIN names a folder that holds it.
+// Binary returns one of the programs that `make build` makes: "trestle", "pulumi-resource-trestle",
+// "pulumi-resource-terraform-provider" or "pulumi-resource-aws".
+// It is built on first use, unless TRESTLE_BIN names a folder that holds it.
 func Binary(t testing.TB, name string) string {
 	t.Helper()
 	if dir := os.Getenv("TRESTLE_BIN"); dir != "" {
 		return filepath.Join(dir, name)
+	}
+	if name == "pulumi-resource-aws" {
+		return build(t, "providers/aws", name)
 	}
 	return build(t, "cmd/"+strings.Replace(name, "terraform-provider", "trestle", 1), name)
 }
