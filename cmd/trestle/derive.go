@@ -52,7 +52,8 @@ func deriveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "derive [MAPPING] --like SCHEMA",
 		Short: "Derive the rules that reproduce a published package",
-		Long: "Derive the rules that reproduce a published package, and write them to " + mapping.DerivedName + ".\n\n" +
+		Long: "Derive the rules that reproduce a published package, and write them to " +
+			mapping.DerivedName + ".\n\n" +
 			"That file goes beside MAPPING, which is trestle.yaml by default and whose own rules win.\n" +
 			"Run this again after you change the mapping's upstream: what is new there is let in.",
 		Example: "  trestle derive --like schema.json",

@@ -61,7 +61,7 @@ func (c *call) pulumiPath(d lifecycle.Diagnostic) prop.Path {
 	return c.member.Object.PulumiPath(d.Path)
 }
 
-// explain gives each part of an error the property's path as the program spells it.
+// explain gives each part of an error the property's path as the program writes it.
 func (c *call) explain(err error) error {
 	var errs []error
 	for _, part := range lifecycle.Split(err) {

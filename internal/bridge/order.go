@@ -68,7 +68,7 @@ func (c *call) dottedPath(path prop.Path) string {
 	return strings.Join(names, ".")
 }
 
-// describeOrder says why a replacement deletes first, with the property's name as the program spells it.
+// describeOrder says why a replacement deletes first, with the property's name as the program writes it.
 func (c *call) describeOrder(order replacement.Order) string {
 	if order.Attribute == "" {
 		return order.Reason

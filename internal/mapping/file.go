@@ -216,7 +216,7 @@ type FieldRule struct {
 	TypeName string `json:"typeName,omitempty" form:"name"`
 	// Values, each bare or as {value, name, description}.
 	Enum []any `json:"enum,omitempty"`
-	// Show a list or set as its one item.
+	// Programs see a list or set as its one item.
 	Flatten *bool `json:"flatten,omitempty"`
 	// By default, whether the provider calls it sensitive.
 	Secret *bool `json:"secret,omitempty"`

@@ -65,7 +65,8 @@ func newMatcher(d *deriver, ours *mapping.Package, published []*publishedMember)
 		if e.Class == upstream.Resource || e.Class == upstream.Action {
 			publishedClass = upstream.Resource
 		}
-		x.byDefaultName[upstreamName{publishedClass, fold(spec.ParseToken(e.Token).Name)}] = upstreamName{e.Class, e.TFName}
+		defaultName := upstreamName{publishedClass, fold(spec.ParseToken(e.Token).Name)}
+		x.byDefaultName[defaultName] = upstreamName{e.Class, e.TFName}
 	}
 	for _, m := range published {
 		if name := d.Metadata.names[m.token]; name != "" {

@@ -70,7 +70,8 @@ func (n *notebook) lines() (notes []string) {
 		if count > maxListed+1 && !a.isGuess {
 			places = append(places[:maxListed], fmt.Sprintf("and %d more", count-maxListed))
 		}
-		notes = append(notes, fmt.Sprintf("Each of these %d: %s\n    %s", count, a.text, strings.Join(places, "\n    ")))
+		list := strings.Join(places, "\n    ")
+		notes = append(notes, fmt.Sprintf("Each of these %d: %s\n    %s", count, a.text, list))
 	}
 	return notes
 }
