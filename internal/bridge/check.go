@@ -45,7 +45,7 @@ func (p *Provider) Check(ctx context.Context, req CheckRequest) (Checked, error)
 	awaitPrior := c.preload(ctx, oldOutputs)
 	defer awaitPrior()
 	inputs, err := c.nameAndValidate(ctx, req.Inputs, req.Naming)
-	err = errors.Join(err, c.refusePlaceholderIDs(req.Inputs))
+	err = errors.Join(err, c.refuseFalseIDs(req.Inputs))
 	if err == nil && len(oldOutputs) > 0 {
 		inputs = c.keepProviderDefaults(ctx, inputs, req.Naming, awaitPrior)
 	}

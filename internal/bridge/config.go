@@ -21,6 +21,8 @@ type providerConfig struct {
 	inputs prop.Map
 	value  tf.Object
 	public string // the settings that are not secret, as JSON
+	// destination is the same for two configs that reach the same remote objects. It is never stored.
+	destination string
 
 	secrets *secrets.Config
 }
@@ -54,7 +56,7 @@ func (p *Provider) CheckConfig(ctx context.Context, urn string, oldInputs, input
 		err = c.terraform.Validate(ctx, config.value)
 		upstream.RecordVerdict(err == nil)
 	}
-	failures, err := c.failures(errors.Join(err, c.refusePlaceholderIDs(inputs)))
+	failures, err := c.failures(errors.Join(err, c.refuseFalseIDs(inputs)))
 	return Checked{Inputs: stored, Failures: failures}, err
 }
 
@@ -156,9 +158,11 @@ func (p *Provider) Configure(ctx context.Context, urn string, inputs prop.Map) e
 	}
 	config.public = c.publicConfig(config.inputs)
 	config.secrets = secrets.NewConfig(c.member.Object, config.inputs)
+	config.destination = destinationOf(c.member.Object.Type, config.value)
 	p.config.Store(&config)
 	p.records.reset()
 	p.logged.Clear()
+	p.outdatedIDs.Clear()
 	return nil
 }
 

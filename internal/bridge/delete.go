@@ -3,8 +3,10 @@ package bridge
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
+	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
@@ -45,17 +47,43 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 		c.warn("the object was not deleted, because it is the same remote object as that of " + deletion.Owner)
 	case !old.isGone():
 		if err := c.delete(ctx, old.Instance, req.Timeout); err != nil {
-			return err
+			return errors.Join(err, sharedObjectHint(deletion, survivors))
 		}
+		deletion.Address = c.addressUnlessGone(ctx, old.Instance, survivors)
+		p.records.noteDeleted(compareOutputs(c.member.Schema.Type, old.Value, old.Value))
 	}
 	c.updateRecord(func(r *record) { r.deleted, r.prior = true, nil })
-	if old.isGone() && len(survivors) == 0 && c.mayBeRenamed() {
+	if old.isGone() && c.mayBeRenamed() {
 		if err := p.verifyNoneIsGone(ctx, c.member.TFName); err != nil {
 			return err
 		}
 	}
 
 	return errors.Join(p.verifyAll(ctx, deletion, survivors), p.options.Peers.Verify(ctx, deletion))
+}
+
+// addressUnlessGone returns the address of an object that has just been deleted. If a survivor has the
+// same one, the provider is asked whether it sees the delete: then a read of the survivor can be believed too.
+func (c *call) addressUnlessGone(ctx context.Context, deleted lifecycle.Instance, survivors []*survivor) string {
+	address := c.address(deleted)
+	hasSameAddress := func(s *survivor) bool { return s.call.address(s.recorded.Instance) == address }
+	if address == "" || !slices.ContainsFunc(survivors, hasSameAddress) {
+		return address
+	}
+	if found, err := c.terraform.Quiet().Read(ctx, deleted); err == nil && found.Value == nil {
+		return ""
+	}
+	return address
+}
+
+// sharedObjectHint explains why the delete of a replaced object may be refused: what uses the new one uses it too.
+func sharedObjectHint(deletion Deletion, survivors []*survivor) error {
+	hasSameID := func(s *survivor) bool { return s.created && s.Old.ID == deletion.ID }
+	if deletion.ID == convert.MissingID || !slices.ContainsFunc(survivors, hasSameID) {
+		return nil
+	}
+	return errors.New("the new object has the same id, so the two may be one remote object: run `pulumi up` again " +
+		"to keep it, or set the deleteBeforeReplace option to have it made afresh")
 }
 
 // loadForDelete reads a state that cannot be trusted, since it may name the object wrongly.

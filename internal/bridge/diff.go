@@ -39,11 +39,18 @@ func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) 
 	}
 	// The engine also asks for a Diff after a refresh, and for each dependent of a replacement that deletes
 	// first. In both cases the "new" inputs are old ones from the state, which may no longer fit the schema.
-	// A dependent can be told by its unknown inputs.
+	// A dependent can be told by its unknown inputs, and by coming without a Check.
 	r := c.record()
 	hasUnknown := prop.HasUnknown(change.Inputs)
 	refreshing := r.refreshing && !hasUnknown
+	if p.records.refersToDeleted(change.Old.Inputs) {
+		c.updateRecord(func(r *record) { r.lostDependency = true })
+	}
 	plan, prior, err := c.planChange(ctx, change)
+	// A dependent's own Diff comes later, after the delete, and that is when it has to be read.
+	if hasUnknown && r.existing == nil {
+		c.updateRecord(func(r *record) { r.lostDependency = true })
+	}
 	isPlanned := err == nil && !prior.Tainted && tf.IsKnown(plan.Config)
 	switch {
 	case refreshing && !isPlanned:
@@ -77,8 +84,10 @@ func (c *call) rememberDiff(change Change, plan *lifecycle.Plan, prior priorStat
 		wasChecked = r.existing != nil
 		r.existingID, r.order, r.successorPlanned = change.Old.ID, order, replaces
 		r.prior = &prior
-		if plan.Action == lifecycle.NoOp && !prior.isRead {
-			r.prior = nil // No call is likely to follow, and a large stack has many such states.
+		// After no change no call is likely to follow, and a large stack has many such states.
+		// A dependent's state is out of date once its dependency has been deleted.
+		if plan.Action == lifecycle.NoOp && !prior.isRead || !wasChecked {
+			r.prior = nil
 		}
 	})
 	if wasChecked && !replaces {

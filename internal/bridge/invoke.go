@@ -61,7 +61,7 @@ func (c *call) checkArguments(ctx context.Context, args prop.Map) (prepared prop
 	default:
 		config, err = c.validate(ctx, prepared)
 	}
-	return prepared, config, errors.Join(err, c.refusePlaceholderIDs(args))
+	return prepared, config, errors.Join(err, c.refuseFalseIDs(args))
 }
 
 func (c *call) openEphemeral(ctx context.Context, config tf.Object) (prop.Map, error) {

@@ -10,7 +10,9 @@ import (
 	"sync/atomic"
 
 	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 )
 
 // liveObject is an object that the program wants, and that this run has created, updated or found unchanged.
@@ -18,8 +20,9 @@ type liveObject struct {
 	Change       // Old is the object as the stack now records it
 	created bool // by this run
 
-	exposed   atomic.Bool // a delete that could harm it has begun
-	verifying sync.Mutex  // two deletes that run at once must not both repair it
+	// intact is the object as the first delete that could harm it found it. It is nil until then.
+	intact    atomic.Pointer[lifecycle.Instance]
+	verifying sync.Mutex // two deletes that run at once must not both repair it
 }
 
 // key is something that two objects of one type have in common when they may be the same remote object.
@@ -33,13 +36,22 @@ func keyOf(resourceType, kind string, value any) key {
 
 func typeKey(resourceType string) key { return keyOf(resourceType, "type", nil) }
 
-// keysOf returns the keys of an object: its resource, its id and its name.
+// keysOf returns the keys of an object: its resource, its id, its name and each of its type's unique keys.
+//
+// Any new object of the type has the last key, since nothing need show what an API goes by: attaching one policy
+// to one group twice gives two ids. That key tells nothing once a run has created more than maxSharers of the type.
 func (c *call) keysOf(object Object) []key {
 	keys := []key{keyOf("", "urn", c.urn), c.idKey(object)}
-	if name := c.member.Object.ByAttr("name"); name != nil && !prop.IsZero(object.Outputs[name.Name]) {
-		keys = append(keys, keyOf(c.member.TFName, "name", object.Outputs[name.Name]))
+	for _, attributes := range append([]mapping.UniqueKey{{"name"}}, c.member.UniqueKeys...) {
+		values := make([]any, len(attributes))
+		for i, attribute := range attributes {
+			values[i] = c.propertyPath(attribute).Get(object.Outputs)
+		}
+		if len(values) > 0 && !prop.IsZero(values[0]) {
+			keys = append(keys, keyOf(c.member.TFName, attributes[0], values))
+		}
 	}
-	return keys
+	return append(keys, keyOf(c.member.TFName, "created", nil))
 }
 
 // idKey takes all the outputs for the id of an object that has none.
@@ -57,7 +69,7 @@ func (c *call) keepLive(object *liveObject) {
 }
 
 // keepCreated notes a new object. Its predecessor is deleted under another URN if the resource has an alias.
-// Its name counts too, since a resource that was renamed without an alias has no known predecessor.
+// All its keys count, since a resource that was renamed without an alias has no known predecessor.
 func (c *call) keepCreated(req CreateRequest, object Object, r record) {
 	keys := append(c.keysOf(object), typeKey(c.member.TFName))
 	if r.replacing && r.existingID != "" {
@@ -89,7 +101,10 @@ func (l *liveObjects) put(object *liveObject, keys ...key) {
 	}
 	l.byURN[object.URN] = object
 	for _, k := range keys {
-		l.urns[k] = append(l.urns[k], object.URN)
+		// An update notes its object a second time, right after Diff has.
+		if urns := l.urns[k]; len(urns) > maxSharers || !slices.Contains(urns, object.URN) {
+			l.urns[k] = append(urns, object.URN)
+		}
 	}
 }
 

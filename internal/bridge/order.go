@@ -68,17 +68,23 @@ func (c *call) dottedPath(path prop.Path) string {
 	return strings.Join(names, ".")
 }
 
+// propertyPath is the reverse of dottedPath, for a path that leads through no list.
+func (c *call) propertyPath(dotted string) prop.Path {
+	var path prop.Path
+	o := c.member.Object
+	for name := range strings.SplitSeq(dotted, ".") {
+		if f := o.ByAttr(name); f != nil {
+			name, o = f.Name, f.Object()
+		}
+		path = append(path, name)
+	}
+	return path
+}
+
 // describeOrder says why a replacement deletes first, with the property's name as the program writes it.
 func (c *call) describeOrder(order replacement.Order) string {
 	if order.Attribute == "" {
 		return order.Reason
 	}
-	names := strings.Split(order.Attribute, ".")
-	o := c.member.Object
-	for i, name := range names {
-		if f := o.ByAttr(name); f != nil {
-			names[i], o = f.Name, f.Object()
-		}
-	}
-	return strings.Join(names, ".") + " " + order.Reason
+	return c.propertyPath(order.Attribute).String() + " " + order.Reason
 }

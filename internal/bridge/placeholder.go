@@ -8,6 +8,7 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // A resource whose id is absent or withheld has a placeholder for one. A program that passes it
@@ -36,14 +37,36 @@ func holdsPlaceholder(text string, anIDIsWithheld bool) bool {
 	return placeholderAsValue.MatchString(text) || anIDIsWithheld && placeholderAnywhere.MatchString(text)
 }
 
-// refusePlaceholderIDs returns a failure for each input that holds a placeholder id.
-func (c *call) refusePlaceholderIDs(inputs prop.Map) error {
+const outdatedIDRefusal = "holds the id that another resource had before this run updated it, and the engine " +
+	"cannot pass on the new one yet: run `pulumi up` again"
+
+// noteChangedID reports whether an update has given an object another id, as renaming a user may. The engine keeps
+// the old one until the object is read, and hands it to the program, so it is refused for the rest of the run.
+func (c *call) noteChangedID(ctx context.Context, prior, state tf.Value, inputs prop.Map, object Object) bool {
+	if providerID(c.member.Rule, prior) == providerID(c.member.Rule, state) {
+		return false
+	}
+	facts, err := c.idFacts(ctx, state, inputs, object.Outputs, object.ID)
+	if id, _ := chooseID(facts); err != nil || id == object.ID || object.ID == convert.MissingID {
+		return false
+	}
+	c.provider.outdatedIDs.Store(object.ID, true)
+	c.warn("the update has changed this resource's id; Pulumi records the new one at the start of the next run")
+	return true
+}
+
+// refuseFalseIDs returns a failure for each input that holds a placeholder id, or an id that is out of date.
+func (c *call) refuseFalseIDs(inputs prop.Map) error {
 	anIDIsWithheld := c.provider.withheldAnID.Load()
 	var errs []error
 	for _, f := range c.member.Object.Fields {
 		for node := range prop.Nodes(inputs[f.Name]) {
 			if textsHoldPlaceholder(node, anIDIsWithheld) {
 				errs = append(errs, convert.Failure{Path: prop.Path{f.Name}, Reason: placeholderRefusal})
+				break
+			}
+			if _, isOutdated := c.provider.outdatedIDs.Load(prop.As[string](node)); isOutdated {
+				errs = append(errs, convert.Failure{Path: prop.Path{f.Name}, Reason: outdatedIDRefusal})
 				break
 			}
 		}

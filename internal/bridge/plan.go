@@ -22,8 +22,8 @@ var (
 	// errInputs marks new inputs that do not fit the schema.
 	errInputs = errors.New("the inputs do not fit the provider's schema")
 	// errReadFirst tells the user of a read that they did not ask for.
-	errReadFirst = errors.New("the resource was read first, because its state is from a failed step, " +
-		"or from another release or config of the provider")
+	errReadFirst = errors.New("the resource was read first, because its state is from a failed step or from " +
+		"another release or config of the provider, or because an object that it refers to was deleted")
 )
 
 // planChange plans a change from state that can be trusted. If the object is gone, the plan is a create.

@@ -54,6 +54,8 @@ type Provider struct {
 
 	// withheldAnID says that a resource of this run has a placeholder in place of its real id.
 	withheldAnID atomic.Bool
+	// outdatedIDs holds the former id of each resource whose update has changed it in this run.
+	outdatedIDs sync.Map
 }
 
 // New returns a provider that is not configured yet. The caller closes src.

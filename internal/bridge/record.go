@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/trestle-dev/trestle/internal/bridge/replacement"
@@ -22,6 +23,8 @@ type record struct {
 	wasRead bool
 	// refreshing says that the next Diff only describes the drift that a refresh has found.
 	refreshing bool
+	// lostDependency says that an object which this one refers to is deleted in this run, to be made again.
+	lostDependency bool
 	// imported holds what an import has found wrong with the inputs, for the Check that follows it.
 	imported *flawedImport
 
@@ -45,13 +48,29 @@ type records struct {
 	mu    sync.Mutex
 	byURN map[string]*record
 	live  liveObjects
+	// deleted holds the values by which others may refer to each object that this run has deleted.
+	deleted []outputValues
+}
+
+func (r *records) noteDeleted(values outputValues) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.deleted = append(r.deleted, values)
+}
+
+// refersToDeleted reports whether inputs refer to an object that this run has deleted.
+func (r *records) refersToDeleted(inputs prop.Map) bool {
+	r.mu.Lock()
+	deleted := r.deleted
+	r.mu.Unlock()
+	return slices.ContainsFunc(deleted, func(values outputValues) bool { return values.areIn(inputs) })
 }
 
 // reset begins a new run. A plugin that was started by hand serves several.
 func (r *records) reset() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.byURN = nil
+	r.byURN, r.deleted = nil, nil
 	r.live.reset()
 }
 

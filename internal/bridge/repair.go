@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +15,38 @@ import (
 )
 
 const preventRepair = "set the deleteBeforeReplace option on the replaced resource to keep this from happening again"
+
+var errAnotherID = errors.New("making the object again gave it another id, so it was deleted")
+
+// harm is what is known of an object that a read has found changed or gone after another one's delete.
+type harm struct {
+	action   lifecycle.Action // that the provider plans to get from there to the program's inputs
+	canApply bool             // all the inputs are at hand
+	keepsID  bool             // creating the object again is expected to give the same id
+	// alwaysReplaced says that the provider plans a replacement of the intact object too, so that is no sign of damage.
+	alwaysReplaced bool
+}
+
+type remedy int
+
+const (
+	noHarm remedy = iota
+	updateAgain
+	createAgain
+	noRemedy // only a refresh can record what has to be done
+)
+
+func (h harm) remedy() remedy {
+	switch {
+	case h.action == lifecycle.NoOp || h.alwaysReplaced:
+		return noHarm
+	case h.canApply && h.action == lifecycle.Update:
+		return updateAgain
+	case h.canApply && h.keepsID:
+		return createAgain
+	}
+	return noRemedy
+}
 
 // repair applies a survivor's inputs again. No call can save the result, so the object must keep its id.
 func (s *survivor) repair(
@@ -33,47 +63,45 @@ func (s *survivor) repair(
 	if err != nil {
 		return found, false, unverified(s.liveObject, c.explain(err))
 	}
+	facts := harm{
+		action: plan.Action, canApply: tf.IsKnown(config),
+		keepsID: s.Old.ID == deletedID || c.wouldKeepID(s.Old.ID, config),
+	}
 	if plan.Action == lifecycle.Replace {
-		// A provider that replaces the intact object just the same has not found damage.
 		baseline, err := c.plan(ctx, s.intact, config, ignored)
-		if err == nil && baseline.Action == lifecycle.Replace {
-			return found, false, nil
-		}
+		facts.alwaysReplaced = err == nil && baseline.Action == lifecycle.Replace
 	}
 
-	switch {
-	case plan.Action == lifecycle.NoOp:
+	repaired := found
+	switch facts.remedy() {
+	case noHarm:
 		return found, false, nil
-	case !tf.IsKnown(config):
+	case noRemedy:
 		return found, true, s.lost(found, nil)
-	case plan.Action == lifecycle.Update:
-		updated, err := c.terraform.Apply(ctx, plan, 0)
-		if err != nil {
-			return found, true, s.lost(found, c.explain(err))
+	case updateAgain:
+		repaired, err = c.terraform.Apply(ctx, plan, 0)
+	case createAgain:
+		if found.Value != nil {
+			err = c.terraform.Delete(ctx, found, 0)
 		}
-		return updated, true, nil
-	case s.Old.ID != deletedID && !c.wouldKeepID(s.Old.ID, config):
-		return found, true, s.lost(found, nil)
-	case plan.Action == lifecycle.Replace:
-		if err := c.terraform.Delete(ctx, found, 0); err != nil {
-			return found, true, s.lost(found, c.explain(err))
+		if err == nil {
+			repaired, err = c.createAgain(ctx, s.recorded.Instance, inputs, 0)
 		}
 	}
-	created, err := c.createAgain(ctx, s.recorded.Instance, inputs, 0)
 	if err != nil {
-		return found, true, s.lost(found, err)
+		return found, true, s.lost(found, c.explain(err))
 	}
-	return created, true, nil
+	return repaired, true, nil
 }
 
 func (s *survivor) lost(found lifecycle.Instance, cause error) error {
-	harm := "is gone"
+	state := "is gone"
 	if found.Value != nil {
-		harm = "is damaged"
+		state = "is damaged"
 	}
 	return errors.Join(
 		fmt.Errorf("the old object was deleted, and now %s %s too, since the two shared a remote object: "+
-			"run `pulumi up --refresh` to restore it, and %s", s.URN, harm, preventRepair),
+			"run `pulumi up --refresh` to restore it, and %s", s.URN, state, preventRepair),
 		cause,
 	)
 }
@@ -111,7 +139,7 @@ func (c *call) createAgain(
 	if created.Value == nil || c.leadsTo(ctx, recorded, created) {
 		return created, applyErr
 	}
-	problem := errors.New("making the object again gave it another id, so it was deleted")
+	problem := errAnotherID
 	if err := c.terraform.Delete(ctx, created, timeout); err != nil {
 		problem = fmt.Errorf("making the object again gave it the id %q, which the stack cannot record, "+
 			"so that object may exist: delete it by hand: %w", tf.Text(tf.Get(created.Value, "id")), c.explain(err))
@@ -131,53 +159,4 @@ func (c *call) leadsTo(ctx context.Context, recorded, created lifecycle.Instance
 	}
 	found, err := c.terraform.Quiet().Read(ctx, recorded)
 	return err == nil && found.Value != nil
-}
-
-// minEmbedded is the length below which a value turns up inside other text by chance.
-const minEmbedded = 6
-
-// outputValues are the values of an object that other resources may have been given.
-type outputValues struct {
-	texts []string
-	stale map[string]string // by attribute, those that the object no longer has
-}
-
-// compareOutputs returns the id and the other values that the provider chose for an object.
-func compareOutputs(t *tf.Type, recorded, now tf.Value) outputValues {
-	values := outputValues{stale: map[string]string{}}
-	for _, a := range t.Attrs {
-		text := tf.Text(tf.Get(recorded, a.Name))
-		if text == "" || a.Type == tf.Bool || !a.Computed && a.Name != "id" && a.Name != "name" {
-			continue
-		}
-		values.texts = append(values.texts, text)
-		if text != tf.Text(tf.Get(now, a.Name)) {
-			values.stale[a.Name] = text
-		}
-	}
-	return values
-}
-
-func (v outputValues) areIn(inputs prop.Map) bool {
-	return slices.ContainsFunc(v.texts, func(text string) bool { return holdsText(inputs, text) })
-}
-
-// staleIn returns an attribute whose outdated value the inputs hold, if there is one.
-func (v outputValues) staleIn(inputs prop.Map) string {
-	for _, attribute := range slices.Sorted(maps.Keys(v.stale)) {
-		if holdsText(inputs, v.stale[attribute]) {
-			return attribute
-		}
-	}
-	return ""
-}
-
-func holdsText(inputs prop.Map, text string) bool {
-	for node := range prop.Nodes(inputs) {
-		input, isString := node.(string)
-		if isString && (input == text || len(text) >= minEmbedded && strings.Contains(input, text)) {
-			return true
-		}
-	}
-	return false
 }

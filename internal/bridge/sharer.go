@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"strings"
 
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
@@ -10,30 +11,65 @@ import (
 // its replacement. If the two are one remote object, each run would delete it and make it again. The releases'
 // schemas may differ, so they compare the attributes that both have.
 
-// Fingerprint has a hash of each attribute of an object, by name, to be sent to another provider instance.
-type Fingerprint map[string]string
+// Fingerprint describes an object by hashes, to be sent to another provider instance.
+type Fingerprint struct {
+	Attributes map[string]string
+	// Destination stands for the provider's config, and Forced for the settings whose change replaces every resource.
+	Destination, Forced string
+}
 
 // fingerprint leaves out what is sensitive, and maps, since a read shows tags differently under another config.
 func (c *call) fingerprint(object tf.Value) Fingerprint {
-	hashes := Fingerprint{}
-	for _, a := range c.member.Schema.Type.Attrs {
-		if f := c.member.Object.ByAttr(a.Name); a.Type.Kind != tf.KindMap && (f == nil || !f.Secret) {
-			hashes[a.Name] = keyOf(c.member.TFName, a.Name, tf.Key(a.Type, tf.Get(object, a.Name)))
+	config := c.provider.config.Load()
+	forced := tf.Object{}
+	for dotted, rule := range c.provider.source.Package.Config {
+		if name, _, _ := strings.Cut(dotted, "."); rule != nil && rule.ForceNew {
+			tf.Put(forced, name, config.value[name])
 		}
 	}
-	return hashes
+	f := Fingerprint{Attributes: map[string]string{}, Destination: config.destination, Forced: keyOf("", "config", forced)}
+	for _, a := range c.member.Schema.Type.Attrs {
+		if field := c.member.Object.ByAttr(a.Name); a.Type.Kind != tf.KindMap && (field == nil || !field.Secret) {
+			f.Attributes[a.Name] = keyOf(c.member.TFName, a.Name, tf.Key(a.Type, tf.Get(object, a.Name)))
+		}
+	}
+	return f
 }
 
-func (f Fingerprint) matches(other Fingerprint) bool {
+// matches reports whether two fingerprints are of one remote object. Two servers can each have an object that reads
+// the same, so the configs must agree too. One resource keeps its object across a change of config, unless that forces
+// a replacement.
+func (f Fingerprint) matches(other Fingerprint, isSameResource bool) bool {
+	if f.Forced != other.Forced || !isSameResource && f.Destination != other.Destination {
+		return false
+	}
 	compared := false
-	for name, hash := range f {
-		otherHash, inBoth := other[name]
+	for name, hash := range f.Attributes {
+		otherHash, inBoth := other.Attributes[name]
 		if inBoth && otherHash != hash {
 			return false
 		}
 		compared = compared || inBoth
 	}
 	return compared
+}
+
+// destinationOf returns a hash of the settings that may tell where a provider keeps its objects. Default tags do not.
+func destinationOf(t *tf.Type, config tf.Value) string {
+	withoutTags := tf.MapAttrs(t, config, func(a *tf.Attr, v tf.Value) tf.Value {
+		if holdsOnlyMaps(a.Type) {
+			return nil
+		}
+		return v
+	})
+	return keyOf("", "config", withoutTags)
+}
+
+func holdsOnlyMaps(t *tf.Type) bool {
+	if t.IsSequence() {
+		t = t.Elem
+	}
+	return t.Kind == tf.KindMap || t.Kind == tf.KindObject && len(t.Attrs) == 1 && holdsOnlyMaps(t.Attrs[0].Type)
 }
 
 // Sharers reads the objects from earlier runs that may be the one that another
@@ -70,7 +106,7 @@ func (c *call) findOwnerElsewhere(ctx context.Context, deletion Deletion, old pr
 		return "", err
 	}
 	for urn, sharer := range sharers {
-		if sharer.matches(c.fingerprint(oldNow.Value)) {
+		if sharer.matches(c.fingerprint(oldNow.Value), urn == c.urn) {
 			return urn, nil
 		}
 	}

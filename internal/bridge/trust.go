@@ -35,23 +35,27 @@ func (c *call) trusted() convert.Provenance {
 type trustFacts struct {
 	writer     string // of the state; empty if a step failed, or if Trestle did not write it
 	stepFailed bool   // in this run, and an error hook is retrying it
-	alwaysRead bool   // the mapping or a preset asks for that
-	refreshed  bool   // the engine has had the object read in this run
+	// lostDependency says that an object which this one refers to has been deleted and made again. An instance
+	// profile loses its role that way, though the role's name is the same.
+	lostDependency bool
+	alwaysRead     bool // the mapping or a preset asks for that
+	refreshed      bool // the engine has had the object read in this run
 }
 
 // needsRead takes the writer that a step would record now.
 func (f trustFacts) needsRead(writer string) bool {
-	return f.writer != writer || f.stepFailed || f.alwaysRead && !f.refreshed
+	return f.writer != writer || f.stepFailed || f.lostDependency || f.alwaysRead && !f.refreshed
 }
 
 // mustRead reports whether the provider has to read an object before its state is used.
 func (c *call) mustRead(prior priorState) bool {
 	r := c.record()
 	facts := trustFacts{
-		writer:     prior.Writer,
-		stepFailed: r.failed != nil,
-		alwaysRead: c.member.Refresh,
-		refreshed:  r.wasRead,
+		writer:         prior.Writer,
+		stepFailed:     r.failed != nil,
+		lostDependency: r.lostDependency,
+		alwaysRead:     c.member.Refresh,
+		refreshed:      r.wasRead,
 	}
 	return !prior.isRead && facts.needsRead(c.trusted().Writer)
 }

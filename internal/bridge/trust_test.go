@@ -21,6 +21,7 @@ func TestNeedsRead(t *testing.T) {
 		"written for another schema":       {trustFacts{writer: writerOf("1.0.0", 8, `{"team":"red"}`)}, true},
 		"written under another config":     {trustFacts{writer: writerOf("1.0.0", 7, `{}`)}, true},
 		"a step has failed in this run":    {trustFacts{writer: now, stepFailed: true}, true},
+		"its dependency was deleted first": {trustFacts{writer: now, lostDependency: true}, true},
 		"the mapping asks for a read":      {trustFacts{writer: now, alwaysRead: true}, true},
 		"the engine has made that read":    {trustFacts{writer: now, alwaysRead: true, refreshed: true}, false},
 	} {

@@ -75,6 +75,9 @@ func (c *call) update(ctx context.Context, req UpdateRequest) (Object, error) {
 		return Object{}, c.partialUpdate(object, err)
 	}
 	c.updateRecord(func(r *record) { r.failed = nil })
+	if c.noteChangedID(ctx, prior.Value, updated.Value, req.Inputs, object) {
+		object.RefreshBeforeUpdate = true
+	}
 	req.Old = object
 	c.keepLive(&liveObject{Change: req.Change})
 	return object, nil

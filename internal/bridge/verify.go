@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/trestle-dev/trestle/internal/bridge/replacement"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
@@ -23,6 +24,8 @@ type Deletion struct {
 	Keys []string
 	// Owner is the URN of a resource that has the same remote object, which was therefore not deleted.
 	Owner string
+	// Address is the deleted object's, unless a read has confirmed that the object is gone. See [call.address].
+	Address string
 }
 
 // survivor is a live object that a delete may harm.
@@ -57,13 +60,17 @@ func (p *Provider) observe(ctx context.Context, deletion Deletion) (survivors []
 		if err != nil {
 			return nil, err
 		}
-		// The record has to serve if an earlier delete may have done the damage already:
-		// one in an earlier run, or a failed attempt that an error hook now retries.
-		wasExposed := object.exposed.Swap(true)
-		if object.created && !wasExposed {
+		// Only the first delete finds the object intact for certain. For an object of
+		// an earlier run the record has to serve, since that run may have done the damage.
+		if object.created && object.intact.Load() == nil {
+			intact := s.recorded.Instance
 			if read, err := s.read(ctx); err == nil && read.Value != nil {
-				s.intact = read
+				intact = read
 			}
+			object.intact.CompareAndSwap(nil, &intact)
+		}
+		if intact := object.intact.Load(); intact != nil {
+			s.intact = *intact
 		}
 		survivors = append(survivors, s)
 	}
@@ -121,7 +128,7 @@ func (p *Provider) verifyAll(ctx context.Context, deletion Deletion, survivors [
 	// The list grows, since deleting an object can take with it what was attached to it.
 	for i := 0; i < len(survivors); i++ {
 		s := survivors[i]
-		now, wasHarmed, err := s.verify(ctx, deletion.ID)
+		now, wasHarmed, err := s.verify(ctx, deletion)
 		if err != nil || !wasHarmed && !s.isShared {
 			errs = append(errs, err)
 			continue
@@ -147,17 +154,40 @@ func (p *Provider) verifyAll(ctx context.Context, deletion Deletion, survivors [
 }
 
 // verify reads the object, repairs it if need be, and returns it as it then is.
-func (s *survivor) verify(ctx context.Context, deletedID string) (now lifecycle.Instance, wasHarmed bool, err error) {
+func (s *survivor) verify(ctx context.Context, deletion Deletion) (now lifecycle.Instance, wasHarmed bool, err error) {
 	s.verifying.Lock()
 	defer s.verifying.Unlock()
 	found, err := s.read(ctx)
 	switch {
 	case err != nil:
 		return found, false, unverified(s.liveObject, err)
-	case found.Value != nil && tf.Equal(found.Value, s.intact.Value):
+	case found.Value == nil || !tf.Equal(found.Value, s.intact.Value):
+		now, wasHarmed, err = s.repair(ctx, found, deletion.ID)
+		if wasHarmed || err != nil {
+			return now, wasHarmed, err
+		}
+	}
+	if deletion.Address == "" || deletion.Address != s.call.address(s.recorded.Instance) {
 		return found, false, nil
 	}
-	return s.repair(ctx, found, deletedID)
+	// The delete went to this very object, and the read shows no sign of it. Some reads cannot:
+	// a deleted Vault secret still has its metadata. The create overwrote once, so it can again.
+	now, wasHarmed, err = s.repair(ctx, lifecycle.Instance{}, deletion.ID)
+	if errors.Is(err, errAnotherID) {
+		return found, false, nil // The two ids were equal by chance, as two random numbers may be.
+	}
+	return now, wasHarmed, err
+}
+
+// address returns a hash of all that tells where an object is: the provider's config, the identity, the id and what
+// the provider has made of the id. It is empty if no input is in the id, as with a provider whose ids are all "none".
+func (c *call) address(object lifecycle.Instance) string {
+	t, id := c.member.Schema.Type, tf.Text(tf.Get(object.Value, "id"))
+	if len(replacement.InputsInID(id, t, withoutAttr(object.Value, "id"))) == 0 {
+		return ""
+	}
+	references := compareOutputs(t, object.Value, object.Value).texts
+	return keyOf(c.member.TFName, c.provider.config.Load().destination, []any{object.Identity, references})
 }
 
 // verifyNoneIsGone looks for the object that an earlier run's delete took along, when the resource has been renamed

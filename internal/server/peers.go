@@ -3,8 +3,10 @@ package server
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/url"
 	"os"
@@ -77,12 +79,10 @@ func (p *peers) Sharers(ctx context.Context, deletion bridge.Deletion) (map[stri
 	replies, err := p.askAll(ctx, sharersToken, deletion)
 	sharers := map[string]bridge.Fingerprint{}
 	for _, reply := range replies {
-		for urn, hashes := range reply.GetReturn().GetFields() {
-			sharers[urn] = bridge.Fingerprint{}
-			for name, hash := range hashes.GetStructValue().GetFields() {
-				sharers[urn][name] = hash.GetStringValue()
-			}
-		}
+		var some map[string]bridge.Fingerprint
+		// A process of another run, or of another release of Trestle, answers nothing that counts.
+		_ = json.Unmarshal([]byte(reply.GetReturn().GetFields()["sharers"].GetStringValue()), &some)
+		maps.Copy(sharers, some)
 	}
 	return sharers, err
 }
@@ -96,11 +96,8 @@ func (p *peers) Verify(ctx context.Context, deletion bridge.Deletion) error {
 func (p *peers) askAll(
 	ctx context.Context, token string, deletion bridge.Deletion,
 ) (replies []*pulumirpc.InvokeResponse, _ error) {
-	keys := make([]any, len(deletion.Keys))
-	for i, key := range deletion.Keys {
-		keys[i] = key
-	}
-	args := prop.Map{"engine": p.engineAddress(), "id": deletion.ID, "keys": keys, "owner": deletion.Owner}
+	text, _ := json.Marshal(deletion) // It holds only strings.
+	args := prop.Map{"engine": p.engineAddress(), "deletion": string(text)}
 	request := &pulumirpc.InvokeRequest{Tok: token, Args: prop.Encode(args)}
 	files, _ := os.ReadDir(p.dir()) // There is no folder unless a process has joined.
 	var errs []error
@@ -135,9 +132,9 @@ func (p *peers) answer(
 	if prop.As[string](args["engine"]) != p.engineAddress() {
 		return &pulumirpc.InvokeResponse{}, nil
 	}
-	deletion := bridge.Deletion{ID: prop.As[string](args["id"]), Owner: prop.As[string](args["owner"])}
-	for _, key := range prop.As[[]any](args["keys"]) {
-		deletion.Keys = append(deletion.Keys, prop.As[string](key))
+	var deletion bridge.Deletion
+	if err := json.Unmarshal([]byte(prop.As[string](args["deletion"])), &deletion); err != nil {
+		return nil, err
 	}
 
 	var sharers map[string]bridge.Fingerprint
@@ -150,13 +147,6 @@ func (p *peers) answer(
 	if err != nil {
 		return nil, status.Error(codes.DataLoss, err.Error())
 	}
-	result := prop.Map{}
-	for urn, fingerprint := range sharers {
-		hashes := prop.Map{}
-		for name, hash := range fingerprint {
-			hashes[name] = hash
-		}
-		result[urn] = hashes
-	}
-	return &pulumirpc.InvokeResponse{Return: prop.Encode(result)}, nil
+	text, err := json.Marshal(sharers)
+	return &pulumirpc.InvokeResponse{Return: prop.Encode(prop.Map{"sharers": string(text)})}, err
 }

@@ -117,11 +117,31 @@ func TestOrder(t *testing.T) {
 		equal(t, api.at("42")["note"], "m")
 	})
 
-	scenario(t, "a resource that is renamed without an alias keeps its object", func(t *testing.T) {
+	scenario(t, "an object whose read cannot see the delete is made again", func(t *testing.T) {
 		w, api := vlanWorld(t, false)
-		w.goal.Name = "renamed"
-		ok(t, errOf(w.tryUp(vlan("a", "m"))))
+		w.provider.On(script.Read, nil)
+		w.forceReplacement()
+		w.up(enginetest.Replace, vlan("a", "m"))
+		w.applied(script.Create, script.Delete, script.Create)
 		equal(t, api.at("42")["note"], "m")
+	})
+
+	scenario(t, "an object that lives in its state alone is not, though all have one id", func(t *testing.T) {
+		w := newWorld(t, box(block{"length": num.ForceNew(), "result": str.Computed()}))
+		w.provider.On(script.Create, set(obj{"id": "none"}))
+		w.up(enginetest.Create, obj{"length": 8})
+		w.up(enginetest.Replace, obj{"length": 9})
+		w.applied(script.Create, script.Delete)
+	})
+
+	scenario(t, "nor does it fail a run if its id was the same by chance", func(t *testing.T) {
+		w := newWorld(t, box(block{"min": num, "keeper": str.ForceNew()}))
+		ids := []string{"1", "1", "2"}
+		w.provider.On(script.Create, func(_ script.Call, r *script.Reply) { r.State["id"], ids = ids[0], ids[1:] })
+		w.goal.DeleteBeforeReplace = new(false)
+		w.up(enginetest.Create, obj{"min": 1, "keeper": "a"})
+		w.up(enginetest.Replace, obj{"min": 1, "keeper": "b"})
+		equal(t, list{w.State.ID, w.warnings()}, list{"1", ""})
 	})
 
 	scenario(t, "the old release's process deletes, and the new one's verifies", func(t *testing.T) {

@@ -102,6 +102,20 @@ func IsMadeOfInputs(id string, t *tf.Type, config tf.Value) bool {
 	return isMadeOf(id, nil, texts)
 }
 
+// InputsInID returns the values of an object's inputs that stand in its id as whole words.
+// In "kv/data/db" those are the mount "kv" and the name "db".
+func InputsInID(id string, t *tf.Type, object tf.Value) (texts []string) {
+	for _, in := range inputsIn(id, t, object) {
+		for start := range id {
+			if strings.HasPrefix(id[start:], in.text) && !splitsWord(id, start) && !splitsWord(id, start+len(in.text)) {
+				texts = append(texts, in.text)
+				break
+			}
+		}
+	}
+	return texts
+}
+
 // isMadeOf reports whether text consists of the given parts with punctuation between them.
 // It may use any of the optional parts, and must use at least one of the needed ones.
 func isMadeOf(text string, optional, needed []string) bool {
