@@ -50,7 +50,7 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 	}
 
 	created, applyErr := c.terraform.Apply(ctx, plan, req.Timeout)
-	applyErr = errors.Join(c.explain(applyErr), collisionHint(applyErr, r))
+	applyErr = errors.Join(c.explain(applyErr), collisionHint(applyErr, r), c.generatedNameHint(applyErr, inputs))
 	if created.Value == nil {
 		c.updateRecord(func(r *record) { r.unrecorded = applyErr })
 		return Object{}, applyErr

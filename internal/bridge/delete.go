@@ -30,12 +30,12 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	if err != nil {
 		return c.explain(err)
 	}
-	deletion := Deletion{ID: req.Object.ID, Keys: c.keysOf(req.Object)}
+	deletion := Deletion{ID: req.Object.ID, Keys: append(c.keysOf(req.Object), createdKey(c.member.TFName))}
 	if id := tf.Text(tf.Get(old.Value, "id")); id != "" && id != deletion.ID {
 		// The read has found another object in this one's place.
 		deletion.Keys = append(deletion.Keys, c.idKey(Object{ID: id}))
 	}
-	survivors, err := p.observe(ctx, deletion)
+	survivors, err := p.observe(ctx, req.URN, deletion)
 	if err != nil {
 		return err
 	}

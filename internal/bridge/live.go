@@ -36,10 +36,11 @@ func keyOf(resourceType, kind string, value any) key {
 
 func typeKey(resourceType string) key { return keyOf(resourceType, "type", nil) }
 
+// createdKey is shared by a deleted object and every new object of its type, since nothing need show what an API
+// goes by: attaching one policy to one group twice gives two ids.
+func createdKey(resourceType string) key { return keyOf(resourceType, "created", nil) }
+
 // keysOf returns the keys of an object: its resource, its id, its name and each of its type's unique keys.
-//
-// Any new object of the type has the last key, since nothing need show what an API goes by: attaching one policy
-// to one group twice gives two ids. That key tells nothing once a run has created more than maxSharers of the type.
 func (c *call) keysOf(object Object) []key {
 	keys := []key{keyOf("", "urn", c.urn), c.idKey(object)}
 	for _, attributes := range append([]mapping.UniqueKey{{"name"}}, c.member.UniqueKeys...) {
@@ -51,7 +52,7 @@ func (c *call) keysOf(object Object) []key {
 			keys = append(keys, keyOf(c.member.TFName, attributes[0], values))
 		}
 	}
-	return append(keys, keyOf(c.member.TFName, "created", nil))
+	return keys
 }
 
 // idKey takes all the outputs for the id of an object that has none.
@@ -65,13 +66,12 @@ func (c *call) idKey(object Object) key {
 // keepLive notes an object that was there before this run. An earlier run may have left its predecessor to be deleted.
 func (c *call) keepLive(object *liveObject) {
 	c.provider.options.Peers.Join()
-	c.provider.records.live.put(object, keyOf("", "urn", c.urn), c.idKey(object.Old), typeKey(c.member.TFName))
+	c.provider.records.live.put(object, append(c.keysOf(object.Old), typeKey(c.member.TFName))...)
 }
 
 // keepCreated notes a new object. Its predecessor is deleted under another URN if the resource has an alias.
-// All its keys count, since a resource that was renamed without an alias has no known predecessor.
 func (c *call) keepCreated(req CreateRequest, object Object, r record) {
-	keys := append(c.keysOf(object), typeKey(c.member.TFName))
+	keys := append(c.keysOf(object), typeKey(c.member.TFName), createdKey(c.member.TFName))
 	if r.replacing && r.existingID != "" {
 		keys = append(keys, c.idKey(Object{ID: r.existingID, Outputs: r.existing}))
 	}

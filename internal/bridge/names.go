@@ -132,6 +132,20 @@ func (c *call) blameNames(t trial) error {
 	return errors.Join(errs...)
 }
 
+// generatedNameHint explains a create that fails over a generated name which only the remote API refuses.
+func (c *call) generatedNameHint(createErr error, inputs prop.Map) error {
+	if createErr == nil {
+		return nil
+	}
+	for _, f := range c.member.Object.Fields {
+		name := prop.As[string](inputs[f.Name])
+		if name != "" && naming.IsRenewed(inputs, prop.Path{f.Name}) && strings.Contains(createErr.Error(), name) {
+			return fmt.Errorf("the name %q was generated; if it is what is refused, set %s in the program", name, f.Name)
+		}
+	}
+	return nil
+}
+
 var guesses = map[*tf.Type]any{tf.String: "x", tf.Number: 1.0, tf.Bool: true}
 
 // guessAddedInputs puts a value in place of each top-level input that is new and still unknown.

@@ -54,15 +54,16 @@ func (p *Provider) Verify(ctx context.Context, deletion Deletion) error {
 }
 
 // observe returns the objects that a delete may harm, as they are before it.
-func (p *Provider) observe(ctx context.Context, deletion Deletion) (survivors []*survivor, _ error) {
+func (p *Provider) observe(ctx context.Context, urn string, deletion Deletion) (survivors []*survivor, _ error) {
 	for _, object := range p.records.live.sharing(deletion.Keys) {
 		s, err := p.loadSurvivor(ctx, object)
 		if err != nil {
 			return nil, err
 		}
-		// Only the first delete finds the object intact for certain. For an object of
-		// an earlier run the record has to serve, since that run may have done the damage.
-		if object.created && object.intact.Load() == nil {
+		// Only the first delete finds the object intact for certain. If an earlier run has made the
+		// object to replace this one, the record has to serve, since that run may have done the damage.
+		isEarlierSuccessor := !object.created && (object.URN == urn || object.Old.ID == deletion.ID)
+		if !isEarlierSuccessor && object.intact.Load() == nil {
 			intact := s.recorded.Instance
 			if read, err := s.read(ctx); err == nil && read.Value != nil {
 				intact = read

@@ -51,6 +51,14 @@ func TestGeneratedNames(t *testing.T) {
 		})
 	}
 
+	scenario(t, "a name that only the remote API refuses is said to be generated", func(t *testing.T) {
+		w := newWorld(t, box(block{"name": str.Required()}))
+		w.provider.On(script.Create, func(c script.Call, r *script.Reply) {
+			r.State, r.Error = nil, "invalid repository "+c.Config["name"].(string)
+		})
+		failed(t, errOf(w.tryUp(obj{})), "was generated", "set name in the program")
+	})
+
 	for _, exists := range []bool{false, true} {
 		scenario(t, "name-6", func(t *testing.T) {
 			w := newWorld(t, box(block{"name": str.OrComputed().ForceNew(), "name_prefix": str.ForceNew()}))
