@@ -78,5 +78,5 @@ func (a Adoptee) outputs(o *mapping.Object, upgraded tf.Value) prop.Map {
 			texts = append(texts, path.GetJSON(a.State))
 		}
 	}
-	return secrets.Mark(o, outputs, nil, outputs, prop.Map{"": prop.Hide(texts)})
+	return secrets.Mark(o, outputs, nil, outputs, prop.Map{"": prop.MakeSecret(texts)})
 }

@@ -90,7 +90,7 @@ func markLike(given, prepared any) any {
 	case !prop.HasSecret(prepared):
 		return given
 	case !isObject:
-		return prop.Hide(given)
+		return prop.MakeSecret(given)
 	}
 	_, isWhollySecret := prepared.(prop.Secret)
 	marked := make(prop.Map, len(members))
@@ -193,7 +193,7 @@ func (p *Provider) TerraformConfig() (prop.Map, error) {
 	}
 	result := prop.Map{}
 	for _, a := range c.member.Schema.Type.Attrs {
-		prop.Put(result, a.Name, prop.Hide(c.converter.ValueToPulumi(a.Type, nil, config.value[a.Name])))
+		prop.Put(result, a.Name, prop.MakeSecret(c.converter.ValueToPulumi(a.Type, nil, config.value[a.Name])))
 	}
 	return result, nil
 }

@@ -70,7 +70,7 @@ func (c *call) hideWithheldID(id string, facts idFacts, outputs prop.Map) {
 	c.provider.withheldAnID.Store(true)
 	for name, v := range outputs {
 		if prop.As[string](v) == facts.id {
-			outputs[name] = prop.Hide(v)
+			outputs[name] = prop.MakeSecret(v)
 		}
 	}
 }

@@ -48,7 +48,7 @@ func (c *call) prepare(ctx context.Context, inputs, oldInputs prop.Map, namer *n
 			errs = append(errs, convert.Failure{Path: s.Path, Reason: err.Error()})
 		}
 		if _, unknown := v.(prop.Unknown); s.Field.Secret && !unknown {
-			return prop.Hide(v)
+			return prop.MakeSecret(v)
 		}
 		return v
 	})
@@ -96,7 +96,7 @@ func asJSONText(v any) (any, error) {
 	}
 	text, err := convert.JSONText(v)
 	if prop.HasSecret(v) {
-		return prop.Hide(text), err
+		return prop.MakeSecret(text), err
 	}
 	return text, err
 }
@@ -108,7 +108,7 @@ func applyTransform(ctx context.Context, s convert.Slot, v any) (any, error) {
 	}
 	transformed, err := transform(ctx, prop.Plain(v))
 	if prop.HasSecret(v) {
-		transformed = prop.Hide(transformed)
+		transformed = prop.MakeSecret(transformed)
 	}
 	return transformed, err
 }

@@ -42,7 +42,7 @@ func (c *call) loosen(f *mapping.Field, v any) (any, error) {
 		loose = []any{loose}
 	}
 	if isSecret {
-		return prop.Hide(loose), nil
+		return prop.MakeSecret(loose), nil
 	}
 	return loose, nil
 }
@@ -61,7 +61,7 @@ func asConfigText(v any) any {
 	case err != nil:
 		return v // The conversion refuses it, with the property's path.
 	case prop.HasSecret(v):
-		return prop.Hide(text)
+		return prop.MakeSecret(text)
 	}
 	return text
 }

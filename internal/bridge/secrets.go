@@ -31,7 +31,7 @@ func (c *call) learnResult(result prop.Map) {
 	c.learn(append([]prop.Map{result}, c.given...)...)
 	if c.member.Class == upstream.Ephemeral {
 		// All of this result is secret. It is learned as one collection, so that an echoed argument stays readable.
-		all := prop.Map{"": prop.Hide(slices.Collect(maps.Values(result)))}
+		all := prop.Map{"": prop.MakeSecret(slices.Collect(maps.Values(result)))}
 		c.learn(append([]prop.Map{all}, c.given...)...)
 	}
 }

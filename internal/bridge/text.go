@@ -49,7 +49,7 @@ func parseTexts(o *mapping.Object, properties prop.Map) prop.Map {
 		}
 		parsed[name] = parseText(f.Type(), text)
 		if secret {
-			parsed[name] = prop.Hide(parsed[name])
+			parsed[name] = prop.MakeSecret(parsed[name])
 		}
 	}
 	return parsed

@@ -75,7 +75,7 @@ func Rewrite(o *mapping.Object, m prop.Map, f func(Slot) any) prop.Map {
 func rewrite(at mapping.Cursor, v any, path prop.Path, f func(Slot) any) any {
 	switch v := v.(type) {
 	case prop.Secret:
-		return prop.Hide(rewrite(at, v.Value, path, f))
+		return prop.MakeSecret(rewrite(at, v.Value, path, f))
 	case []any:
 		items := slices.Clone(v)
 		for i, item := range v {

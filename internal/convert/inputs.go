@@ -34,7 +34,7 @@ func follow(at mapping.Cursor, input, was, now any) any {
 	input, isInputSecret := prop.Unwrap(input)
 	now, isNowSecret := prop.Unwrap(now)
 	if isInputSecret || isNowSecret {
-		return prop.Hide(follow(at, input, was, now))
+		return prop.MakeSecret(follow(at, input, was, now))
 	}
 	inputs, isKeyed := input.(prop.Map)
 	entries, _ := now.(prop.Map)

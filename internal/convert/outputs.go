@@ -52,7 +52,7 @@ func (w *outputWalk) object(o *mapping.Object, v tf.Object, old any, path prop.P
 				continue
 			}
 			if _, unknown := item.(prop.Unknown); f.Secret && !unknown {
-				item = prop.Hide(item)
+				item = prop.MakeSecret(item)
 			}
 			prop.Put(output, f.Name, item)
 		}

@@ -33,7 +33,7 @@ func IDHoldsSensitive(id string, o *mapping.Object, inputs prop.Map, config *Con
 	// Only the schema's marks count here. State has no write-only values, so the inputs are needed too.
 	sensitiveInputs := convert.Rewrite(o, prop.Plain(inputs).(prop.Map), func(s convert.Slot) any {
 		if s.Field.Secret {
-			return prop.Hide(s.Value)
+			return prop.MakeSecret(s.Value)
 		}
 		return s.Value
 	})

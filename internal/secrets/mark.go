@@ -83,7 +83,7 @@ func firstPublicEntries(o *mapping.Object, sources []prop.Map) []entry {
 func MarkAll(properties prop.Map) prop.Map {
 	marked := maps.Clone(properties)
 	for name, v := range marked {
-		marked[name] = prop.Hide(v)
+		marked[name] = prop.MakeSecret(v)
 	}
 	return marked
 }
@@ -93,7 +93,7 @@ func MarkAt(properties prop.Map, path prop.Path) prop.Map { return markAt(proper
 
 func markAt(v any, path prop.Path) any {
 	if len(path) == 0 {
-		return prop.Hide(v)
+		return prop.MakeSecret(v)
 	}
 	switch v := v.(type) {
 	case prop.Map:

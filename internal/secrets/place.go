@@ -42,7 +42,7 @@ func markPlaces(at mapping.Cursor, output, source any) any {
 		return members
 	}
 	// Where elements cannot be told apart for certain, as in a set, all are secret.
-	return prop.Hide(output)
+	return prop.MakeSecret(output)
 }
 
 // hasOwnMark reports whether v has a secret that the schema would not mark anyway.

@@ -170,13 +170,13 @@ func (t tracer) markValue(key string, v any) any {
 	case prop.Map:
 		for k := range v {
 			if t.containsSecret(k) {
-				return prop.Hide(v) // Pulumi cannot mark a key alone.
+				return prop.MakeSecret(v) // Pulumi cannot mark a key alone.
 			}
 		}
 		return t.markCopies(v)
 	}
 	if t.isCopy(entry{key, textOf(v)}) {
-		return prop.Hide(v)
+		return prop.MakeSecret(v)
 	}
 	return v
 }

@@ -15,7 +15,7 @@ import (
 func TestNoKindOfErrorCarriesASecret(t *testing.T) {
 	t.Parallel()
 	s := New(Options{})
-	s.secrets.Learn(nil, nil, prop.Map{"token": prop.Hide("hunter2")})
+	s.secrets.Learn(nil, nil, prop.Map{"token": prop.MakeSecret("hunter2")})
 	denied := status.Error(codes.PermissionDenied, "bad hunter2")
 	for want, err := range map[string]error{
 		"bad [secret]": denied,

@@ -84,7 +84,7 @@ func values(t *testing.T, text string) prop.Map {
 		case v == "?":
 			return prop.Unknown{}
 		case members["secret"] != nil:
-			return prop.Hide(members["secret"])
+			return prop.MakeSecret(members["secret"])
 		}
 		return v
 	}).(prop.Map)

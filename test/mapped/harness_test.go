@@ -143,7 +143,7 @@ func (w *world) values(text string) prop.Map {
 			return float64(n)
 		case len(m) != 1:
 		case m["secret"] != nil:
-			return prop.Hide(m["secret"])
+			return prop.MakeSecret(m["secret"])
 		case m["asset"] != nil:
 			return prop.Asset(contents.Serialize())
 		case m["archive"] != nil:

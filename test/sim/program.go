@@ -61,7 +61,7 @@ func (r Resource) inputs() (prop.Map, error) {
 			}
 			inputs["source"] = prop.Asset(file.Serialize())
 		case name == "password", name == "token" && r.hasSecretToken(), name == "name" && r.SecretName:
-			inputs[name] = prop.Hide(value)
+			inputs[name] = prop.MakeSecret(value)
 		default:
 			inputs[name] = value
 		}
@@ -135,7 +135,7 @@ func (p *program) declareProvider(c *enginetest.Context) (string, error) {
 	for key, value := range p.run.providerConfig() {
 		config[key] = value
 	}
-	config["credential"] = prop.Hide(config["credential"])
+	config["credential"] = prop.MakeSecret(config["credential"])
 	provider, err := c.Provider("provider", config)
 	return provider.Reference(), err
 }

@@ -107,7 +107,7 @@ func TestChanges(t *testing.T) {
 func TestUndrawnLeavesNameNothingInsideASecret(t *testing.T) {
 	v := providerValue{
 		Undrawn: Undrawn{prop.Path{"object"}, prop.Map{"data": prop.Map{"key": "a"}}, prop.Map{"data": prop.Map{"key": "b"}}},
-		stored:  []any{prop.Map{"data": prop.Hide(prop.Map{"key": "a"})}},
+		stored:  []any{prop.Map{"data": prop.MakeSecret(prop.Map{"key": "a"})}},
 	}
 	leaves := v.leaves()
 	if len(leaves) != 1 || leaves[0].Path.String() != "object.data" || !isSecret(leaves[0].New) {

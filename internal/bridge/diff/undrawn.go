@@ -62,7 +62,7 @@ func (v providerValue) leaves() (leaves []Undrawn) {
 		leaves = append(leaves, v.part(step).leaves()...)
 	}
 	if len(leaves) > 0 && v.isSecret() {
-		return []Undrawn{{v.Path, prop.Hide(v.Old), prop.Hide(v.New)}} // Even its keys are secret.
+		return []Undrawn{{v.Path, prop.MakeSecret(v.Old), prop.MakeSecret(v.New)}} // Even its keys are secret.
 	}
 	return leaves
 }
@@ -119,7 +119,7 @@ func (v providerValue) isSecret() bool {
 
 func (v providerValue) whole() Undrawn {
 	if prop.HasSecret(v.related()) {
-		return Undrawn{v.Path, prop.Hide(v.Old), prop.Hide(v.New)}
+		return Undrawn{v.Path, prop.MakeSecret(v.Old), prop.MakeSecret(v.New)}
 	}
 	return v.Undrawn
 }

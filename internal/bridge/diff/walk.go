@@ -220,7 +220,7 @@ func (n node) staysBlank() bool { return isBlank(n.prior) && isBlank(n.planned) 
 func (w *walk) noteProvided(n node) {
 	u := Undrawn{Path: n.path, Old: w.toPulumi(n.t, n.f, n.prior), New: w.toPulumi(n.t, n.f, n.planned)}
 	if n.f != nil && n.f.Secret {
-		u.Old, u.New = prop.Hide(u.Old), prop.Hide(u.New)
+		u.Old, u.New = prop.MakeSecret(u.Old), prop.MakeSecret(u.New)
 	}
 	w.provided = append(w.provided, providerValue{Undrawn: u, stored: []any{n.old, n.oldInput}})
 }

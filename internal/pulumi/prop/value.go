@@ -33,8 +33,8 @@ func Unwrap(v any) (value any, secret bool) {
 	}
 }
 
-// Hide marks v as secret. Null stays null: it has nothing to hide.
-func Hide(v any) any {
+// MakeSecret marks v as secret. Null stays null: it has nothing to hide.
+func MakeSecret(v any) any {
 	if _, ok := v.(Secret); ok || v == nil {
 		return v
 	}

@@ -71,7 +71,7 @@ func decodeObject(s *structpb.Struct, depth int) (any, error) {
 	}
 	switch m[sig.Key] {
 	case sig.Secret:
-		return Hide(m["value"]), nil
+		return MakeSecret(m["value"]), nil
 	case sig.AssetSig, sig.ArchiveSig:
 		return Asset(s.AsMap()), nil
 	case sig.ResourceReference:
@@ -85,7 +85,7 @@ func decodeObject(s *structpb.Struct, depth int) (any, error) {
 			value = Unknown{}
 		}
 		if m["secret"] == true {
-			value = Hide(value)
+			value = MakeSecret(value)
 		}
 		return value, nil
 	}

@@ -85,7 +85,7 @@ func (p *project) settings(namespaces ...string) prop.Map {
 		for key, entry := range p.config {
 			name, found := strings.CutPrefix(key, namespace+":")
 			if found && entry.Secret {
-				settings[name] = prop.Hide(entry.Value)
+				settings[name] = prop.MakeSecret(entry.Value)
 			} else if found {
 				settings[name] = entry.Value
 			}
