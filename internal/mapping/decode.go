@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"gopkg.in/yaml.v3"
 )
@@ -59,8 +60,14 @@ var (
 	}
 )
 
-// keysOf returns the fields of a struct that a file may set, by key.
+// knownKeys holds what keysOf has found, by type. To find it again for each rule was half the time of a parse.
+var knownKeys sync.Map
+
+// keysOf returns the fields of a struct that a file may set, by key. The caller must not change the result.
 func keysOf(t reflect.Type) map[string]reflect.StructField {
+	if keys, isKnown := knownKeys.Load(t); isKnown {
+		return keys.(map[string]reflect.StructField)
+	}
 	keys := map[string]reflect.StructField{}
 	for field := range t.Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -68,6 +75,7 @@ func keysOf(t reflect.Type) map[string]reflect.StructField {
 			keys[key] = field
 		}
 	}
+	knownKeys.Store(t, keys)
 	return keys
 }
 
