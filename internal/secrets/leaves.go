@@ -49,6 +49,9 @@ func appendLeaves(leaves []leaf, at mapping.Cursor, key string, v any, r role) [
 		}
 	case prop.Map:
 		for k, item := range v {
+			if k == convert.DefaultsKey && prop.As[[]any](item) != nil {
+				continue // It lists properties by name, and a name is no secret.
+			}
 			inner, field := at.StoredKey(k)
 			itemRole := r
 			if field == nil && r != plain {

@@ -69,6 +69,15 @@ func TestProvidersOldDefaultStaysOnlyWhereItHasChanged(t *testing.T) {
 	w.wantOp(`zone: b`, enginetest.Replace)
 }
 
+func TestListOfDefaultsInASecretHidesNoWord(t *testing.T) {
+	w := onSDKv2(t, func(cart map[string]*schema.Schema) { cart["title"].Deprecated = "Set the label instead." })
+	w.use(incumbentInputs + cartFields(`billing.label: {default: {value: a}}`))
+	step := w.up(w.goal(cart, `title: a, billing: {secret: {city: Oslo}}`))
+	if warnings := step.Messages(pulumirpc.LogSeverity_WARNING); !strings.Contains(warnings, "Set the label") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}
+
 func TestIncumbentInputsAreLoose(t *testing.T) {
 	w := onSDKv2(t, nil)
 	w.use(incumbentInputs + cartFields(`note: {asset: {archive: zip}}`))
