@@ -23,6 +23,7 @@ type nameRule struct {
 	inputs    prop.Map // that the rule needs
 	maxLength int      // 0 for none
 	isLower   bool
+	isWeak    bool
 
 	prefix, separator, charset, suffix string
 	randomLength                       int
@@ -57,6 +58,7 @@ func (p *plugin) nameRules(t *testing.T) (rules []nameRule) {
 			}
 			r.maxLength, _ = strconv.Atoi(row[2]) // It is 0 for "none".
 			r.isLower = strings.Contains(strings.ToLower(other), "lower case")
+			r.isWeak = strings.Contains(other, "weak")
 			switch {
 			case strings.HasPrefix(other, "`_`"):
 				r.separator = "_"
@@ -209,7 +211,22 @@ func (p *plugin) testEveryResource(t *testing.T) {
 	}
 }
 
-// testOrder is the list in section 5 of the resources that always delete first.
+// changes holds an edit for each resource that would otherwise show no change, or that the provider could not plan.
+var changes = map[string]string{
+	"appsync_function":            `description: new`,
+	"athena_database":             `comment: new`,
+	"backup_restore_testing_plan": `recoveryPointSelection: ` + selection,
+	"kms_alias":                   `targetKeyId: new`,
+	"lambda_function":             `handler: new, runtime: nodejs22.x`,
+	"lambda_permission":           `action: "lambda:New"`,
+	"lb_target_group":             `targetType: lambda`,
+	"lex_bot_alias":               `description: new`,
+	"lex_intent":                  `description: new`,
+}
+
+const selection = `{algorithm: LATEST_WITHIN_WINDOW, includeVaults: ["*"], recoveryPointTypes: [SNAPSHOT]}`
+
+// testOrder is section 5.
 func (p *plugin) testOrder(t *testing.T) {
 	list, _, _ := strings.Cut(p.after(t, "**Always:**"), "\n")
 	for _, resource := range codes(list) {
@@ -217,6 +234,28 @@ func (p *plugin) testOrder(t *testing.T) {
 		g := goal{resource: resource, inputs: p.requiredInputs(p.tokens[resource]), oldOutputs: prop.Map{"id": "old"}}
 		if diff := p.diff(t, g); !diff.GetDeleteBeforeReplace() {
 			t.Errorf("%s does not delete first: %v", resource, diff)
+		}
+	}
+
+	// These are weak, but a preset knows that their names are unique, and Trestle goes by that.
+	knownUnique := []string{"codedeploy_deployment_config", "s3_bucket_object", "s3_object"}
+	for _, r := range p.nameRules(t) {
+		if len(r.path) > 1 || len(r.inputs) > 0 {
+			continue
+		}
+		fixed := prop.Map{r.path[0].(string): r.prefix + "fixed"}
+		inputs := with(p.requiredInputs(p.tokens[r.resource]), fixed)
+		// The id tells nothing, so the name decides. Some change is needed, or the diff has no order.
+		old := with(inputs, prop.Map{"id": "assigned", "region": region})
+		delete(old, "recoveryPointSelection") // Its stand-in is no valid state.
+		inputs = with(inputs, values(t, changes[r.resource]))
+		if _, isTagged := p.schema.Resources[p.tokens[r.resource]].InputProperties["tags"]; isTagged {
+			inputs["tags"] = prop.Map{"new": "tag"}
+		}
+		diff := p.diff(t, goal{resource: r.resource, inputs: inputs, oldOutputs: old})
+		deletesFirst := !r.isWeak || slices.Contains(knownUnique, r.resource)
+		if len(diff.GetDetailedDiff()) == 0 || diff.GetDeleteBeforeReplace() != deletesFirst {
+			t.Errorf("%s with a fixed name should delete first: %v; the diff is %v", r.resource, deletesFirst, diff)
 		}
 	}
 
