@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +34,10 @@ func (p *Package) withGroups(resource string, t *tf.Type, own *Rule) *Rule {
 			shared.Fields = maps.Clone(shared.Fields)
 			maps.DeleteFunc(shared.Fields, func(dotted string, _ *FieldRule) bool { return !hasPath(t, dotted) })
 		}
-		own = overlaid(reflect.ValueOf(own), reflect.ValueOf(&shared)).Interface().(*Rule)
+		at := []string{sections[upstream.Resource], resource}
+		fields := p.overlayFields(with(at, "fields"), own.Fields, shared.Fields)
+		own = overlay(p.File, at, own, &shared)
+		own.Fields = fields
 	}
 	return own
 }
@@ -49,38 +51,6 @@ func hasPath(t *tf.Type, dotted string) bool {
 		t = a.Type.Innermost()
 	}
 	return true
-}
-
-// overlaid returns top with what it leaves unsaid taken from bottom, at every depth of tables. It changes neither.
-func overlaid(top, bottom reflect.Value) reflect.Value {
-	switch {
-	case top.IsZero():
-		return bottom
-	case bottom.IsZero():
-		return top
-	case top.Kind() == reflect.Map:
-		merged := reflect.MakeMap(top.Type())
-		for key, value := range bottom.Seq2() {
-			merged.SetMapIndex(key, value)
-		}
-		for key, value := range top.Seq2() {
-			if under := bottom.MapIndex(key); under.IsValid() {
-				value = overlaid(value, under)
-			}
-			merged.SetMapIndex(key, value)
-		}
-		return merged
-	case top.Kind() == reflect.Pointer && top.Elem().Kind() == reflect.Struct:
-		merged := reflect.New(top.Type().Elem())
-		merged.Elem().Set(top.Elem())
-		for i := range merged.Elem().NumField() {
-			if field := merged.Elem().Field(i); field.CanSet() {
-				field.Set(overlaid(top.Elem().Field(i), bottom.Elem().Field(i)))
-			}
-		}
-		return merged
-	}
-	return top
 }
 
 // groups checks each group, and then the resources that have no rule but their groups'.

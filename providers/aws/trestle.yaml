@@ -46,19 +46,14 @@ groups:
   # Generated names that several resources share. 4096 is the most that a mapping allows, and stands for no limit.
   - resources: [aws_appsync_datasource, aws_appsync_function, aws_athena_database]
     rule: {fields: {name: {autoName: {separator: _, weak: true}}}}
-  - resources:
-      - aws_glue_catalog_database
-      - aws_glue_catalog_table
-      - aws_lex_bot
-      - aws_lex_bot_alias
-      - aws_lex_intent
-      - aws_lex_slot_type
+  - resources: [aws_lex_bot, aws_lex_bot_alias, aws_lex_intent, aws_lex_slot_type]
     rule:
       fields:
         name:
-          autoName: {separator: _, randomLength: 8, charset: abcdefghijklmnopqrstuvwxyz, maxLength: 4096, weak: true}
+          autoName: &letters
+            {separator: _, randomLength: 8, charset: abcdefghijklmnopqrstuvwxyz, maxLength: 4096, weak: true}
   - resources: [aws_glue_catalog_database, aws_glue_catalog_table]
-    rule: {fields: {name: {autoName: {stemTransform: lower}}}}
+    rule: {fields: {name: {autoName: {<<: *letters, stemTransform: lower}}}}
   - resources: [aws_msk_cluster, aws_msk_serverless_cluster]
     rule: {fields: {cluster_name: {autoName: true}}}
   - resources: [aws_s3_bucket_object, aws_s3_object]

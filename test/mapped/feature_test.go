@@ -214,9 +214,9 @@ var features = map[string]struct {
 	"groups": {
 		mapping: `groups:
 - {resources: ["shop_*"], rule: {fields: {note: {default: {value: all}}, zone: {default: {value: all}}, name: {description: N.}}}}
-- {resources: [shop_cart], rule: {fields: {note: {default: {value: later}}, title: {autoName: {separator: _, randomLength: 3}}}}}
-` + cartFields(`title: {autoName: {randomLength: 2}}`),
-		sent: `note: later, zone: all, title: "/My_Cart_[0-9a-f]{2}/"`,
+- {resources: [shop_cart], rule: {fields: {note: {default: {value: later}}, title: {autoName: true, storeOnly: true}}}}
+` + cartFields(`title: {storeOnly: false}`),
+		sent: `note: later, zone: all, title: "/My_Cart-[0-9a-f]{7}/"`,
 	},
 
 	"id without its empty parts": {
