@@ -161,7 +161,8 @@ func (p *plugin) testNamingConfiguration(t *testing.T) {
 // testEveryResource checks the general rule for names, and which resources get region, tagsAll and __defaults.
 func (p *plugin) testEveryResource(t *testing.T) {
 	_, exceptions, _ := strings.Cut(p.after(t, "## 4."), "The exceptions with no generated name are")
-	unnamed := codes(exceptions[:strings.Index(exceptions, ".")])
+	exceptions, _, _ = strings.Cut(exceptions, ".")
+	unnamed := codes(exceptions)
 	hasRow := map[string]bool{}
 	for _, r := range p.nameRules(t) {
 		hasRow[r.resource] = hasRow[r.resource] || r.path[0] == "name"
