@@ -1,7 +1,10 @@
 package bridge
 
 import (
+	"slices"
+
 	"github.com/trestle-dev/trestle/internal/bridge/diff"
+	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
@@ -27,4 +30,15 @@ func (c *call) extraInputChanges(change Change) (changes []diff.Change) {
 		}
 	}
 	return changes
+}
+
+// changesStoredSecret reports whether an input that is only stored has changed, and is or was secret.
+//
+// Such an input can stand for a secret setting of the provider, as AWS's tagsAll does for its default tags. State does
+// not record those settings, so this is the only sign that it was written under another config and must be read.
+func (c *call) changesStoredSecret(change Change) bool {
+	return slices.ContainsFunc(c.member.Object.Fields, func(f *mapping.Field) bool {
+		old, now := change.Old.Inputs[f.Name], change.Inputs[f.Name]
+		return f.Rule.StoreOnly && prop.HasSecret([]any{old, now}) && !prop.Equal(old, now)
+	})
 }

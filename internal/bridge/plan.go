@@ -41,7 +41,7 @@ func (c *call) planChange(ctx context.Context, change Change) (*lifecycle.Plan, 
 		return nil, prior, errors.Join(errInputs, err)
 	}
 	// A tainted object is replaced whatever a read would find.
-	if !prior.Tainted && c.mustRead(prior) {
+	if !prior.Tainted && (c.mustRead(prior) || !prior.isRead && c.changesStoredSecret(change)) {
 		prior, err = c.read(ctx, prior, 0)
 		if err != nil {
 			return nil, prior, errors.Join(err, errReadFirst)

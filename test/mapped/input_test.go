@@ -109,6 +109,28 @@ func TestStoreAsJSON(t *testing.T) {
 	})
 }
 
+func TestChangeOfAStoredSecretHasTheObjectRead(t *testing.T) {
+	onBothSDKs(t, "", func(w *world) {
+		w.use(cartFields(`title: {storeOnly: true}`))
+		for _, c := range []struct {
+			before, after string
+			isRead        bool
+		}{
+			{`title: {secret: a}`, `title: {secret: a}`, false},
+			{`title: {secret: a}`, ``, true},
+			{`title: a`, `title: b`, false},
+		} {
+			w.up(w.goal(cart, c.before))
+			w.heard.Delete("state")
+			_, err := w.current().Preview(w.Context(), w.goal(cart, c.after))
+			w.must(err)
+			if _, isRead := w.heard.Load("state"); isRead != c.isRead {
+				w.Errorf("from {%s} to {%s}, the object is read: %v", c.before, c.after, isRead)
+			}
+		}
+	})
+}
+
 func TestDroppedDiagnostics(t *testing.T) {
 	w := onSDKv2(t, func(cart map[string]*schema.Schema) {
 		cart["title"].Deprecated, cart["note"].Deprecated = "Old title.", "Old note."
