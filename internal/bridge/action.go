@@ -26,9 +26,8 @@ func (c *call) act(ctx context.Context, inputs prop.Map, planOnly bool) (Object,
 	case !tf.IsKnown(config):
 		err = errUnknownInputs
 	default:
-		err = c.terraform.InvokeAction(
-			ctx, config, func(progress string) { c.provider.options.Log(Info, c.urn, progress) },
-		)
+		logProgress := func(text string) { c.provider.options.Log(Info, c.urn, text) }
+		err = c.terraform.InvokeAction(ctx, config, logProgress)
 	}
 	outputs := convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
 		if s.Field.Attr.WriteOnly {
@@ -39,6 +38,7 @@ func (c *call) act(ctx context.Context, inputs prop.Map, planOnly bool) (Object,
 	return Object{ID: actionID, Outputs: outputs}, c.explain(err)
 }
 
+// actionChanges returns the inputs of an action that have changed or have become secret.
 func actionChanges(change Change) (changes []diff.Change) {
 	all := maps.Clone(change.Old.Inputs)
 	maps.Copy(all, change.Inputs)

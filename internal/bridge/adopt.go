@@ -16,9 +16,12 @@ import (
 // Adoptee is an instance from a Terraform state.
 type Adoptee struct {
 	lifecycle.Stored
+	// Sensitive are the paths that the Terraform state marks as sensitive.
 	Sensitive []tf.Path
-	Secrets   []any               // of other resources; whatever holds their text is secret too
-	Wanted    func(tf.Value) bool // picks inputs to keep though they are not needed
+	// Secrets are the secret values of other resources. An output that repeats one becomes secret too.
+	Secrets []any
+	// Wanted reports whether a value should be among the inputs even if the object would stay the same without it.
+	Wanted func(tf.Value) bool
 }
 
 // Adopted is a resource as a stack would hold it.
@@ -46,7 +49,7 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 	c.learn(marked)
 
 	wanted := func(f *mapping.Field, v tf.Value) bool {
-		// Only the program can keep a value secret that the schema does not.
+		// A secret that the schema does not call sensitive stays secret only if the program gives it as one.
 		isTopLevelValue := f == o.ByName(f.Name) && f.Object() == nil
 		return from.Wanted(v) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
 	}
@@ -63,18 +66,20 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 	for _, flaw := range flaws {
 		addFlaw(flaw)
 	}
-	c.hideWithheldID(id, facts, outputs)
+	c.markWithheldID(id, facts, outputs)
 	adopted.Object = Object{ID: id, Inputs: inputs, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
 	return adopted, p.Redact(err)
 }
 
 // outputs converts the upgraded value, with all that is sensitive secret.
 func (a Adoptee) outputs(o *mapping.Object, upgraded tf.Value) prop.Map {
-	outputs, texts := new(convert.Converter).ToPulumi(o, upgraded, nil), slices.Clone(a.Secrets)
+	outputs := new(convert.Converter).ToPulumi(o, upgraded, nil)
+	texts := slices.Clone(a.Secrets)
 	for _, path := range a.Sensitive {
 		if at := o.PulumiPath(path); len(at) > 0 && at.Get(outputs) != nil {
 			outputs = secrets.MarkAt(outputs, at)
-		} else { // The upgrade has moved it.
+		} else {
+			// The state upgrade has moved the value to another path, so it is searched for by its text.
 			texts = append(texts, path.GetJSON(a.State))
 		}
 	}

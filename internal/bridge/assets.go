@@ -76,7 +76,7 @@ func (s *assetStore) path(filename string) (_ string, err error) {
 func (s *assetStore) remove() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_ = os.RemoveAll(s.dir) // There is nobody left to tell of a failure.
+	_ = os.RemoveAll(s.dir) // The plugin is ending, and can no longer report a failure.
 	s.dir = ""
 }
 
@@ -98,7 +98,7 @@ func readAsset(rule *mapping.Asset, serialized prop.Asset) (contents []byte, has
 }
 
 // relocateAssets gives each asset's file in a state the path that it has in this run.
-// The folder is another in every run, and an asset with the same hash is no change.
+// Every run has a new folder, so the provider would otherwise take an unchanged asset's new path for a change.
 func (c *call) relocateAssets(instance lifecycle.Instance) lifecycle.Instance {
 	if !c.converter.HasAssets() {
 		return instance

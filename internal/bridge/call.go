@@ -11,7 +11,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
-// Resource names a resource of a stack, or an action, which passes for one.
+// Resource names a resource of a stack. Pulumi sees an action as a resource too.
 type Resource struct {
 	URN   string
 	Token string
@@ -25,7 +25,8 @@ type Object struct {
 	RefreshBeforeUpdate bool
 }
 
-// call is the subject of one call, as each world sees it: a resource type, a function or the provider's config.
+// call holds what one of the engine's calls is about: a resource type, a function or the provider's config.
+// The field member describes that in Pulumi's terms, and the field terraform makes the provider's calls about it.
 type call struct {
 	provider  *Provider
 	urn       string
@@ -81,7 +82,7 @@ func (p *Provider) newCallAs(
 	return c, nil
 }
 
-// quiet returns a call on the same subject that gives no warnings, for trying out what the user has not asked for.
+// quiet returns a copy of the call that gives no warnings. Trestle uses it to try inputs that the user did not write.
 func (c *call) quiet() *call {
 	return &call{
 		provider: c.provider, urn: c.urn, member: c.member, given: c.given,
@@ -100,6 +101,7 @@ func (c *call) config(inputs prop.Map) (tf.Object, error) {
 	return c.converter.Config(c.member.Object, inputs)
 }
 
+// runHook returns properties as an author's hook has changed them. A hook that is nil or returns nil changes nothing.
 func runHook(ctx context.Context, hook mapping.Hook, properties prop.Map) (prop.Map, error) {
 	if hook == nil {
 		return properties, nil

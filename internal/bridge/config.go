@@ -16,7 +16,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// providerConfig is the provider's config, as each world sees it.
+// providerConfig is the provider's config, both as Pulumi's inputs and as Terraform's value.
 type providerConfig struct {
 	inputs prop.Map
 	value  tf.Object
@@ -30,7 +30,7 @@ type providerConfig struct {
 // engineKeys are among a provider's inputs without being its config.
 var engineKeys = []string{"version", "pluginDownloadURL", "name", "parameterization"}
 
-// MissingConfigError says that nothing is wrong with a config but that it lacks these keys.
+// MissingConfigError says that a config lacks required keys, and has no other problem.
 type MissingConfigError struct {
 	Keys []MissingKey
 	Err  error
@@ -49,7 +49,8 @@ func (p *Provider) CheckConfig(ctx context.Context, urn string, oldInputs, input
 	}
 	config, err := c.providerConfig(ctx, inputs)
 	stored := c.storedConfig(inputs, config.inputs)
-	// A large SDKv2 provider takes seconds to validate, and it validated what is in the state before that was stored.
+	// A large SDKv2 provider takes seconds to validate its config. An unchanged config is not
+	// validated again, since the provider accepted it before the stack stored it.
 	upstream := p.source.Core.Upstream
 	wasValidated := len(oldInputs) > 0 && upstream.AcceptedConfig() && len(c.configChanges(oldInputs, stored)) == 0
 	if err == nil && !wasValidated {
@@ -76,7 +77,9 @@ func (c *call) storedConfig(inputs, prepared prop.Map) prop.Map {
 		case isGiven:
 			stored[name] = markLike(given, v)
 		case f != nil && f.Rule.ForceNew && !f.Rule.Omit:
-			stored[name] = v // Unless it is stored, a change of the environment that it came from would go unseen.
+			// This default may come from an environment variable, such as a region.
+			// It is stored so that DiffConfig sees when the variable changes.
+			stored[name] = v
 		}
 	}
 	return stored
@@ -120,14 +123,15 @@ func (p *Provider) DiffConfig(ctx context.Context, urn string, old Object, input
 	for _, name := range c.configChanges(old.Inputs, inputs) {
 		changes = append(changes, inputChange(name, old.Inputs, inputs, replaces[name]))
 	}
-	// The engine leaves the secret marks out of this call, so only it can tell whether a
-	// nested value has gained one. A top-level output it marks by itself.
+	// The engine leaves the secret marks out of this call, so Trestle cannot see that a nested value has become
+	// secret. Answering Unknown has the engine compare the inputs itself. It marks top-level outputs without help.
 	isNested := func(v any) bool { return prop.As[prop.Map](v) != nil || prop.As[[]any](v) != nil }
 	hasNested := slices.ContainsFunc(slices.Collect(maps.Values(inputs)), isNested)
-	return Difference{Changes: changes, Unknown: changes == nil && hasNested && prop.Equal(old.Outputs, inputs)}, nil
+	mayHaveNewSecret := changes == nil && hasNested && prop.Equal(old.Outputs, inputs)
+	return Difference{Changes: changes, Unknown: mayHaveNewSecret}, nil
 }
 
-// configChanges lists the keys that differ in meaning.
+// configChanges lists the keys whose values differ for the provider. The text "3" and the number 3 do not.
 func (c *call) configChanges(oldInputs, inputs prop.Map) (names []string) {
 	// A value that does not fit the schema is unknown here, and so counts as changed.
 	before, _ := c.config(c.settings(oldInputs))
@@ -174,14 +178,14 @@ func (c *call) publicConfig(inputs prop.Map) string {
 		}
 		return v
 	})
-	// The config is converted so that "3" and 3 count as the same. A required secret is missing now, which does no
-	// harm.
+	// The config is converted so that "3" and 3 count as the same.
+	// The error is ignored, since it only says that a required secret has been left out.
 	config, _ := c.quiet().config(public.(prop.Map))
 	text, _ := json.Marshal(config)
 	return string(text)
 }
 
-// TerraformConfig returns the provider's config in Terraform's names and shapes, with each value secret.
+// TerraformConfig returns the provider's config with Terraform's names and unflattened lists. Each value is secret.
 func (p *Provider) TerraformConfig() (prop.Map, error) {
 	c, err := p.configCall("")
 	if err != nil {
@@ -222,7 +226,8 @@ func (c *call) providerConfig(ctx context.Context, inputs prop.Map) (config prov
 			errs[i] = f
 		}
 	}
-	// SDKv2 calls a key required only while the environment has no default for it, which a cached schema cannot know.
+	// SDKv2 calls a key required only while no environment variable supplies it. A cached schema may
+	// come from a run without that variable, so the provider is asked whether the key is really missing.
 	if onlyMissing && c.provider.source.Core.Upstream.Cached() && c.terraform.Validate(ctx, config.value) == nil {
 		return config, nil
 	}
@@ -236,7 +241,7 @@ func (c *call) configWithDefaults(ctx context.Context, inputs prop.Map) tf.Objec
 	return config
 }
 
-// settings returns a provider's inputs without the engine's own keys, each in its own type.
+// settings returns a provider's inputs without the engine's own keys, and with text such as "true" parsed.
 func (c *call) settings(inputs prop.Map) prop.Map {
 	settings := parseTexts(c.member.Object, inputs)
 	maps.DeleteFunc(settings, func(name string, _ any) bool {

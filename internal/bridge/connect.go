@@ -42,7 +42,7 @@ func (p *Provider) Redact(err error) error {
 	return errors.New(p.options.Secrets.Redact(err.Error()))
 }
 
-// Settings returns the values of these config keys, each in its own type and the sensitive ones secret.
+// Settings returns the values of these config keys, parsed from text. The sensitive ones are secret.
 func (p *Provider) Settings(keys []string) (prop.Map, error) {
 	c, err := p.configCall("")
 	if err != nil {

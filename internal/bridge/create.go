@@ -32,7 +32,8 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 	}
 	r := c.record()
 	if r.unrecorded != nil {
-		// The engine drops the error of a step that an error hook retries, and it may tell of an object left behind.
+		// When an error hook retries a step, the engine does not print the first error.
+		// That error may say that an object was left behind, so the user gets it as a warning.
 		c.warn("an earlier attempt to create this resource failed: " + r.unrecorded.Error())
 	}
 	inputs := c.withWriteOnly(req.Inputs)
@@ -60,8 +61,8 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 		return Object{}, err
 	}
 	if r.replacing && !r.deleted && c.mayHaveOverwritten(ctx, r, object.ID, created) {
-		// Deleting the old object may delete this one. No call in this run
-		// could record that, or its new outputs, so the next run begins with a read.
+		// Deleting the old object may delete this one too, and its repair may change its outputs. The engine
+		// takes no new outputs after Create, so it is asked to refresh the resource at the start of the next run.
 		object.RefreshBeforeUpdate = true
 	}
 	c.keepCreated(req, object, r)
@@ -106,8 +107,10 @@ func (c *call) recordCreate(
 		return object, nil
 	}
 	if !fitsInError(outputs) {
-		// What is left is enough to delete the object, and a tainted object is never updated.
-		state.Instance, state.Provenance = c.shrink(created), convert.Provenance{}
+		// The largest attributes are dropped. That taints the object, so the next run
+		// only deletes it, and the id and the other small attributes are enough for that.
+		state.Instance = c.shrink(created)
+		state.Provenance = convert.Provenance{}
 		object.Outputs, _ = c.outputs(ctx, state, inputs)
 	}
 	return Object{}, c.partial(object, err)
@@ -116,7 +119,7 @@ func (c *call) recordCreate(
 // collisionWords match how APIs say that a key is taken.
 var collisionWords = regexp.MustCompile(`(?i)already|duplicate|conflict|in use|taken`)
 
-// collisionHint tells the way out of a create that may have collided with the object that it is to replace.
+// collisionHint returns advice for a failed create that may have collided with the object that it is to replace.
 func collisionHint(createErr error, r record) error {
 	const remedy = "set the deleteBeforeReplace option on this resource"
 	switch {

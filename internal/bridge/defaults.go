@@ -12,16 +12,17 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// A package that the incumbent compiled over SDKv2 stores defaults among the inputs, and names them in a list in each
-// object. It gives an existing object the same values again, so that a changed default never replaces one.
+// A package that the incumbent compiled over SDKv2 stores defaults among the inputs. Each object there has a
+// "defaults list" that names them: {tier: "basic", __defaults: ["tier"]}. An existing resource gets the same
+// values again in every run, so that a new release with another default does not replace it.
 
-// listsDefaults reports whether this resource's inputs are stored in that way.
+// listsDefaults reports whether this resource's inputs are stored with defaults lists.
 func (c *call) listsDefaults() bool {
 	return c.member.SDKv2 && c.provider.source.Package.IncumbentInputs
 }
 
-// isListed reports whether a value that was filled in belongs in the list. One from the provider's
-// config does not, since it must follow that config. The namer lists the object's own names.
+// isListed reports whether a value that Trestle filled in belongs in the defaults list. A default from the provider's
+// config does not, since it must change with that config. [naming.Namer.Record] lists the top-level names itself.
 func isListed(s convert.Slot) bool {
 	if d := s.Field.Rule.Default; d != nil {
 		return d.Config == ""
@@ -29,7 +30,7 @@ func isListed(s convert.Slot) bool {
 	return len(s.Path) > 1
 }
 
-// listDefaults gives each object in prepared inputs a new list. It changes those inputs.
+// listDefaults gives each object in prepared inputs a new defaults list, in place.
 func (c *call) listDefaults(prepared prop.Map, filled []prop.Path) {
 	delete(prepared, convert.DefaultsKey)
 	if !c.listsDefaults() {
@@ -65,15 +66,15 @@ func (c *call) keepsDefault(s convert.Slot, oldInputs prop.Map) bool {
 	if !c.listsDefaults() || !isListed(s) || s.Path.Get(oldInputs) == nil {
 		return false
 	}
-	// An import, and the incumbent's refresh, leave no list. The old value may then be a default, so it stays.
-	// The items of a list may have moved, though, and must not take each other's values.
+	// An import, and the incumbent's refresh, leave no defaults list. The old value may then be a default, so it stays.
+	// That does not hold inside an array: its items may have moved, and must not take each other's values.
 	hasList := parentOf(oldInputs, s.Path)[convert.DefaultsKey] != nil
 	return wasDefault(oldInputs, s.Path) || !hasList && !naming.IsInList(s.Path)
 }
 
-// keepProviderDefaults carries on those of the provider's own defaults in the old inputs that the object needs.
+// keepProviderDefaults copies a default of the provider's from the old inputs, if the object would change without it.
 //
-// The protocol does not tell a default, so the plan is asked. Say the old inputs list tier: "basic". If the provider
+// No schema holds the defaults, so a plan has to tell. Say the old inputs list tier: "basic". If the provider
 // still fills in "basic", the input can go. If it now fills in "gold", which would change the object, the input stays.
 func (c *call) keepProviderDefaults(
 	ctx context.Context, inputs prop.Map, old naming.Resource, awaitPrior func(),

@@ -14,21 +14,22 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// Difference is what a change comes to.
+// Difference is the answer to Diff or DiffConfig.
 type Difference struct {
 	// Unknown leaves it to the engine to compare the old inputs with the new.
 	Unknown bool
 	Changes []diff.Change
 	// Stables are the outputs that the change is sure to leave as they are.
 	Stables []string
-	// DeleteFirst is the order in case of a replacement, which a resource option can make of any change.
+	// DeleteFirst is the order in case of a replacement. It is set for an update too,
+	// because an option such as replaceOnChanges can turn any change into a replacement.
 	DeleteFirst bool
 }
 
 // wholeObject is the change of a resource that is replaced though no property changes.
 var wholeObject = []diff.Change{{Path: prop.Path{"id"}, Replaces: true}}
 
-// Diff plans a change, and tells what it comes to.
+// Diff plans a change, and returns the properties that would change.
 func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) {
 	c, err := p.resourceCall(change.Resource, change.Old.Outputs, change.Old.Inputs, change.Inputs)
 	if err != nil {
@@ -37,9 +38,9 @@ func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) 
 	if c.isAction() {
 		return Difference{Changes: actionChanges(change)}, nil
 	}
-	// The engine also asks for a Diff after a refresh, and for each dependent of a replacement that deletes
-	// first. In both cases the "new" inputs are old ones from the state, which may no longer fit the schema.
-	// A dependent can be told by its unknown inputs, and by coming without a Check.
+	// The engine also calls Diff after a refresh, and for each dependent of a resource that is replaced delete-first.
+	// In both cases the "new" inputs are old ones from the state, which may no longer fit the schema.
+	// The call for a dependent has unknown inputs, and no Check comes before it.
 	r := c.record()
 	hasUnknown := prop.HasUnknown(change.Inputs)
 	refreshing := r.refreshing && !hasUnknown
@@ -47,7 +48,8 @@ func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) 
 		c.updateRecord(func(r *record) { r.lostDependency = true })
 	}
 	plan, prior, err := c.planChange(ctx, change)
-	// A dependent's own Diff comes later, after the delete, and that is when it has to be read.
+	// This is the call for a dependent. The engine calls Diff for it again after
+	// the delete, and that Diff must read the object, which the delete may have changed.
 	if hasUnknown && r.existing == nil {
 		c.updateRecord(func(r *record) { r.lostDependency = true })
 	}
@@ -82,10 +84,12 @@ func (c *call) rememberDiff(change Change, plan *lifecycle.Plan, prior priorStat
 	wasChecked := false
 	c.updateRecord(func(r *record) {
 		wasChecked = r.existing != nil
-		r.existingID, r.order, r.successorPlanned = change.Old.ID, order, replaces
+		r.existingID = change.Old.ID
+		r.order = order
+		r.successorPlanned = replaces
 		r.prior = &prior
-		// After no change no call is likely to follow, and a large stack has many such states.
-		// A dependent's state is out of date once its dependency has been deleted.
+		// The state is dropped if nothing changes, to save memory in a large stack: no later call is likely to need it.
+		// It is also dropped for a dependent, whose state is out of date once its dependency has been deleted.
 		if plan.Action == lifecycle.NoOp && !prior.isRead || !wasChecked {
 			r.prior = nil
 		}
@@ -103,7 +107,7 @@ func (c *call) changes(plan *lifecycle.Plan, prior priorState, change Change) (c
 	case prior.Tainted:
 		return wholeObject, []string{"this resource will be replaced, because its create failed"}
 	case plan.Action == lifecycle.NoOp:
-		return append(c.rewrites(prior, change), c.extraInputChanges(change)...), nil
+		return append(c.stateOnlyChanges(prior, change), c.extraInputChanges(change)...), nil
 	}
 	changes, undrawn := diff.Changes(diff.Plan{
 		Object:     c.member.Object,
@@ -116,7 +120,7 @@ func (c *call) changes(plan *lifecycle.Plan, prior priorState, change Change) (c
 		ToPulumi:   c.converter.ValueToPulumi,
 	})
 	for _, u := range undrawn {
-		notes = append(notes, located(u.Path, display(u.Old)+" => "+display(u.New)+" (set by the provider)"))
+		notes = append(notes, located(u.Path, formatValue(u.Old)+" => "+formatValue(u.New)+" (set by the provider)"))
 	}
 	if prior.isRead && !c.member.Refresh && explainByRead(changes, change) {
 		notes = append(notes, errReadFirst.Error())
@@ -124,19 +128,23 @@ func (c *call) changes(plan *lifecycle.Plan, prior priorState, change Change) (c
 	return changes, notes
 }
 
-// explainByRead reports whether some of the changes come of a read, and not of an edit of the program. After a failed
-// update the outputs can show the wanted value already, so it has the engine draw those changes from the old inputs.
-func explainByRead(changes []diff.Change, change Change) (comeOfRead bool) {
+// explainByRead reports whether a read has caused some of the changes, and not an edit of the program.
+//
+// It also sets FromInputs where the stored output has the wanted value already, as it may after a failed update.
+// The engine then prints the old input as the old value: "size: 1 => 2", and not "size: 2 => 2".
+func explainByRead(changes []diff.Change, change Change) (causedByRead bool) {
 	for i, entry := range changes {
 		wanted := entry.Path.Get(change.Inputs)
-		isShown := wanted != nil && prop.Equal(entry.Path.Get(change.Old.Outputs), wanted)
-		changes[i].FromInputs = entry.FromInputs || isShown
-		comeOfRead = comeOfRead || isShown || prop.Equal(entry.Path.Get(change.Old.Inputs), wanted)
+		isStored := wanted != nil && prop.Equal(entry.Path.Get(change.Old.Outputs), wanted)
+		isUnedited := prop.Equal(entry.Path.Get(change.Old.Inputs), wanted)
+		changes[i].FromInputs = entry.FromInputs || isStored
+		causedByRead = causedByRead || isStored || isUnedited
 	}
-	return comeOfRead
+	return causedByRead
 }
 
-func display(v any) string {
+// formatValue returns a value as JSON for a message, unless it holds a secret.
+func formatValue(v any) string {
 	if prop.HasSecret(v) {
 		return secrets.Redacted
 	}
@@ -144,9 +152,9 @@ func display(v any) string {
 	return string(text)
 }
 
-// rewrites returns the changes that need no apply, but an update all the same, since only an update saves
-// outputs: a value has become secret or ceased to be, or the state has moved to another type.
-func (c *call) rewrites(prior priorState, change Change) (changes []diff.Change) {
+// stateOnlyChanges returns the changes that leave the object alone: a value has become secret or plain, or the
+// state has moved to another resource type. They are reported as an update, since only an update saves outputs.
+func (c *call) stateOnlyChanges(prior priorState, change Change) (changes []diff.Change) {
 	hasSecret := prop.HasSecret(change.Inputs) || prop.HasSecret(change.Old.Inputs) ||
 		c.provider.configSecrets().HasSecret()
 	if !prior.moved && !hasSecret {
@@ -155,8 +163,8 @@ func (c *call) rewrites(prior priorState, change Change) (changes []diff.Change)
 	o := c.member.Object
 	outputs := c.markState(new(convert.Converter).ToPulumi(o, prior.Value, change.Old.Outputs), change.Inputs)
 	lasting := c.lastingSecrets(change, prior.Value)
-	// A copy of a secret that is stored in the clear is worth an update too. The incumbent's outputs are left as
-	// they are, so that a stack which moves over previews clean, and a hook's outputs cannot be compared.
+	// A copy of a secret that was stored in the clear gets an update too, with two exceptions. The incumbent's outputs
+	// are left alone, so that a migrated stack previews no change. Outputs that a hook has edited cannot be compared.
 	repairsCopies := convert.IsOwn(change.Old.Outputs) && c.member.Rule.Outputs == nil
 	for _, f := range o.Fields {
 		old, now := change.Old.Outputs[f.Name], outputs[f.Name]
@@ -170,6 +178,7 @@ func (c *call) rewrites(prior priorState, change Change) (changes []diff.Change)
 	return changes
 }
 
+// stables returns the outputs that the plan leaves as they are, or that the mapping promises an update will.
 func (c *call) stables(plan *lifecycle.Plan) (names []string) {
 	after := plan.Planned.Value
 	if plan.Action == lifecycle.Replace {

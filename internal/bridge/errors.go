@@ -11,7 +11,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
-// errUnknownInputs refuses to write with inputs that are not all there.
+// errUnknownInputs refuses a real create or update while an input is still unknown.
 var errUnknownInputs = errors.New(
 	"an input is not known, which only a preview allows: run `pulumi up` with the program",
 )
@@ -30,6 +30,7 @@ type PartialError struct {
 
 func (e *PartialError) Error() string { return e.Err.Error() }
 
+// located puts a property's path before a message about it: "rules[2].port: must be a number".
 func located(path prop.Path, text string) string {
 	if len(path) == 0 {
 		return text

@@ -10,7 +10,7 @@ import (
 
 // The provider never sees a mapping's extra inputs, so no plan and no state holds them.
 
-// repeatExtraInputs copies them into outputs. The first source, if there is one, is the inputs.
+// repeatExtraInputs copies the extra inputs into outputs. The first source, if there is one, is the inputs.
 func (c *call) repeatExtraInputs(outputs prop.Map, sources []prop.Map) {
 	if len(sources) == 0 {
 		return
@@ -21,7 +21,8 @@ func (c *call) repeatExtraInputs(outputs prop.Map, sources []prop.Map) {
 	}
 }
 
-// extraInputChanges returns those that the program has edited. They need an update, since only that saves outputs.
+// extraInputChanges returns the extra inputs that the program has edited.
+// They are reported as an update, since only an update saves outputs.
 func (c *call) extraInputChanges(change Change) (changes []diff.Change) {
 	for attribute := range c.member.Rule.ExtraInputs {
 		name := c.member.Object.ByAttr(attribute).Name

@@ -22,7 +22,8 @@ func (c *call) runInputsHooks(ctx context.Context, inputs prop.Map, namer *namin
 		}
 		request := mapping.InputsRequest{Member: c.member, Warn: c.warn}
 		if namer != nil {
-			request.OldInputs, request.OldOutputs = namer.OldInputs, convert.Visible(namer.OldOutputs)
+			request.OldInputs = namer.OldInputs
+			request.OldOutputs = convert.Visible(namer.OldOutputs)
 		}
 		if config := c.provider.config.Load(); config != nil {
 			request.Config = config.inputs

@@ -14,9 +14,9 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// Pulumi never encrypts an id, and programs pass ids on to other resources, so a false id is wrong
-// infrastructure. An id therefore stays true even if it repeats a name that the program made secret.
-// Only an id that holds what the provider calls sensitive or write-only is withheld.
+// Pulumi never encrypts an id. But programs pass ids on to other resources, so a made-up id would build the wrong
+// thing. A bucket whose name the program made secret therefore keeps that name as its id, with a warning.
+// Only an id that holds a sensitive or write-only value is withheld: the stack gets the placeholder "missing ID".
 
 const (
 	warnSecretInID = "the id of this resource repeats a secret input, and Pulumi cannot encrypt ids, " +
@@ -32,8 +32,9 @@ type idFacts struct {
 
 	holdsSensitive bool // a sensitive or write-only value
 	holdsSecret    bool // an input that the program made secret
-	// mayHoldLost says that the id may hold a value which cannot be compared any more, such as a write-only one.
-	mayHoldLost bool
+	// mayHoldForgotten says that the id may hold a secret that Trestle no longer has to compare it with,
+	// such as a write-only value from an earlier run.
+	mayHoldForgotten bool
 }
 
 // chooseID returns the Pulumi id, and a warning if the user should know something about it.
@@ -41,7 +42,7 @@ func chooseID(f idFacts) (id, warning string) {
 	switch {
 	case f.id == "" || f.id == f.known:
 		return cmp.Or(f.known, convert.MissingID), ""
-	case f.known == convert.MissingID && (f.holdsSensitive || f.mayHoldLost):
+	case f.known == convert.MissingID && (f.holdsSensitive || f.mayHoldForgotten):
 		return convert.MissingID, ""
 	case f.holdsSensitive:
 		return convert.MissingID, warnWithheldID
@@ -58,12 +59,12 @@ func (c *call) id(ctx context.Context, state tf.Value, inputs, outputs prop.Map,
 	if warning != "" {
 		c.warn(warning)
 	}
-	c.hideWithheldID(id, facts, outputs)
+	c.markWithheldID(id, facts, outputs)
 	return id, err
 }
 
-// hideWithheldID makes the outputs that hold the provider's id secret, if the Pulumi id does not show it.
-func (c *call) hideWithheldID(id string, facts idFacts, outputs prop.Map) {
+// markWithheldID makes the outputs that equal the provider's id secret, if that id is withheld.
+func (c *call) markWithheldID(id string, facts idFacts, outputs prop.Map) {
 	if id != convert.MissingID || facts.id == "" {
 		return
 	}
@@ -87,14 +88,15 @@ func (c *call) idFacts(ctx context.Context, state tf.Value, inputs, outputs prop
 	facts.holdsSensitive = c.holdsSensitive(facts.id, state, inputs)
 	facts.holdsSecret = c.holdsSecret(facts.id, inputs)
 
-	// An id was withheld for a reason, and that may be gone from the inputs and the state by now. It is
-	// given back if its output is not secret, or if the program's inputs account for its being secret.
+	// The secret for which an earlier run withheld the id may be gone from the inputs and the state by now. So the id
+	// is given back only if the output that holds it is plain, or is secret merely for repeating a secret input.
+	// With a write-only input that cannot be told, and the id must consist wholly of inputs that the state has.
 	isSecretOutput := secrets.IsSecretValue(facts.id, outputs)
 	isAccountedFor := facts.holdsSecret
 	if c.hasWriteOnly(inputs) {
 		isAccountedFor = c.wouldKeepID(facts.id, withoutAttr(state, "id"))
 	}
-	facts.mayHoldLost = isSecretOutput && !isAccountedFor
+	facts.mayHoldForgotten = isSecretOutput && !isAccountedFor
 	return facts, err
 }
 

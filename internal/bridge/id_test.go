@@ -12,16 +12,18 @@ func TestChooseID(t *testing.T) {
 		facts       idFacts
 		id, warning string
 	}{
-		"a plain id":                        {idFacts{id: "k1"}, "k1", ""},
-		"no id":                             {idFacts{}, placeholder, ""},
-		"an id that a read leaves out":      {idFacts{known: "k1"}, "k1", ""},
-		"an id that a read changes":         {idFacts{id: "k2", known: "k1"}, "k2", ""},
-		"a secret name":                     {idFacts{id: "k1", holdsSecret: true}, "k1", warnSecretInID},
-		"a sensitive value":                 {idFacts{id: "k1", holdsSensitive: true, holdsSecret: true}, placeholder, warnWithheldID},
-		"an id that is stored already":      {idFacts{id: "k1", known: "k1", holdsSensitive: true}, "k1", ""},
-		"withheld for a sensitive value":    {idFacts{id: "k1", known: placeholder, holdsSensitive: true}, placeholder, ""},
-		"withheld for a value that is lost": {idFacts{id: "k1", known: placeholder, mayHoldLost: true}, placeholder, ""},
-		"withheld for a secret name":        {idFacts{id: "k1", known: placeholder, holdsSecret: true}, "k1", warnSecretInID},
+		"a plain id":                     {idFacts{id: "k1"}, "k1", ""},
+		"no id":                          {idFacts{}, placeholder, ""},
+		"an id that a read leaves out":   {idFacts{known: "k1"}, "k1", ""},
+		"an id that a read changes":      {idFacts{id: "k2", known: "k1"}, "k2", ""},
+		"a secret name":                  {idFacts{id: "k1", holdsSecret: true}, "k1", warnSecretInID},
+		"a sensitive value":              {idFacts{id: "k1", holdsSensitive: true, holdsSecret: true}, placeholder, warnWithheldID},
+		"an id that is stored already":   {idFacts{id: "k1", known: "k1", holdsSensitive: true}, "k1", ""},
+		"withheld for a sensitive value": {idFacts{id: "k1", known: placeholder, holdsSensitive: true}, placeholder, ""},
+		"withheld for a value that is lost": {
+			idFacts{id: "k1", known: placeholder, mayHoldForgotten: true}, placeholder, "",
+		},
+		"withheld for a secret name": {idFacts{id: "k1", known: placeholder, holdsSecret: true}, "k1", warnSecretInID},
 	} {
 		if id, warning := chooseID(c.facts); id != c.id || warning != c.warning {
 			t.Errorf("%s: got %q with the warning %q", name, id, warning)

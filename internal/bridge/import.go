@@ -14,7 +14,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// importObject reads an object by its id, and works out inputs for it. A `get` without properties looks the same.
+// importObject reads an object by its id, and works out inputs for it.
+// It also serves a `get` without properties, for which the engine sends the same request.
 func (c *call) importObject(ctx context.Context, id string) (Object, error) {
 	if id == convert.MissingID {
 		return Object{}, errors.New("the id " + placeholderRefusal)
@@ -26,11 +27,13 @@ func (c *call) importObject(ctx context.Context, id string) (Object, error) {
 	state := convert.Record{Instance: found, Provenance: c.trusted()}
 	outputs, outputsErr := c.outputs(ctx, state)
 	inputs, flaws := c.smallestInputs(ctx, found, outputs, minimal.Extras{})
-	if prop.HasSecret(inputs) { // Their copies must be secret now, or the first preview would show an update.
+	if prop.HasSecret(inputs) {
+		// Outputs that repeat a secret input must be secret from the start, or the first preview would show an update.
 		outputs, outputsErr = c.outputs(ctx, state, inputs)
 	}
 	c.updateRecord(func(r *record) {
-		r.wasRead, r.imported = true, &flawedImport{inputs: c.withoutWriteOnly(inputs), flaws: flaws}
+		r.wasRead = true
+		r.imported = &flawedImport{inputs: c.withoutWriteOnly(inputs), flaws: flaws}
 	})
 	object, err := c.foundObject(ctx, id, found, inputs, outputs)
 	return object, errors.Join(outputsErr, err)
@@ -88,14 +91,14 @@ func (c *call) foundObject(
 	}, err
 }
 
-// flawedImport waits for the Check that follows an import. A `get` looks the same until then, and has no use for
-// inputs.
+// flawedImport holds the warnings about an import's inputs until the Check that follows the import.
+// Read cannot give them, since it cannot tell an import from a `get`, whose user needs no inputs.
 type flawedImport struct {
 	inputs prop.Map
 	flaws  []string
 }
 
-// warn says what is wrong with inputs, if they are those that the import found. It takes a nil import.
+// warn gives the warnings, if inputs are still those that the import found. A nil flawedImport has none.
 func (f *flawedImport) warn(c *call, inputs prop.Map) {
 	if f == nil || !prop.Equal(inputs, f.inputs) {
 		return
@@ -105,8 +108,8 @@ func (f *flawedImport) warn(c *call, inputs prop.Map) {
 	}
 }
 
-// smallestInputs returns the least that a program must say of an object for it to stay as it is,
-// as secret as the outputs are, and what keeps those inputs from being enough.
+// smallestInputs returns the fewest inputs with which the provider plans no change to an object.
+// An input is secret if its output is. The flaws tell the user where these inputs are not enough.
 func (c *call) smallestInputs(
 	ctx context.Context, object lifecycle.Instance, outputs prop.Map, extras minimal.Extras,
 ) (inputs prop.Map, flaws []string) {

@@ -32,7 +32,7 @@ func (p *Provider) Invoke(ctx context.Context, token string, args prop.Map) (pro
 	switch {
 	case member.Class == upstream.Function:
 		result, err = c.callFunction(ctx, config, args)
-	case !tf.IsKnown(config): // Terraform would wait for the apply.
+	case !tf.IsKnown(config): // Terraform does not read with unknown arguments either: it waits for the apply.
 		result = prop.Map{}
 		for _, f := range member.Object.Fields {
 			result[f.Name] = prop.Unknown{}

@@ -13,8 +13,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// loosen reads an input as a package does that the incumbent compiled over SDKv2, if the mapping asks for that.
-// One item stands for a list of it, and null items are dropped.
+// loosen accepts the loosely typed inputs that the incumbent's SDKv2 packages accept, if the mapping asks for that.
+// Where the schema has a list, "a" becomes ["a"], and so does ["a", null].
 func (c *call) loosen(f *mapping.Field, v any) (any, error) {
 	if !c.listsDefaults() {
 		return v, nil
@@ -47,7 +47,8 @@ func (c *call) loosen(f *mapping.Field, v any) (any, error) {
 	return loose, nil
 }
 
-// asConfigText returns a provider's setting as such a package stores it: whatever is not a string as JSON text.
+// asConfigText returns a provider's setting as the incumbent's packages store it.
+// Whatever is not a string becomes JSON text: true is stored as "true".
 func asConfigText(v any) any {
 	plain, _ := prop.Unwrap(v)
 	if _, isText := plain.(string); isText {

@@ -35,8 +35,8 @@ func (c *call) order(plan *lifecycle.Plan, inputs prop.Map) replacement.Order {
 	return replacement.Decide(change)
 }
 
-// isName reports whether a property names the object. The name in a
-// block does so only if the id ends in it, as the name in a Kubernetes object's metadata does.
+// isName reports whether a property names the object. A name inside a block does so only if the id ends in it.
+// For example, metadata.name "web" names the Kubernetes object with the id "default/web".
 func isName(s convert.Slot, id string) bool {
 	switch {
 	case s.Field.AutoName != nil:
@@ -47,7 +47,7 @@ func isName(s convert.Slot, id string) bool {
 	return len(s.Path) == 1 || len(s.Path) == 2 && strings.HasSuffix("/"+id, "/"+prop.As[string](s.Value))
 }
 
-// dottedPath returns the Terraform names along a property's path, as a mapping writes them.
+// dottedPath returns a property's path as a mapping writes it: rules[2].fromPort becomes rule.from_port.
 func (c *call) dottedPath(path prop.Path) string {
 	var names []string
 	at := c.member.Object.Cursor()
@@ -74,7 +74,8 @@ func (c *call) propertyPath(dotted string) prop.Path {
 	o := c.member.Object
 	for name := range strings.SplitSeq(dotted, ".") {
 		if f := o.ByAttr(name); f != nil {
-			name, o = f.Name, f.Object()
+			name = f.Name
+			o = f.Object()
 		}
 		path = append(path, name)
 	}

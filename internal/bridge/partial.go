@@ -16,7 +16,8 @@ import (
 // A trailer over 16 MiB closes the connection, and the results of all other calls in flight are lost with it.
 const (
 	maxOutputsInError = 10 << 20
-	// maxShrunkState leaves room for outputs that are larger than the state, as many small secrets are.
+	// maxShrunkState is far smaller, because outputs can be many times the size of their state.
+	// Each secret, for example, is wrapped in an object of its own.
 	maxShrunkState = 256 << 10
 )
 
@@ -24,14 +25,18 @@ func fitsInError(outputs prop.Map) bool { return proto.Size(prop.Encode(outputs)
 
 // partial fails a step and still has the engine record the object.
 func (c *call) partial(object Object, err error) error {
-	c.updateRecord(func(r *record) { r.failed, r.prior = &object, nil })
+	c.updateRecord(func(r *record) {
+		r.failed = &object
+		r.prior = nil
+	})
 	c.provider.records.live.remove(c.urn)
 	return &PartialError{Object: object, Err: err}
 }
 
 // shrink returns the instance without its largest attributes, and tainted, since it is no longer whole.
 func (c *call) shrink(instance lifecycle.Instance) lifecycle.Instance {
-	instance.Value, instance.Tainted = withoutLargest(c.member.Schema.Type, instance.Value, maxShrunkState), true
+	instance.Value = withoutLargest(c.member.Schema.Type, instance.Value, maxShrunkState)
+	instance.Tainted = true
 	if len(instance.Private) > maxShrunkState {
 		instance.Private = nil
 	}
@@ -49,7 +54,8 @@ func withoutLargest(t *tf.Type, object tf.Value, limit int) tf.Value {
 	})
 	kept := maps.Clone(object.(tf.Object))
 	for _, a := range smallestFirst {
-		if limit -= sizes[a]; limit < 0 {
+		limit -= sizes[a]
+		if limit < 0 {
 			tf.Put(kept, a.Name, a.Absent())
 		}
 	}

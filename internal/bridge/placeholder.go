@@ -22,7 +22,7 @@ const placeholderRefusal = `holds "` + convert.MissingID + `", ` +
 var (
 	// placeholderAnywhere matches the placeholder unless it is a part of a longer word, as in "missing IDs".
 	placeholderAnywhere = regexp.MustCompile(`(^|[^\pL\pN])` + convert.MissingID + `($|[^\pL\pN])`)
-	// placeholderAsValue also passes over a sentence such as "Alert on missing ID".
+	// placeholderAsValue matches it only with no word beside it, so not in "Alert on missing ID".
 	placeholderAsValue = regexp.MustCompile(
 		`(^|[^\pL\pN ]|[^\pL\pN] )` + convert.MissingID + `($|[^\pL\pN ]| [^\pL\pN])`,
 	)
@@ -47,7 +47,8 @@ func (c *call) noteChangedID(ctx context.Context, prior, state tf.Value, inputs 
 		return false
 	}
 	facts, err := c.idFacts(ctx, state, inputs, object.Outputs, object.ID)
-	if id, _ := chooseID(facts); err != nil || id == object.ID || object.ID == convert.MissingID {
+	id, _ := chooseID(facts)
+	if err != nil || id == object.ID || object.ID == convert.MissingID {
 		return false
 	}
 	c.provider.outdatedIDs.Store(object.ID, true)
@@ -84,7 +85,8 @@ func textsHoldPlaceholder(node any, anIDIsWithheld bool) bool {
 	return holdsPlaceholder(prop.As[string](node), anIDIsWithheld)
 }
 
-// warnOfPlaceholderID tells of a stored placeholder that a refresh would replace. No other step can change an id.
+// warnOfPlaceholderID advises a refresh if the stack has the placeholder for an id that need not be withheld.
+// The engine takes a new id for an existing resource from no other step.
 func (c *call) warnOfPlaceholderID(ctx context.Context, prior priorState, old Object) {
 	if old.ID != convert.MissingID || prior.isGone() {
 		return

@@ -53,8 +53,10 @@ func (c *call) planChange(ctx context.Context, change Change) (*lifecycle.Plan, 
 	if err != nil {
 		return nil, prior, err
 	}
-	// Where the object may have either of two values, plan from the one that makes the provider write.
-	if untouched := leftAlone(prior.Unconfirmed, plan); len(untouched) > 0 && plan.Action != lifecycle.Replace {
+	// After a failed update an attribute may have its old or its new value. If the state says password "b", the
+	// program wants "b" and the object may still have "a", plan from "a", so that the provider writes "b" again.
+	untouched := leftAlone(prior.Unconfirmed, plan)
+	if len(untouched) > 0 && plan.Action != lifecycle.Replace {
 		doubted := prior.Instance
 		doubted.Value, _ = swap(prior.Value, untouched)
 		again, err := c.plan(ctx, doubted, config, ignored)

@@ -66,9 +66,10 @@ func New(src *source.Source, options Options) *Provider {
 // Close removes the files that were written for assets.
 func (p *Provider) Close() { p.assets.remove() }
 
-// logOnce leaves out what has been said of that resource already, since providers repeat themselves at each step.
+// logOnce logs a message once for each resource, since providers repeat their warnings at each step.
 func (p *Provider) logOnce(severity Severity, urn, text string) {
-	if _, repeated := p.logged.LoadOrStore([2]string{urn, text}, true); !repeated {
+	_, repeated := p.logged.LoadOrStore([2]string{urn, text}, true)
+	if !repeated {
 		p.options.Log(severity, urn, text)
 	}
 }

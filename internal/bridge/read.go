@@ -57,7 +57,8 @@ func (c *call) refresh(ctx context.Context, old Object, timeout time.Duration) (
 	outputs, outputsErr := c.outputs(ctx, state, old.Inputs, old.Outputs)
 	id, idErr := c.id(ctx, read.Value, old.Inputs, outputs, old.ID)
 
-	// Both sides are converted as they would be today, so that a change of shape is not taken for drift.
+	// The prior state is converted afresh too. Otherwise a list that the mapping
+	// has flattened since the outputs were stored would be taken for drift.
 	o, quiet := c.member.Object, c.converter.Quiet()
 	was := quiet.ToPulumi(o, prior.Value, old.Outputs)
 	now := c.markState(quiet.ToPulumi(o, read.Value, old.Outputs), old.Inputs, old.Outputs)

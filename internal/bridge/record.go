@@ -14,7 +14,7 @@ type record struct {
 	checked prop.Map
 	// existing holds the outputs that Check was given, if it was given any.
 	existing prop.Map
-	// existingID is the id that goes with existing, once Diff has told it.
+	// existingID is the id that goes with existing. Check is not given the id, so Diff sets it.
 	existingID string
 	// prior is the stored state, loaded once for Check, Diff, Update and Delete.
 	prior *priorState

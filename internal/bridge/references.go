@@ -10,7 +10,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// The engine does not tell a provider which resources refer to which, so that is read from their inputs.
+// The engine does not tell a provider which resources refer to which. So Trestle
+// takes a resource to refer to an object if its inputs hold that object's id, name or ARN.
 
 // minEmbedded is the length below which a value turns up inside other text by chance.
 const minEmbedded = 6
@@ -18,9 +19,11 @@ const minEmbedded = 6
 // outputValues are the values of an object that other resources may have been given.
 type outputValues struct {
 	texts []string
-	// idParts are the inputs that the id is made of. What is attached to the object has all of them among its own.
+	// idParts are the inputs that the id is made of, such as "kv" and "db" for the id "kv/data/db".
+	// A resource that has all of them among its inputs refers to the object, even without the id.
 	idParts []string
-	stale   map[string]string // by attribute, those that the object no longer has
+	// stale holds, by attribute, the recorded values that the object no longer has.
+	stale map[string]string
 }
 
 // compareOutputs returns the values by which others refer to an object: its id, its name, and what the provider has
@@ -44,10 +47,11 @@ func compareOutputs(t *tf.Type, recorded, now tf.Value) outputValues {
 	return values
 }
 
+// areIn reports whether inputs refer to the object.
 func (v outputValues) areIn(inputs prop.Map) bool {
 	isHeld := func(text string) bool { return holdsText(inputs, text) }
 	isMissing := func(text string) bool { return !isHeld(text) }
-	// One part alone is as a rule a parent's id, which all the object's siblings hold too.
+	// A single part does not count. It is usually a parent's id, which the object's siblings hold too.
 	return slices.ContainsFunc(v.texts, isHeld) || len(v.idParts) > 1 && !slices.ContainsFunc(v.idParts, isMissing)
 }
 

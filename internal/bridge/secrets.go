@@ -26,7 +26,8 @@ func (c *call) learn(properties ...prop.Map) {
 	c.provider.options.Secrets.Learn(c.member.Object, c.provider.configSecrets(), properties...)
 }
 
-// learnResult is learn for outputs or a function's result. A word that the call gave in the clear is no secret there.
+// learnResult is learn for outputs or a function's result.
+// An ordinary word that came with the call in the clear is not learned, even if the result has it as a secret.
 func (c *call) learnResult(result prop.Map) {
 	c.learn(append([]prop.Map{result}, c.given...)...)
 	if c.member.Class == upstream.Ephemeral {
@@ -51,7 +52,7 @@ func (c *call) markState(outputs prop.Map, sources ...prop.Map) prop.Map {
 	return secrets.MarkState(c.member.Object, outputs, c.provider.configSecrets(), sources...)
 }
 
-// lastingSecrets marks the outputs that a change to this value must leave secret, though its inputs may not say so.
+// lastingSecrets returns a source for mark that keeps unchanged secret outputs secret. See [secrets.Lasting].
 func (c *call) lastingSecrets(change Change, value tf.Value) prop.Map {
 	return secrets.Lasting(c.member.Object, change.Old.Outputs, value, change.Old.Inputs, change.Inputs)
 }

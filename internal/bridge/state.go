@@ -16,8 +16,8 @@ type priorState struct {
 	lifecycle.Instance // the zero Instance if a read has found the object gone
 	convert.Provenance
 
-	outputs   prop.Map           // that it was loaded from
-	converter *convert.Converter // that loaded it, and so knows its assets
+	outputs   prop.Map           // the stored outputs that it was loaded from
+	converter *convert.Converter // the converter that loaded it, which knows its assets
 	moved     bool               // it was stored under another resource type
 	isRead    bool               // the provider has read it since
 }
@@ -50,8 +50,8 @@ func (c *call) loadOnce(ctx context.Context, id string, outputs prop.Map) (prior
 	return c.load(ctx, id, outputs)
 }
 
-// preload has the provider upgrade a resource's state while it validates the new inputs. The two are
-// independent, and a large SDKv2 resource takes as long over each as over the plan.
+// preload has the provider upgrade a resource's state in the background, while it validates the new inputs.
+// For a large SDKv2 resource each of the two takes as long as a plan, so running them together saves time.
 func (c *call) preload(ctx context.Context, outputs prop.Map) (wait func()) {
 	var pending sync.WaitGroup
 	id := c.member.Object.ByAttr("id")

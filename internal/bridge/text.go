@@ -15,8 +15,8 @@ import (
 
 var zeroValues = map[tf.Kind]any{tf.KindBool: false, tf.KindNumber: 0.0, tf.KindDynamic: ""}
 
-// parseText returns the value of type t that text stands for. Text that stands for none is
-// returned as it is, for the conversion to refuse with the property's path.
+// parseText returns the value of type t that text stands for, such as a list for `["a"]`. Text that
+// does not parse is returned as it is, so that the conversion refuses it and names the property.
 func parseText(t *tf.Type, text string) any {
 	switch {
 	case t == tf.String:

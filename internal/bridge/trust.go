@@ -32,9 +32,10 @@ func (c *call) trusted() convert.Provenance {
 }
 
 // trustFacts are what the decision to read an object rests on.
+// For example, state that release 5.1 of a provider wrote is read before release 5.2 plans from it.
 type trustFacts struct {
-	writer     string // of the state; empty if a step failed, or if Trestle did not write it
-	stepFailed bool   // in this run, and an error hook is retrying it
+	writer     string // the state's [writerOf]; empty if a step failed, or if Trestle did not write it
+	stepFailed bool   // a step has failed in this run, and an error hook is retrying it
 	// lostDependency says that an object which this one refers to has been deleted and made again. An instance
 	// profile loses its role that way, though the role's name is the same.
 	lostDependency bool
@@ -42,7 +43,7 @@ type trustFacts struct {
 	refreshed      bool // the engine has had the object read in this run
 }
 
-// needsRead takes the writer that a step would record now.
+// needsRead reports whether the object must be read. The argument is the writer that a step would record now.
 func (f trustFacts) needsRead(writer string) bool {
 	return f.writer != writer || f.stepFailed || f.lostDependency || f.alwaysRead && !f.refreshed
 }
@@ -73,13 +74,15 @@ func (c *call) read(ctx context.Context, prior priorState, timeout time.Duration
 		return prior, err
 	}
 	c.learnState(found.Value)
-	prior.Instance, prior.isRead = c.relocateAssets(found), true
+	prior.Instance = c.relocateAssets(found)
+	prior.isRead = true
 	prior.Unconfirmed = c.stillUnconfirmed(ctx, prior)
 	return prior, nil
 }
 
-// stillUnconfirmed keeps the unconfirmed attributes that a read cannot settle, such as a password.
-// It tells those by a second read: a provider hands such an attribute back as it was given.
+// stillUnconfirmed returns the unconfirmed attributes that a read cannot settle, such as a password that the API
+// never returns. To find them it reads again, from a state with each attribute's other possible value.
+// If the two reads disagree on an attribute, the provider has only echoed what it was given.
 func (c *call) stillUnconfirmed(ctx context.Context, read priorState) tf.Object {
 	if len(read.Unconfirmed) == 0 || read.isGone() {
 		return nil
@@ -116,11 +119,12 @@ type failedUpdate struct {
 	legacy   bool // the provider is built on SDKv2
 }
 
-// unconfirmed returns the attributes of which the update does not tell whether it
-// changed them, each with the value that the recorded state does not have.
+// unconfirmed returns the attributes that the update may or may not have changed. The stack records one of the two
+// possible values, and the result holds the other. Say the update was to change size from 1 to 2:
 //
-// SDKv2 returns the planned values with its error, whatever it got done. A provider that was killed
-// returns nothing. Any other answer is taken at its word.
+//   - SDKv2 returns the planned values with its error, whatever it got done. The stack records 2, and the result 1.
+//   - A provider that was killed returns nothing. The stack keeps 1, and the result has 2.
+//   - Any other answer is believed, so nothing is unconfirmed.
 func (u failedUpdate) unconfirmed(t *tf.Type) tf.Object {
 	if u.answered && (!u.legacy || u.returned == nil) {
 		return nil

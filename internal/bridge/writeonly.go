@@ -44,9 +44,11 @@ func (c *call) withWriteOnly(inputs prop.Map) prop.Map {
 	})
 }
 
-// ignoredWriteOnly handles a write-only value under ignoreChanges, which the engine has overwritten with
-// the stored placeholder. A required one keeps the placeholder, which is enough to plan an existing object.
-// For a new object it becomes null, so that the create fails before the old object is deleted.
+// ignoredWriteOnly returns the value for a write-only input under ignoreChanges. The engine has
+// replaced the program's value with the stored placeholder, so the real value is not to be had.
+//
+// A required input of an existing object keeps the placeholder, which is enough for a plan. Otherwise the input
+// becomes null. A replacement that requires it then fails its Check, before the old object is deleted.
 func (c *call) ignoredWriteOnly(s convert.Slot, oldInputs prop.Map) any {
 	c.warn(located(s.Path, "an update cannot send this write-only value: "+
 		"take it out of ignoreChanges, as a new value is no change anyway"))

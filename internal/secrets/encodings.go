@@ -43,6 +43,7 @@ func quotings(text string) []string {
 	return distinct(forms...)
 }
 
+// escapes returns a text as JSON and Go quote it, without the quotes around it.
 func escapes(text string) []string {
 	// Go's JSON escapes the characters <, > and &. That of most other languages does not.
 	goJSON, _ := json.Marshal(text)

@@ -11,9 +11,9 @@ import (
 
 // IDHolds reports whether an id repeats a secret of the sources.
 //
-// An id that is wrongly taken for secret cannot be used, so fewer things count than for an output. The elements
-// of a collection that is secret as a whole do not, nor the parts of a document, nor what the inputs or the
-// config show in the clear. A secret of under six bytes counts only if it is the whole id.
+// A program cannot use an id that is withheld by mistake, so the test is narrower than for an output. It ignores
+// the elements of a collection that is secret as a whole, the parts of a document, and text that the inputs or the
+// config give in the clear. A secret of under six bytes counts only as the whole id: "42" is not found in "vm-42".
 func IDHolds(id string, o *mapping.Object, inputs prop.Map, config *Config, sources ...prop.Map) bool {
 	var texts []string
 	for _, source := range sources {
@@ -42,7 +42,6 @@ func IDHoldsSensitive(id string, o *mapping.Object, inputs prop.Map, config *Con
 
 // IsSecretValue reports whether one of the secret values among properties is exactly this text.
 func IsSecretValue(text string, properties prop.Map) bool {
-	return slices.ContainsFunc(
-		leavesOf(nil, properties), func(l leaf) bool { return l.role != plain && l.text == text },
-	)
+	isMatch := func(l leaf) bool { return l.role != plain && l.text == text }
+	return slices.ContainsFunc(leavesOf(nil, properties), isMatch)
 }

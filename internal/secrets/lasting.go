@@ -9,7 +9,7 @@ import (
 
 // Lasting returns a source for [Mark] that keeps an old secret output secret while its value is unchanged.
 //
-// The new inputs may not say that it is: a URL can still hold the password that the program has just changed.
+// Tracing the new inputs is not enough: an output URL can still hold the password that the program has just changed.
 // An output ceases to be secret only when the program gives it, or the secrets in it, in the clear.
 func Lasting(o *mapping.Object, oldOutputs prop.Map, state tf.Value, oldInputs, inputs prop.Map) prop.Map {
 	oldOutputs = convert.Visible(oldOutputs)
@@ -25,7 +25,7 @@ func Lasting(o *mapping.Object, oldOutputs prop.Map, state tf.Value, oldInputs, 
 	outputs := new(convert.Converter).ToPulumi(o, state, oldOutputs)
 	marks := walk.marks("", oldOutputs, outputs, inputs).(prop.Map)
 	return convert.Rewrite(o, marks, func(s convert.Slot) any {
-		if s.Field.Rule.Secret != nil { // The mapping has the last word.
+		if s.Field.Rule.Secret != nil { // The mapping's `secret` key overrides the old mark.
 			return nil
 		}
 		return s.Value
@@ -35,7 +35,7 @@ func Lasting(o *mapping.Object, oldOutputs prop.Map, state tf.Value, oldInputs, 
 // lastingWalk knows the secrets of the old inputs, and those of them that the new inputs do not show in the clear.
 type lastingWalk struct{ wasSecret, stillSecret tracer }
 
-// marks returns a tree in the shape of the output, with a secret at each place that stays secret.
+// marks returns a tree with the output's keys and indexes, and a secret at each place that stays secret.
 func (w lastingWalk) marks(key string, old, output, input any) any {
 	switch old := old.(type) {
 	case prop.Secret:

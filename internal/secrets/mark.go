@@ -10,8 +10,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
-// Config is what the provider's config means for secrets: which to look for in
-// every result, and which texts are public anyway. A nil Config has neither.
+// Config holds the secrets of the provider's config, which are looked for in every
+// result, and the settings that are in the clear. A nil Config has neither.
 type Config struct {
 	public []entry
 	traces func() *traces // nil if the config has no secret
@@ -70,8 +70,8 @@ func MarkState(o *mapping.Object, outputs prop.Map, config *Config, sources ...p
 	return wholeTraces(sensitive).except(firstPublicEntries(o, sources), config.publicEntries()).markCopies(outputs)
 }
 
-// firstPublicEntries returns what the inputs show in the clear.
-// Stored outputs do not count, since a secret that has leaked into them is a secret still.
+// firstPublicEntries returns what the first source, the inputs, gives in the clear.
+// Stored outputs do not count, since a secret that has leaked into them must still be treated as one.
 func firstPublicEntries(o *mapping.Object, sources []prop.Map) []entry {
 	if len(sources) == 0 {
 		return nil

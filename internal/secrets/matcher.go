@@ -36,7 +36,8 @@ type span struct{ start, end int }
 // So new patterns are joined only with groups of about their size, and each is rebuilt a logarithmic number of times.
 func (m *matcher) add(patterns []string) {
 	if m.known == nil {
-		m.known, m.chunks = map[string]bool{}, map[string]bool{}
+		m.known = map[string]bool{}
+		m.chunks = map[string]bool{}
 	}
 	var fresh []string
 	for _, pattern := range patterns {

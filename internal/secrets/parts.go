@@ -85,8 +85,8 @@ func appendEntries(entries []entry, key string, node *yaml.Node) []entry {
 	return entries
 }
 
-// partPatterns returns the encodings of the distinctive parts of a text: the values of the
-// document that it is, which the caller gives, or the password of the URL that it is.
+// partPatterns returns the encodings of the distinctive parts of a text. For a JSON or YAML document, the parts
+// are its values, which the caller passes. For a URL such as pg://admin:hunter2@db, the part is the password.
 func partPatterns(text string, document []entry) (patterns []string) {
 	var parts []string
 	for _, e := range document {

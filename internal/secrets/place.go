@@ -45,7 +45,7 @@ func markPlaces(at mapping.Cursor, output, source any) any {
 	return prop.MakeSecret(output)
 }
 
-// hasOwnMark reports whether v has a secret that the schema would not mark anyway.
+// hasOwnMark reports whether v has a secret outside its sensitive fields, which the schema makes secret anyway.
 func hasOwnMark(at mapping.Cursor, v any) bool {
 	switch v := v.(type) {
 	case prop.Secret:

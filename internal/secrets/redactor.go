@@ -13,7 +13,8 @@ import (
 const (
 	// Redacted stands in a message for a secret.
 	Redacted = "[secret]"
-	// minRedacted is the length below which hiding a secret's text would garble messages, and so give it away.
+	// minRedacted is the length of the shortest secret that is redacted. A shorter one occurs in
+	// ordinary text, and a reader could guess the secret "1" from "HTTP/[secret].[secret]".
 	minRedacted = 4
 )
 
@@ -56,6 +57,7 @@ func (r *Redactor) Learn(o *mapping.Object, config *Config, properties ...prop.M
 	}
 }
 
+// needsRedacting reports whether a leaf is kept out of messages. isPublic says that its text is also in the clear.
 func needsRedacting(l leaf, isPublic bool) bool {
 	switch l.role {
 	case single:

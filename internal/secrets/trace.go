@@ -18,7 +18,7 @@ const (
 	minTracedLine = 16
 )
 
-// traces are the signs by which a copy of some secrets can be told.
+// traces describe some secrets, so that a copy of one can be recognised.
 type traces struct {
 	patterns  matcher         // a copy contains one of these,
 	wholes    map[string]bool // or is one of these,
@@ -68,7 +68,7 @@ func tracesOf(leaves []leaf, skipWords bool) *traces {
 	return t
 }
 
-// wholeTraces returns the traces of single secrets, but not of their parts or their keys.
+// wholeTraces returns traces that find each of these secrets as a whole, and not by a line, a part or its key.
 func wholeTraces(texts []string) *traces {
 	t := newTraces()
 	var patterns []string
@@ -80,7 +80,7 @@ func wholeTraces(texts []string) *traces {
 	return t
 }
 
-// singleTexts returns the texts of the secrets that are no mere elements of a collection.
+// singleTexts returns the texts of the leaves whose role is single.
 func singleTexts(leaves []leaf) (texts []string) {
 	for _, l := range leaves {
 		if l.role == single {
@@ -90,7 +90,7 @@ func singleTexts(leaves []leaf) (texts []string) {
 	return texts
 }
 
-// canonical makes two entries equal that differ only as a provider may make them differ.
+// canonical normalizes an entry's Unicode and trims its text, since a provider may do either to a value.
 func canonical(e entry) entry {
 	return entry{norm.NFC.String(e.key), norm.NFC.String(strings.TrimSpace(e.text))}
 }
@@ -108,6 +108,7 @@ func (t *traces) except(public ...[]entry) tracer {
 	for _, e := range slices.Concat(public...) {
 		tr.publicEntries[canonical(e)] = true
 		tr.publicTexts[canonical(e).text] = true
+		// With the secret "orders" and the plain input "orders-db", "orders" is public too.
 		for match := range t.patterns.find(e.text) {
 			tr.publicTexts[e.text[match.start:match.end]] = true
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
-// Call serves the provider's one method, which gives its config in Terraform's names and shapes.
+// Call serves the provider's one method, which returns its config as Terraform would write it.
 func (s *Server) Call(ctx context.Context, req *pulumirpc.CallRequest) (*pulumirpc.CallResponse, error) {
 	provider, err := s.provider(ctx, decoder{})
 	if err != nil {

@@ -20,12 +20,19 @@ var namingModes = map[pulumirpc.CheckRequest_AutonamingOptions_Mode]naming.Mode{
 func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	var d decoder
 	resource, name := identify(req)
-	request := bridge.CheckRequest{Resource: resource, Inputs: d.properties(req.GetNews()), Naming: naming.Resource{
-		LogicalName: name, Seed: req.GetRandomSeed(),
-		OldInputs: d.properties(req.GetOlds()), OldOutputs: d.properties(req.GetOldOutputs()),
-	}}
+	request := bridge.CheckRequest{
+		Resource: resource,
+		Inputs:   d.properties(req.GetNews()),
+		Naming: naming.Resource{
+			LogicalName: name,
+			Seed:        req.GetRandomSeed(),
+			OldInputs:   d.properties(req.GetOlds()),
+			OldOutputs:  d.properties(req.GetOldOutputs()),
+		},
+	}
 	if settings := req.GetAutonaming(); settings != nil {
-		request.Naming.Mode, request.Naming.Proposed = namingModes[settings.GetMode()], settings.GetProposedName()
+		request.Naming.Mode = namingModes[settings.GetMode()]
+		request.Naming.Proposed = settings.GetProposedName()
 	}
 	provider, err := s.provider(ctx, d)
 	if err != nil {

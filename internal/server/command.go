@@ -19,7 +19,7 @@ func Command(ctx context.Context, options Options, args []string, stdout io.Writ
 	case "version":
 		text = options.Plugin.Version
 	case "schema":
-		// Only here, since the engine also asks for the schema during deployments.
+		// The docs are asked for here and not in GetSchema, which the engine also calls during deployments.
 		src, err := s.open(ctx)
 		if err == nil {
 			err = src.AskForDocs(src.Package.Docs)

@@ -28,7 +28,8 @@ type resourceRequest interface {
 
 // identify returns a request's resource and its logical name. Older engines send only the URN.
 func identify(req resourceRequest) (resource bridge.Resource, name string) {
-	resource, name = bridge.Resource{URN: req.GetUrn(), Token: req.GetType()}, req.GetName()
+	resource = bridge.Resource{URN: req.GetUrn(), Token: req.GetType()}
+	name = req.GetName()
 	parts := strings.SplitN(req.GetUrn(), "::", 4) // stack, project, parents' types and type, name
 	if len(parts) == 4 && resource.Token == "" {
 		resource.Token = parts[2][strings.LastIndexByte(parts[2], '$')+1:]

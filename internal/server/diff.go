@@ -12,7 +12,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
-// Diff tells the engine what a change comes to.
+// Diff tells the engine which properties would change, and whether that replaces the resource.
 func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
 	var d decoder
 	change := d.change(req)

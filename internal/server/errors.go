@@ -65,7 +65,7 @@ func withDetail(code codes.Code, text string, detail protoadapt.MessageV1) error
 	return detailed.Err()
 }
 
-// shorten keeps both ends of a long text, since the way out of an error comes last.
+// shorten cuts the middle out of a long text. It keeps the end, where an error says what the user can do.
 func shorten(text string) string {
 	if len(text) <= maxErrorText {
 		return text

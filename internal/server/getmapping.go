@@ -35,7 +35,8 @@ func (s *Server) GetMapping(
 	return &pulumirpc.GetMappingResponse{Provider: src.Package.Prefix, Data: data}, err
 }
 
-// mapped returns nil if there is nothing to tell. A converter asks every plugin that is installed, so that is no error.
+// mapped returns the source to describe to a converter. It returns nil if the key is not Terraform's, or if the
+// plugin has no provider yet. Neither is an error, since a converter asks every plugin that is installed.
 func (s *Server) mapped(ctx context.Context, key string) (*source.Source, error) {
 	if key != "terraform" && key != "tf" || s.options.Open == nil && s.opened() == nil {
 		return nil, nil

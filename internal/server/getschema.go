@@ -17,7 +17,8 @@ func (s *Server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (
 	var src *source.Source
 	if s.options.Open != nil || s.opened() != nil {
 		var err error
-		if src, err = s.open(ctx); err == nil {
+		src, err = s.open(ctx)
+		if err == nil {
 			schema, err = src.Schema(s.options.Plugin)
 		}
 		if err != nil {

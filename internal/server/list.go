@@ -58,6 +58,7 @@ func (s *Server) list(req *pulumirpc.ListRequest, p *page) error {
 	return err
 }
 
+// page sends results while it has room, and keeps the rest for the next page.
 type page struct {
 	stream listStream
 	room   int64

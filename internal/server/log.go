@@ -19,7 +19,7 @@ import (
 
 const logTimeout = 5 * time.Second
 
-// stderr is the process's own. A linked-in provider is given another as os.Stderr.
+// stderr is the process's real standard error. os.Stderr is replaced later if a provider is linked in.
 var stderr = os.Stderr
 
 var severities = map[bridge.Severity]pulumirpc.LogSeverity{
@@ -107,7 +107,7 @@ func (l *providerLog) Write(line []byte) (int, error) {
 	l.once.Do(func() {
 		l.file, _ = os.OpenFile(os.Getenv("TF_LOG_PATH"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	})
-	// The newline is set aside, or a secret that ends in one would take it along and join two lines.
+	// The newline is left out of the search. Redacting a secret that ends in one would otherwise join two lines.
 	text := l.secrets.Redact(strings.TrimSuffix(string(line), "\n"))
 	_, err := cmp.Or(l.file, stderr).WriteString(text + "\n")
 	return len(line), err

@@ -9,8 +9,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/source"
 )
 
-// Parameterize names the provider to serve: by arguments at `pulumi package add`, and by the resulting value ever
-// after.
+// Parameterize names the provider to serve. At `pulumi package add` the engine sends the user's arguments.
+// In every later run it sends the parameter value that the SDK has stored.
 func (s *Server) Parameterize(
 	ctx context.Context, req *pulumirpc.ParameterizeRequest,
 ) (*pulumirpc.ParameterizeResponse, error) {

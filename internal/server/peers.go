@@ -28,8 +28,8 @@ const (
 	verifyToken  = "trestle:internal:verify"
 )
 
-// peers finds the other plugin processes of a run, which the engine does not tell of. Each has an empty
-// file, named for its address, in a folder that is named for the engine's address. The folder is in the user's cache.
+// peers finds the other plugin processes of a run, since the engine does not name them. Each process leaves an empty
+// file in the user's cache, at runs/<hash of the engine's address>/<the process's own address>.
 type peers struct {
 	address       net.Addr // this process's; nil if it does not listen
 	engineAddress func() string
@@ -47,7 +47,8 @@ func (p *peers) dir() string {
 	return filepath.Join(cache, "runs", fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.engineAddress()))))
 }
 
-// Join does nothing if the cache cannot be written. The next refresh then finds what a delete has harmed.
+// Join leaves this process's file. If the cache cannot be written, the other processes
+// do not find this one, and only a refresh finds an object that their deletes have harmed.
 func (p *peers) Join() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -69,7 +70,7 @@ func (p *peers) leave() {
 	defer p.mu.Unlock()
 	if p.joined != "" {
 		_ = os.Remove(p.joined)
-		_ = os.Remove(filepath.Dir(p.joined)) // It goes with the last process.
+		_ = os.Remove(filepath.Dir(p.joined)) // This fails until the last process has emptied the folder.
 		p.joined = ""
 	}
 }
@@ -105,13 +106,15 @@ func (p *peers) askAll(
 		address, err := url.QueryUnescape(file.Name())
 		if err == nil && (p.address == nil || address != p.address.String()) {
 			reply, err := ask(ctx, address, request)
-			replies, errs = append(replies, reply), append(errs, err)
+			replies = append(replies, reply)
+			errs = append(errs, err)
 		}
 	}
 	return replies, errors.Join(errs...)
 }
 
-// ask passes over an address that a killed process has left behind, where nothing or something else answers.
+// ask calls another process. Only the code DataLoss, which [peers.answer] sends, counts as an error. Any other
+// failure is taken to mean that the process was killed and left its file, and that its port is closed or reused.
 func ask(ctx context.Context, address string, request *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
 	conn, err := dialLocal(address)
 	if err != nil {

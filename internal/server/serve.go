@@ -29,7 +29,8 @@ const (
 func (s *Server) GRPC() *grpc.Server {
 	g := grpc.NewServer(
 		grpc.MaxRecvMsgSize(maxMessage),
-		// Fixed windows spare each call the pings that would size them, and standing workers the growth of a new stack.
+		// With fixed flow-control windows, gRPC sends no pings to measure the connection.
+		// With a pool of workers, a call does not wait for a new goroutine's stack to grow.
 		grpc.StaticStreamWindowSize(flowWindow),
 		grpc.StaticConnWindowSize(flowWindow),
 		grpc.NumStreamWorkers(workers),
@@ -88,8 +89,10 @@ func (s *Server) drain() {
 	defer cancel()
 	go s.stop(ctx)
 	// The sleep after the last call has ended gives gRPC time to send its answer.
-	for busy := true; busy && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+	busy := true
+	for busy && ctx.Err() == nil {
 		busy = s.calls.Load() > 0
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package server is the plugin's gRPC server. Each of Pulumi's calls has a file, which reads: decode, call the
-// bridge, encode.
+// Package server is the plugin's gRPC server. Each of Pulumi's calls has a file, which
+// decodes the request, calls the bridge and encodes the answer.
 package server
 
 import (
@@ -38,7 +38,7 @@ type Server struct {
 	mu         sync.Mutex
 	projectDir string
 	source     *source.Source
-	bridge     *bridge.Provider // over source; nil until a call needs it
+	bridge     *bridge.Provider // made from source when the first call needs it
 
 	calls atomic.Int64 // in flight
 	pages sync.Map     // continuation token to the rest of a listing

@@ -45,10 +45,12 @@ func (c Change) fateOfText(text string) fate {
 	case ofChanged && !ofKept:
 		return changed
 	}
-	// Either no inputs spell it, or a kept and a changed one both do and it is not known which one counts.
+	// Either the text is not made of inputs, or it can be made of kept inputs and of changed ones alike.
+	// Id "42" with vlan = 42 kept and port = 42 changed: nothing tells which of the two the id comes from.
 	return assigned
 }
 
+// fateOfInput tells whether the new object has an input's old value again.
 func (c Change) fateOfInput(in input) fate {
 	configured := textsAt(c.Type, c.Config, in.attribute)
 	planned := textsAt(c.Type, c.Planned, in.attribute)
@@ -68,8 +70,8 @@ func (c Change) fateOfInput(in input) fate {
 	return changed
 }
 
-// keepsAttribute reports whether the new object has the same values at a path as the old one. No value at all
-// counts too.
+// keepsAttribute reports whether the new object has the same values at a path as the old one.
+// An attribute that is unset in both counts as kept.
 func (c Change) keepsAttribute(attribute string) bool {
 	prior := textsAt(c.Type, c.Prior, attribute).known
 	configured := textsAt(c.Type, c.Config, attribute)
@@ -92,8 +94,8 @@ func (c Change) keepsAttribute(attribute string) bool {
 	return planned.unknown || slices.Equal(prior, planned.known)
 }
 
-// IsMadeOfInputs reports whether an id is spelt wholly by the values in a config, with only punctuation between them.
-// The same config then gives the same id again.
+// IsMadeOfInputs reports whether an id consists of the values in a config, with only punctuation between them,
+// as "admins:alice" does with group = "admins" and user = "alice". The same config then gives the same id again.
 func IsMadeOfInputs(id string, t *tf.Type, config tf.Value) bool {
 	var texts []string
 	for _, in := range inputsIn(id, t, config) {
@@ -119,19 +121,19 @@ func InputsInID(id string, t *tf.Type, object tf.Value) (texts []string) {
 // isMadeOf reports whether text consists of the given parts with punctuation between them.
 // It may use any of the optional parts, and must use at least one of the needed ones.
 func isMadeOf(text string, optional, needed []string) bool {
-	// reached[i] tells how text[:i] can be spelt, if at all.
-	type spelling int
+	// reached[i] is zero unless text[:i] consists of parts. Then it tells whether a needed part can be among them.
+	type match int
 	const (
-		withoutNeeded spelling = iota + 1
+		withoutNeeded match = iota + 1
 		withNeeded
 	)
-	reached := make([]spelling, len(text)+1)
+	reached := make([]match, len(text)+1)
 	reached[0] = withoutNeeded
 	for i := range text {
 		if reached[i] == 0 {
 			continue
 		}
-		extend := func(part string, how spelling) {
+		extend := func(part string, how match) {
 			end := i + len(part)
 			if strings.HasPrefix(text[i:], part) && !splitsWord(text, end) {
 				reached[end] = max(reached[end], how)

@@ -9,10 +9,11 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// sides is one place in the three values of a planned change.
+// sides holds the prior, the configured and the planned value at one path.
 type sides struct{ prior, config, planned tf.Value }
 
 // Forced returns the paths at which a plan changes an attribute that the mapping calls forceNew.
+// With forceNew on disk.size, a plan that resizes the second of a list of disks gives the path disk[1].size.
 func Forced(t *tf.Type, rules map[string]*mapping.FieldRule, prior, config, planned tf.Value) []tf.Path {
 	var paths []tf.Path
 	for _, dotted := range slices.Sorted(maps.Keys(rules)) {
@@ -70,8 +71,9 @@ func differs(t *tf.Type, s sides) bool {
 	})
 }
 
-// setDiffersAt compares the values that an attribute has in the elements of a set, which have no place to pair them by.
-// Each value that the plan leaves to the provider may stand for any one of the prior values.
+// setDiffersAt reports whether an attribute changes in any element of a set. A set's elements cannot be paired
+// by index, so it compares the attribute's values as a whole. An unknown value that the provider is to choose may
+// stand for any prior value: the ports {80, 443} and {80, unknown} do not differ, but {80, 443} and {80, 22} do.
 func setDiffersAt(t *tf.Type, s sides, names []string) bool {
 	_, unknownInConfig := valuesAt(t, s.config, names)
 	if unknownInConfig > 0 {

@@ -32,10 +32,10 @@ type Change struct {
 	Regenerated []string
 }
 
-// Order says which half of a replacement comes first. The zero Order creates first.
+// Order says which half of a replacement comes first: the create or the delete. The zero Order creates first.
 type Order struct {
 	DeleteFirst bool
-	Reason      string // why it deletes first; it holds no value
+	Reason      string // why it deletes first; it quotes no value, since that may be secret
 	Attribute   string // the one that the reason is about, if any
 }
 
@@ -77,7 +77,8 @@ func Decide(c Change) Order {
 	return c.orderByKey(identity, "identity")
 }
 
-// orderByKey decides by what becomes of the id or the identity, and then by the object's name.
+// orderByKey decides by what becomes of the id or the identity. If the provider assigns that, the name decides:
+// a group with the id "sg-123" whose name stays "web" is deleted first, since two groups may not share a name.
 func (c Change) orderByKey(key fate, keyName string) Order {
 	switch key {
 	case kept:
@@ -127,7 +128,8 @@ func (c Change) fateOfIdentity() fate {
 	return whole
 }
 
-// fateOfPart follows one part of the identity to the attribute of the same name, or else to the inputs that spell it.
+// fateOfPart tells what becomes of one part of the identity. It goes by the attribute
+// of the same name if there is one, and otherwise by the inputs that the part is made of.
 func (c Change) fateOfPart(name, text string) fate {
 	a := c.Type.Attr(name)
 	switch {

@@ -91,7 +91,7 @@ func TestDecide(t *testing.T) {
 		},
 		"the id only starts with a parent's": {replacing(obj{"id": "vpc-1|r9", "parent": "vpc-1"}, obj{"parent": "vpc-1"}), createFirst},
 		"the id only starts with an input":   {replacing(obj{"id": "k1", "mode": "k", "vlan": n("1")}, obj{"mode": "k", "vlan": n("1")}), createFirst},
-		"a kept and a changed input both spell the id": {
+		"a kept and a changed input both match the id": {
 			replacing(obj{"id": "a", "mode": "a", "family": "a"}, obj{"mode": "b", "family": "a"}), createFirst,
 		},
 		"the id is a name that the provider chose": {replacing(obj{"id": "p-7", "name": "p-7"}, obj{}), createFirst},
