@@ -84,7 +84,11 @@ func (f *initFlags) run(cmd *cobra.Command, words []string) error {
 		return err
 	}
 	p.Pin = s.Package.Pin
-	files, err := scaffold.Project(p, cmp.Or(f.module, "example.com/pulumi-"+p.Name))
+	written, derived, err := result.Split()
+	if err != nil {
+		return err
+	}
+	files, err := scaffold.Project(p, written, derived, cmp.Or(f.module, "example.com/pulumi-"+p.Name))
 	if err != nil {
 		return err
 	}
@@ -121,7 +125,11 @@ func (f *initFlags) report(out io.Writer, result *derive.Result) {
 	case n <= maxListed:
 		fmt.Fprint(out, "These differences from ", f.like, " remain:\n\n", result.Breaks.Text())
 	default:
-		fmt.Fprintf(out, "%d differences from %s remain. "+
-			"`trestle diff` lists them, given the output of `go run . -schema`.\n", n, f.like)
+		members := map[string]bool{}
+		for _, change := range result.Breaks {
+			members[change.Token] = true
+		}
+		fmt.Fprintf(out, "%d differences from %s remain, in %d of its members. "+
+			"`trestle diff` lists them, given the output of `go run . -schema`.\n", n, f.like, len(members))
 	}
 }

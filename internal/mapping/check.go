@@ -205,10 +205,8 @@ func (c *checker) member(class upstream.Class, name string) {
 	for _, dotted := range slices.Concat(rule.UniqueNames...) {
 		c.uniqueName(m.Object, dotted, with(at, "uniqueNames", dotted))
 	}
-	if class == upstream.Resource {
-		own = c.withGroups(name, m.Schema.Type, own)
-	}
-	c.fields(m, own.Fields, with(at, "fields")) // The rules for other fields were checked when they were derived.
+	// The rules for the other fields were checked when they were derived.
+	c.fields(m, c.WrittenRule(class, name, m.Schema.Type).Fields, with(at, "fields"))
 }
 
 // uniqueName checks that a dotted path leads to an input. The schema does not name the

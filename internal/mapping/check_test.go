@@ -43,6 +43,14 @@ func TestCheckMistakes(t *testing.T) {
 	const place = "types: {'shop:index/Place:Place': {type: object, properties: {prot: {type: number}}}}\n"
 	for _, c := range []struct{ text, want string }{
 		{"resources:\n  shop_kart: {}", `t.yaml:2: resources.shop_kart: is not among the provider's resources; did you mean "shop_cart"?`},
+		{"resources: {old: {shapeOf: shop_kart}}", `old.shapeOf: "shop_kart" is not among the provider's resources`},
+		{"resources: {shop_order_line: {shapeOf: shop_cart}}", "needs a name of its own"},
+		{"dataSources: {old: {shapeOf: shop_price}}", "shapeOf: applies only to resources"},
+		{"resources: {old: {shapeOf: shop_cart, fields: {sise: {}}}}", `old.fields.sise: there is no attribute`},
+		{field("'**.size': {}"), `there is no nested attribute "size"`},
+		{field("'**.port': {flatten: true}"), "applies only to lists and sets"},
+		{field("'**.port': {forceNew: true}"), "needs the attribute's whole path"},
+		{field("name: {altTypes: ['shop:index/nothing:Nothing']}"), "which is not under types"},
 		{"resources: {cart: {}}", `did you mean "shop_cart"?`},
 		{"resources: {shop_price: {}}", "did you mean it under dataSources?"},
 		{"include:\n- shop_cart\n- shop_prize", `t.yaml:3: the filter names "shop_prize", which the provider does not have; did you mean "shop_price"?`},

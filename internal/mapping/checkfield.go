@@ -87,7 +87,8 @@ func (c *checker) behaviour(m *Member, f *Field, at []string) {
 		"leaves no input for a default or a generated name to fill")
 	c.refuse(rule.AlwaysSet != nil && *rule.AlwaysSet && a.WriteOnly, at, "alwaysSet",
 		"cannot be true for a write-only attribute")
-	c.refuse(rule.Required != nil && !input, at, "required", notInput)
+	isNested := m.Object.ByAttr(a.Name) != f // A nested type has required properties even if it is only an output.
+	c.refuse(rule.Required != nil && !input && !isNested, at, "required", notInput)
 	c.refuse(rule.ForceNew && !resource && m.Class != upstream.Config, at, "forceNew",
 		"applies only to resources and config")
 	c.refuse(rule.Stable && !resource, at, "stable", onlyResources)

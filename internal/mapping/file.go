@@ -77,6 +77,7 @@ type File struct {
 
 	derived        *Derived        // the rules under this file's own; may be nil
 	derivedEntries map[string]bool // the settings that came from there, by their path of keys
+	isEmbedded     bool            // derived holds the file's own rules, which have not been decoded yet
 
 	// A compiled provider sets these in Go.
 

@@ -24,8 +24,8 @@ func (g Group) has(resource string) bool {
 
 // withGroups returns a resource's own rule over those of its groups. A later group wins over an earlier one.
 // A resource that a group reaches through a wildcard takes the rules only for the attributes that it has.
-func (p *Package) withGroups(resource string, t *tf.Type, own *Rule) *Rule {
-	for _, group := range slices.Backward(p.Groups) {
+func (f *File) withGroups(resource string, t *tf.Type, own *Rule) *Rule {
+	for _, group := range slices.Backward(f.Groups) {
 		if group.Rule == nil || !group.has(resource) {
 			continue
 		}
@@ -35,8 +35,8 @@ func (p *Package) withGroups(resource string, t *tf.Type, own *Rule) *Rule {
 			maps.DeleteFunc(shared.Fields, func(dotted string, _ *FieldRule) bool { return !hasPath(t, dotted) })
 		}
 		at := []string{sections[upstream.Resource], resource}
-		fields := p.overlayFields(with(at, "fields"), own.Fields, shared.Fields)
-		own = overlay(p.File, at, own, &shared)
+		fields := f.overlayFields(with(at, "fields"), own.Fields, shared.Fields)
+		own = overlay(f, at, own, &shared)
 		own.Fields = fields
 	}
 	return own

@@ -145,19 +145,27 @@ func (f *File) tokensOf(class upstream.Class, key string) (tokens ruleTokens) {
 	return tokens
 }
 
-// ruleOf returns the whole rule for a member of the type t: its own, over its groups', over the derived one.
-func (p *Package) ruleOf(class upstream.Class, key string, t *tf.Type) (*Rule, error) {
-	f := p.File
+// WrittenRule returns what the file itself says of a member of the type t, its groups included. It is never nil.
+func (f *File) WrittenRule(class upstream.Class, key string, t *tf.Type) *Rule {
 	own := cmp.Or(f.Rules(class)[key], &Rule{})
-	if class == upstream.Resource {
-		own = p.withGroups(key, t, own)
+	if class != upstream.Resource {
+		return own
 	}
-	if f.derived == nil {
-		return own, nil
-	}
+	return f.withGroups(key, t, own)
+}
+
+// ruleOf returns the whole rule for a member of the type t: its own, over its groups', over the derived one.
+func (f *File) ruleOf(class upstream.Class, key string, t *tf.Type) (*Rule, error) {
 	derived, err := f.derived.Rule(class, key)
 	if err != nil {
 		return nil, err
+	}
+	if f.isEmbedded { // Its layers and groups were merged when it was embedded.
+		return derived, nil
+	}
+	own := f.WrittenRule(class, key, t)
+	if f.derived == nil {
+		return own, nil
 	}
 	shared, err := f.derived.Rule(class, EveryMember)
 	if err != nil {
@@ -201,8 +209,7 @@ func (f *File) Type(token string) map[string]any {
 	if own := f.Types[token]; own != nil || f.derived == nil || f.derived.Types[token] == nil {
 		return own
 	}
-	declaration, _ := f.derived.Types[token].decode() // It is known to be a table in valid JSON.
-	return declaration
+	return f.derived.Types[token].decode()
 }
 
 // AllTypes returns the declarations of the mapping's types, the derived ones too.
@@ -216,9 +223,10 @@ func (f *File) AllTypes() map[string]map[string]any {
 	return all
 }
 
-// Merged returns the mapping as one file, with the derived rules for the package's members in it.
+// Merged returns the mapping as one file in which each member has its whole rule, with what its groups and the derived
+// file give it. JSON does not keep a key that is set to false, so the layers could not be merged later.
 func (p *Package) Merged(file *File) (*File, error) {
-	if p.derived == nil {
+	if p.derived == nil && p.Groups == nil {
 		return file, nil
 	}
 	merged := *file
@@ -232,7 +240,9 @@ func (p *Package) Merged(file *File) (*File, error) {
 		if err != nil {
 			return nil, err
 		}
-		merged.Rules(e.Class)[e.Key()] = m.Rule
+		if !reflect.ValueOf(*m.Rule).IsZero() {
+			merged.Rules(e.Class)[e.Key()] = m.Rule
+		}
 	}
 	return &merged, nil
 }

@@ -107,7 +107,7 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 		a.Lock = cmp.Or(a.Lock, file.Lock)
 		file.Lock = a.Lock
 		file.Upstream = nil // The parameter names the provider itself.
-		p.Trestle.Mapping = file
+		p.Trestle.Mapping = &mapping.Embedded{File: file}
 	}
 	if install.IsPath(request.Source) && request.Constraint != "" {
 		return nil, fmt.Errorf("%s is a path, so it takes no version", request.Source)
@@ -134,10 +134,10 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	if err == nil && p.Remote != nil && p.Trestle.Mapping != nil {
 		// Every SDK and stack holds the parameter, so it should be small. It fixes the
 		// provider's version, and so needs only the part of the lock that matters for that version.
-		p.Trestle.Mapping.Lock, err = s.Package.BindingLock()
+		p.Trestle.Mapping.File.Lock, err = s.Package.BindingLock()
 	}
 	if err == nil && p.Trestle.Mapping != nil {
-		p.Trestle.Mapping, err = s.Package.Merged(p.Trestle.Mapping)
+		p.Trestle.Mapping.File, err = s.Package.Merged(p.Trestle.Mapping.File)
 	}
 	if err != nil {
 		s.Close()

@@ -40,11 +40,11 @@ type Local struct {
 
 // Extension is what Trestle adds to the parameter.
 type Extension struct {
-	Format  int           `json:"format,omitempty"` // absent means 1
-	Hashes  []string      `json:"hashes,omitempty"` // of the provider, for every platform
-	Dir     string        `json:"dir,omitempty"`    // where a relative path was typed
-	Refresh bool          `json:"refresh,omitempty"`
-	Mapping *mapping.File `json:"mapping,omitempty"`
+	Format  int               `json:"format,omitempty"` // absent means 1
+	Hashes  []string          `json:"hashes,omitempty"` // of the provider, for every platform
+	Dir     string            `json:"dir,omitempty"`    // where a relative path was typed
+	Refresh bool              `json:"refresh,omitempty"`
+	Mapping *mapping.Embedded `json:"mapping,omitempty"`
 }
 
 // ParseParameter reads a parameter value.
@@ -98,7 +98,10 @@ func (p *Parameter) localPath(projectDir string) string {
 }
 
 func (p *Parameter) open(ctx context.Context, host Host, provider install.Provider) (*Source, error) {
-	file := *cmp.Or(p.Trestle.Mapping, &mapping.File{})
+	var file mapping.File
+	if p.Trestle.Mapping != nil {
+		file = *p.Trestle.Mapping.File
+	}
 	file.Name = cmp.Or(p.ProviderName, file.Name, provider.Type)
 	file.Version = cmp.Or(file.Version, provider.Version)
 	file.Include = slices.Concat(file.Include, p.Includes)

@@ -86,6 +86,9 @@ func followMapping(r *reader) {
 	r.Write("groups.yaml", "upstream: {source: acme/shop}\n"+r.block("groups:"))
 	r.sh("trestle schema groups.yaml --include shop_basket", "platform-team")
 
+	r.Write("shapes.yaml", "upstream: {source: acme/shop}\n"+r.block("shapeOf:"))
+	r.sh("trestle schema shapes.yaml", `"shop:index/oldCart:OldCart":`, "Use Cart.")
+
 	r.Write("bridge-metadata.json", `{"auto-aliasing": {"resources": {"shop_cart": {"current": "shop:old/cart:Cart", "majorVersion": 2}}}}`)
 	r.run("trestle lock --check", "shop:old/cart:Cart")
 

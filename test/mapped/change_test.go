@@ -12,6 +12,13 @@ import (
 
 const deleteFirst = "delete, then create"
 
+const (
+	oldCart   = "shop:index/oldCart:OldCart"
+	twoShapes = `resources:
+  shop_cart: {aliases: ["` + oldCart + `"]}
+  shop_old_cart: {shapeOf: shop_cart, fields: {title: {name: heading}, billing: {flatten: false}}}`
+)
+
 func TestChanges(t *testing.T) {
 	for name, c := range map[string]struct {
 		mapping, newMapping, token, newToken, before, after string
@@ -57,6 +64,14 @@ func TestChanges(t *testing.T) {
 		"a new shape for old state": {
 			newMapping: cartFields(`title: {name: heading}, billing: {flatten: false}, rule: {flatten: true}, serial: {type: string}`),
 			before:     `title: a, billing: {city: Oslo}, rules: [{port: 1}], serial: 1`, after: `heading: a, billings: [{city: Oslo}], rule: {port: 1}, serial: "1"`, op: enginetest.Same,
+		},
+		"from a second shape to the first": {
+			mapping: twoShapes, token: oldCart, newToken: cart, op: enginetest.Same,
+			before: `heading: a, billings: [{city: Oslo}]`, after: `title: a, billing: {city: Oslo}`,
+		},
+		"within a second shape": {
+			mapping: twoShapes, token: oldCart, op: enginetest.Update,
+			before: `heading: a, billings: [{city: Oslo}]`, after: `heading: b`, sent: `title: b`,
 		},
 		"a new default for an omitted input": {
 			mapping: cartFields(`note: {omit: true, default: {value: a}}`), newMapping: cartFields(`note: {omit: true, default: {value: b}}`), op: enginetest.Update, sent: `note: b`,

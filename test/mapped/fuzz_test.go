@@ -51,8 +51,8 @@ func FuzzMappingInParameter(f *testing.F) {
 		if err != nil || parameter.Trestle.Mapping == nil {
 			return
 		}
-		parameter.Trestle.Mapping.Name = "shop"
-		if p, err := mapping.New(parameter.Trestle.Mapping, shop.Core.Upstream); err == nil {
+		parameter.Trestle.Mapping.File.Name = "shop"
+		if p, err := mapping.New(parameter.Trestle.Mapping.File, shop.Core.Upstream); err == nil {
 			_ = p.Check()
 			exercise(t, &source.Source{Package: p, Core: shop.Core, Parameter: parameter})
 		}

@@ -2,16 +2,26 @@ package stack
 
 import (
 	"cmp"
+	"compress/gzip"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
 )
 
 // Official returns a file that Pulumi published for a package: its "schema.json" or "bridge-metadata.json".
+// Where those two are kept gzipped, it unpacks both into one temporary folder.
 // They are not ours to keep in the repository. Without them the test is skipped, or in CI fails.
 func Official(t testing.TB, name, file string) string {
 	t.Helper()
 	path := filepath.Join(cmp.Or(os.Getenv("TRESTLE_OFFICIAL"), filepath.Join(Root(), "..", "shared", "official")), name, file)
+	if _, err := os.Stat(path + ".gz"); err == nil {
+		dir := t.TempDir()
+		for _, packed := range []string{"schema.json", "bridge-metadata.json"} {
+			gunzip(t, filepath.Join(filepath.Dir(path), packed+".gz"), filepath.Join(dir, packed))
+		}
+		return filepath.Join(dir, file)
+	}
 	if _, err := os.Stat(path); err != nil {
 		stop := t.Skipf
 		if os.Getenv("CI") != "" {
@@ -20,4 +30,16 @@ func Official(t testing.TB, name, file string) string {
 		stop("%v; set TRESTLE_OFFICIAL to a folder with the schema.json and bridge-metadata.json of each package", err)
 	}
 	return path
+}
+
+func gunzip(t testing.TB, from, to string) {
+	t.Helper()
+	file, err := os.Open(from)
+	check(t, err)
+	defer file.Close()
+	reader, err := gzip.NewReader(file)
+	check(t, err)
+	content, err := io.ReadAll(reader)
+	check(t, err)
+	check(t, os.WriteFile(to, content, 0o600))
 }

@@ -130,8 +130,10 @@ func (w *typeWriter) write(o *mapping.Object, name string) properties {
 
 func (w *typeWriter) writeNested(t nestedType) {
 	p := w.properties(t.object, t.name, t.isInput)
-	if !t.isInput {
-		p.requiredInputs = nil
+	if !t.isInput { // No program gives this type, so only a rule can make a property of it required.
+		p.requiredInputs = slices.DeleteFunc(p.requiredInputs, func(name string) bool {
+			return t.object.ByName(name).Rule.Required == nil
+		})
 	}
 	required, other, otherKey := p.requiredInputs, p.requiredOutputs, "requiredOutputs"
 	if w.rule == requiresOutputs {

@@ -31,15 +31,24 @@ func deriveShape(f *mapping.Field, rule *mapping.FieldRule, p property) {
 // deriveInput settles whether a program gives the field, and what fills it if the program does not.
 func deriveInput(class upstream.Class, f *mapping.Field, rule *mapping.FieldRule, p property, isTopLevel bool) {
 	rule.OutputOnly = isTopLevel && !p.isInput && f.Attr.Optional && class != upstream.Config
-	if !p.isInput || !f.IsInput() {
+	if !f.IsInput() {
 		return
 	}
-	if env := schemafile.DefaultEnv(p.PropertySpec); p.Default != nil || len(env) > 0 {
-		rule.Default = &mapping.Default{Env: env, Value: p.Default}
+	rule.Default = defaultOf(p.input)
+	if class == upstream.Config { // A schema may have a key, or its default, in the stack's config alone.
+		rule.Default = cmp.Or(rule.Default, defaultOf(p.output))
 	}
-	if class == upstream.Resource && isTopLevel && rule.Default == nil {
+	if class == upstream.Resource && isTopLevel && p.isInput && rule.Default == nil {
 		rule.AutoName = autoName(f, p)
 	}
+}
+
+func defaultOf(p schema.PropertySpec) *mapping.Default {
+	env := schemafile.DefaultEnv(p)
+	if p.Default == nil && len(env) == 0 {
+		return nil
+	}
+	return &mapping.Default{Env: env, Value: p.Default}
 }
 
 // autoName returns the rule for a name that the package generates and the defaults do not, or the reverse, or nil.

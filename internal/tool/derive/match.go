@@ -168,7 +168,7 @@ func (x *matcher) claimByFullName(m *publishedMember) bool {
 	if !x.mayGuess(m, name) {
 		return false
 	}
-	if found, _ := x.countFound(m, name); 2*found < len(m.names()) {
+	if found, _ := x.countFound(m, name); found < len(m.names())/2 {
 		return x.guess(m, name)
 	}
 	return x.claim(m, name)

@@ -59,8 +59,8 @@ func (d *deriver) deriveMember(m *mapping.Member, published *publishedMember) {
 		return
 	}
 	rule.SDKv2 = d.isSDKv2(m, published)
-	id, written := m.Object.ByAttr("id"), d.Written.Resources[published.key()]
-	if (id == nil || id.Attr.Type != tf.String) && (written == nil || written.ID == nil) {
+	id, written := m.Object.ByAttr("id"), d.Written.WrittenRule(m.Class, published.key(), m.Schema.Type)
+	if (id == nil || id.Attr.Type != tf.String) && written.ID == nil {
 		d.notes.add(missingID, "resources."+published.key())
 	}
 }

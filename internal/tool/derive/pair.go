@@ -142,7 +142,7 @@ func (p *pairer) isAsset(name string) bool {
 func spellingsOf(f *mapping.Field) []string {
 	spellings := []string{fold(f.Attr.Name), fold(strings.ReplaceAll(f.Attr.Name, "terraform", "pulumi"))}
 	if f.Attr.Type.IsSequence() {
-		spellings = append(spellings, fold(inflector.Pluralize(f.Attr.Name)))
+		spellings = append(spellings, fold(inflector.Pluralize(f.Attr.Name)), fold(f.Attr.Name+"es"))
 	}
 	return spellings
 }

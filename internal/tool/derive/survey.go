@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"path"
 	"slices"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -16,6 +17,7 @@ type survey struct {
 }
 
 type typeClaim struct {
+	member  *mapping.Member
 	place   string
 	object  *tf.Type
 	misfits int // the fields and properties that the other side lacks
@@ -50,7 +52,9 @@ func (s *survey) misdescribed() map[string]bool {
 		slices.Reverse(claims)
 		winner := slices.MinFunc(claims, func(a, b typeClaim) int { return a.misfits - b.misfits })
 		for _, claim := range claims {
-			if !isSameType(claim.object, winner.object) {
+			// A member that claims a type again for the same attribute has reached it through a recursive type.
+			isRecursion := claim.member == winner.member && path.Ext(claim.place) == path.Ext(winner.place)
+			if !isRecursion && !isSameType(claim.object, winner.object) {
 				places[claim.place] = true
 			}
 		}

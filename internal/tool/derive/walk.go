@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/mapping/pkgschema"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
@@ -100,9 +98,11 @@ type ruleTree struct {
 func (w *walk) enter(e *mapping.Entry) (err error) {
 	_, section := w.file.Section(e.Class)
 	w.place = section + "." + e.Key() + ".fields."
-	if rule := w.Written.Rules(e.Class)[e.Key()]; rule != nil {
-		w.written = rule.Fields
+	w.member, err = w.pkg.Member(e)
+	if err != nil {
+		return err
 	}
+	w.written = w.Written.WrittenRule(e.Class, e.Key(), w.member.Schema.Type).Fields
 	for _, key := range []string{e.Key(), mapping.EveryMember} {
 		rule, err := w.Previous.Rule(e.Class, key)
 		if err != nil {
@@ -110,8 +110,7 @@ func (w *walk) enter(e *mapping.Entry) (err error) {
 		}
 		w.previous = append(w.previous, rule.Fields)
 	}
-	w.member, err = w.pkg.Member(e)
-	return err
+	return nil
 }
 
 // run returns the member's field rules by path, or nil if it needs none.
@@ -131,6 +130,8 @@ type site struct {
 	typeName  string
 	// hasDefaultName holds if the published type has the name that the object would get by default.
 	hasDefaultName bool
+	// stateRequires holds the required properties of a resource's output, when that is given to look the resource up.
+	stateRequires []string
 }
 
 // object derives the rules for the fields of an object, and for all that is inside them.
@@ -142,7 +143,7 @@ func (w *walk) object(at site) (*ruleTree, error) {
 	pairs := w.pair(at.object, at.published, w.writtenNames(at.path))
 	if at.hasDefaultName {
 		misfits := len(at.object.Fields) + len(at.published.names()) - 2*len(pairs.names)
-		claim := typeClaim{w.place + strings.TrimSuffix(at.path, "."), at.object.Type, misfits}
+		claim := typeClaim{w.member, w.place + strings.TrimSuffix(at.path, "."), at.object.Type, misfits}
 		w.survey.claims[at.published.token()] = append(w.survey.claims[at.published.token()], claim)
 	}
 	d := &draft{walk: w, site: at, pairing: pairs, current: at.object, rules: fieldRules{}}
@@ -193,184 +194,4 @@ func (w *walk) mayHide(dotted string) bool {
 		}
 	}
 	return false
-}
-
-// draft holds the rules so far for the fields of one object.
-type draft struct {
-	*walk
-	site
-	pairing
-	rules   fieldRules      // by attribute
-	current *mapping.Object // under those rules
-}
-
-// settle derives the rules in steps, because each step changes the defaults for those after it:
-// flattening the list rules also renames it to rule.
-func (d *draft) settle() error {
-	d.forPublished(func(f *mapping.Field, p property) { d.survey.vote(f, p) })
-	if d.member.Class == upstream.Config && d.path == "" { // The member has the rules of the extra keys in it.
-		if err := d.adopt(fieldRules{}); err != nil {
-			return err
-		}
-	}
-	for _, step := range []func(*mapping.Field, *mapping.FieldRule){d.shape, d.name, d.name, d.input} {
-		if err := d.apply(step); err != nil {
-			return err
-		}
-	}
-	if d.path == "" && countTypes(d.current, pkgschema.FoldAbove) > pkgschema.FoldAbove {
-		d.folded = map[objectUse]*ruleTree{}
-		d.walk.notes.add(foldedTypes, strings.TrimSuffix(d.place, ".fields."))
-	}
-	if err := d.apply(d.typeAndFlags); err != nil {
-		return err
-	}
-	d.leaveNotes()
-	return nil
-}
-
-// countTypes counts the nested types of an object, and stops soon after the limit.
-func countTypes(o *mapping.Object, limit int) (count int) {
-	for _, f := range o.Fields {
-		if count <= limit && !f.Rule.Omit && f.Object() != nil {
-			count += 1 + countTypes(f.Object(), limit-count)
-		}
-	}
-	return count
-}
-
-// apply lets a step edit each field's rule.
-func (d *draft) apply(step func(*mapping.Field, *mapping.FieldRule)) error {
-	edited := fieldRules{}
-	for _, f := range d.current.Fields {
-		rule := *f.Rule
-		step(f, &rule)
-		if !reflect.DeepEqual(&rule, f.Rule) {
-			edited[f.Attr.Name] = &rule
-		}
-	}
-	if len(edited) == 0 {
-		return nil
-	}
-	return d.adopt(edited)
-}
-
-// adopt takes on the edited rules, but for those that the mapping's check would refuse.
-func (d *draft) adopt(edited fieldRules) error {
-	for {
-		rule := *d.member.Rule
-		rule.Fields = maps.Clone(d.rules)
-		maps.Copy(rule.Fields, edited)
-		object, refused, err := d.pkg.Draft(d.member, d.site.object, &rule)
-		if err != nil {
-			return err
-		}
-		if len(refused) == 0 {
-			d.rules, d.current = rule.Fields, object
-			return nil
-		}
-		for attribute, reason := range refused {
-			d.walk.notes.add(refusedRule, d.place+d.path+attribute+" ("+reason.Error()+")")
-			if edited[attribute] == nil {
-				delete(d.rules, attribute)
-			}
-			delete(edited, attribute)
-		}
-	}
-}
-
-// propertyOf returns the property that a field was published as, if there is one.
-func (d *draft) propertyOf(f *mapping.Field) (_ property, isPublished bool) {
-	name := d.names[f.Attr.Name]
-	return d.published.property(name), name != ""
-}
-
-func (d *draft) forPublished(visit func(*mapping.Field, property)) {
-	for _, f := range d.current.Fields {
-		if p, isPublished := d.propertyOf(f); isPublished {
-			visit(f, p)
-		}
-	}
-}
-
-func (d *draft) shape(f *mapping.Field, rule *mapping.FieldRule) {
-	if p, isPublished := d.propertyOf(f); isPublished {
-		deriveShape(f, rule, p)
-		return
-	}
-	// A folded type stands for many objects, and may lack what only some of them have.
-	isLeftOut := !f.IsID && !f.Attr.Required && d.choices[f.Attr.Name] == nil && d.folded == nil
-	rule.Omit = isLeftOut && d.mayHide(d.path+f.Attr.Name)
-}
-
-func (d *draft) name(f *mapping.Field, rule *mapping.FieldRule) {
-	if name := d.names[f.Attr.Name]; name != "" && (name != f.Name || f.IsID) {
-		rule.Name = name
-	}
-}
-
-func (d *draft) input(f *mapping.Field, rule *mapping.FieldRule) {
-	if p, isPublished := d.propertyOf(f); isPublished {
-		deriveInput(d.member.Class, f, rule, p, d.path == "")
-	}
-}
-
-func (d *draft) typeAndFlags(f *mapping.Field, rule *mapping.FieldRule) {
-	p, isPublished := d.propertyOf(f)
-	if !isPublished {
-		return
-	}
-	inner, isNested := d.inner(f)
-	if !isNested {
-		d.deriveScalar(f, rule, p)
-	} else if !inner.hasDefaultName && d.member.Class != upstream.Config && d.folded == nil {
-		rule.TypeName = inner.typeName
-	}
-	deriveFlags(f, rule, p)
-}
-
-// inner returns the object inside a field, if that was published as a nested type.
-func (d *draft) inner(f *mapping.Field) (_ site, isNested bool) {
-	p, isPublished := d.propertyOf(f)
-	if !isPublished || f.Object() == nil || !d.holdsObject(p) {
-		return site{}, false
-	}
-	published := p.inner(d.Published)
-	if !f.IsInput() {
-		published.inputs = propertyList{}
-	}
-	name := spec.ParseToken(published.token()).Name
-	return site{
-		object:         f.Object(),
-		published:      published,
-		path:           d.path + f.Attr.Name + ".",
-		typeName:       name,
-		hasDefaultName: d.member.Class != upstream.Config && name == pkgschema.TypeName(f, d.typeName),
-	}, true
-}
-
-// leaveNotes notes each guess and each gap in the object, unless a person has written a rule for the field.
-func (d *draft) leaveNotes() {
-	for _, f := range d.current.Fields {
-		attribute := f.Attr.Name
-		if d.written[d.path+attribute] != nil {
-			continue
-		}
-		notes, place := d.walk.notes, d.place+d.path+attribute
-		if slices.Contains(d.guessed, attribute) {
-			notes.add(guessedField, place+" (as "+d.names[attribute]+")")
-		}
-		switch p, isPublished := d.propertyOf(f); {
-		case d.choices[attribute] != nil:
-			notes.add(mayBeRenamed, place+" (like "+strings.Join(d.choices[attribute], " or ")+")")
-		case !isPublished && f.Attr.Required:
-			notes.add(hiddenRequired, place)
-		case f.Attr.Required && p.isInput && !p.required && !f.IsFilled():
-			notes.add(missingDefault, place)
-		case f.AutoName != nil && attribute != "name":
-			notes.add(guessedAutoName, place)
-		case f.Rule.Asset != nil:
-			notes.add(guessedAsset, place)
-		}
-	}
 }

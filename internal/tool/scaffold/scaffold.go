@@ -29,30 +29,35 @@ var templates embed.FS
 type Files map[string][]byte
 
 // Project returns the files of the Go module that builds a mapped provider.
-func Project(p *mapping.Package, modulePath string) (Files, error) {
-	// The templates put the name into code and commands without quoting, so it must be one that a mapping allows.
-	if _, err := mapping.Parse("trestle.yaml", fmt.Appendf(nil, "name: %q", p.Name), nil); err != nil {
+// Its mapping is the file, over the text of a derived file if there is one.
+func Project(p *mapping.Package, file *mapping.File, derived []byte, modulePath string) (Files, error) {
+	text, err := file.YAML()
+	if err != nil {
+		return nil, err
+	}
+	// This also checks the name, which the templates put into code and commands without quoting.
+	if _, err := mapping.Parse("trestle.yaml", text, nil); err != nil {
 		return nil, err
 	}
 	if err := module.CheckImportPath(modulePath); err != nil {
 		return nil, fmt.Errorf("the module's path: %w", err)
 	}
-	text, err := p.YAML()
-	if err != nil {
-		return nil, err
-	}
 	lock, err := p.NewLock()
 	if err != nil {
 		return nil, err
 	}
-	data := map[string]string{
+	data := map[string]any{
 		"Name":    p.Name,
 		"Version": p.Version,
 		"Module":  modulePath,
 		"Trestle": version.Version,
 		"Mapping": string(text),
+		"Derived": derived != nil,
 	}
 	files := Files{"trestle.lock": lock.Bytes()}
+	if derived != nil {
+		files[mapping.DerivedName] = derived
+	}
 	return files, fs.WalkDir(templates, "template", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
