@@ -78,12 +78,6 @@ func (o object) names() []string {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-func (o object) has(name string) bool {
-	_, isInput := o.inputs.properties[name]
-	_, isOutput := o.outputs.properties[name]
-	return isInput || isOutput
-}
-
 // property is what the package publishes of one field.
 type property struct {
 	schema.PropertySpec // the input, or the output if there is no input
