@@ -3,6 +3,7 @@ package main
 
 import (
 	_ "embed"
+	"runtime/debug"
 
 	"github.com/trestle-dev/trestle"
 )
@@ -14,5 +15,7 @@ var mapping []byte
 var derived []byte
 
 func main() {
+	// The heap is small. With this setting the plugin starts with fewer garbage collections.
+	debug.SetGCPercent(300)
 	trestle.Main(trestle.Provider{Mapping: mapping, Derived: derived, Inputs: addRegionAndTags, Resources: resources})
 }
