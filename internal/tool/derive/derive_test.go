@@ -62,6 +62,10 @@ func TestLike(t *testing.T) {
 			upstream: `resources: {shop_cart: &r {id: string computed}, shop_order: *r}`,
 			mapping:  `modules: store`,
 		},
+		"one module, and an id that is a property": {
+			upstream: `resources: {shop_cart: &r {id: string optional computed, size: bool}, shop_order: *r}`,
+			mapping:  `modules: store`,
+		},
 		"tokens": {
 			upstream: `resources: {shop_cart: &r {id: string computed}, shop_gpgkey: *r}`,
 			mapping: `resources:

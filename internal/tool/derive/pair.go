@@ -150,6 +150,7 @@ func spellingsOf(f *mapping.Field) []string {
 func spellingsIn(o *mapping.Object) (spellings []string) {
 	if o != nil {
 		for _, f := range o.Fields {
+			spellings = append(spellings, fold(f.Name)) // An attribute id, for one, may be shown as cartId.
 			spellings = append(spellings, spellingsOf(f)...)
 		}
 	}
