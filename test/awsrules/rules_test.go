@@ -3,7 +3,6 @@
 package awsrules
 
 import (
-	"compress/gzip"
 	"encoding/json"
 	"os"
 	"regexp"
@@ -55,7 +54,7 @@ func readOfficial(t *testing.T) official {
 	text, err := os.ReadFile(stack.Official(t, "aws", "rules.md"))
 	noError(t, err)
 	o := official{rules: string(text), tokens: map[string]string{"BucketV2": bucketV2}, sdkv2: map[string]bool{}}
-	readPacked(t, "schema.json.gz", &o.schema)
+	readJSON(t, "schema.json", &o.schema)
 
 	var metadata struct {
 		Names struct {
@@ -63,7 +62,7 @@ func readOfficial(t *testing.T) official {
 		} `json:"auto-aliasing"`
 		Mux struct{ Resources map[string]int }
 	}
-	readPacked(t, "bridge-metadata.json.gz", &metadata)
+	readJSON(t, "bridge-metadata.json", &metadata)
 	for name, resource := range metadata.Names.Resources {
 		half, isListed := metadata.Mux.Resources[resource.Current]
 		o.sdkv2[resource.Current] = isListed && half == 0
@@ -74,13 +73,10 @@ func readOfficial(t *testing.T) official {
 	return o
 }
 
-func readPacked(t *testing.T, name string, into any) {
-	file, err := os.Open(stack.Official(t, "aws", name))
+func readJSON(t *testing.T, name string, into any) {
+	text, err := os.ReadFile(stack.Official(t, "aws", name))
 	noError(t, err)
-	defer file.Close()
-	unpacked, err := gzip.NewReader(file)
-	noError(t, err)
-	noError(t, json.NewDecoder(unpacked).Decode(into))
+	noError(t, json.Unmarshal(text, into))
 }
 
 // after returns the rules from a heading on.
