@@ -15,8 +15,9 @@ import (
 
 // resources holds what trestle.yaml cannot say of single resources.
 var resources = map[string]trestle.Resource{
-	"aws_alb_target_group":  {Outputs: dropEmptyTargetGroupBlocks},
-	"aws_autoscaling_group": {Outputs: fillAutoscalingOutputs},
+	"aws_alb_target_group":       {Outputs: dropEmptyTargetGroupBlocks},
+	"aws_api_gateway_deployment": {BeforeCheck: dropBlankStageName},
+	"aws_autoscaling_group":      {Outputs: fillAutoscalingOutputs},
 	"aws_controltower_landing_zone": {
 		BeforeCheck: numberRetentionDays, FromState: numberRetentionDays, Outputs: numberRetentionDays,
 	},
@@ -40,6 +41,15 @@ var resources = map[string]trestle.Resource{
 
 // wordID is the id that the official package gives these resources, because it looks for outputs that they lack.
 func wordID(context.Context, trestle.Properties) (string, error) { return "id", nil }
+
+// dropBlankStageName takes stageName: "", with which programs for version 6 asked for no stage.
+// Any other value stays an error, because version 7 would not make that stage.
+func dropBlankStageName(_ context.Context, inputs trestle.Properties) (trestle.Properties, error) {
+	if inputs["stageName"] == "" {
+		delete(inputs, "stageName")
+	}
+	return inputs, nil
+}
 
 // renameDatabaseName takes the input of version 5 of the package.
 func renameDatabaseName(ctx context.Context, r trestle.InputsRequest) (trestle.Properties, error) {
