@@ -27,7 +27,7 @@ test:
 	go test ./...
 
 test-live: build
-	tools/install pulumi incumbent released env env-old postgres servers node openstack
+	tools/install pulumi incumbent released env env-old postgres servers node openstack aws-go
 	@TRESTLE_BIN='$(CURDIR)/bin' go test -tags live -count 1 -timeout 40m -run '^($(LIVE_TESTS))$$' $(sort $(dir $(LIVE_FILES)))
 
 # The race detector needs cgo, and so a C compiler.
