@@ -11,6 +11,7 @@ import (
 var guides = map[string]func(*reader){
 	"README.md":          followREADME,
 	"docs/authoring.md":  followAuthoring,
+	"docs/aws.md":        followAWS,
 	"docs/behaviour.md":  followBehaviour,
 	"docs/features.md":   followFeatures,
 	"docs/formats.md":    followFormats,
