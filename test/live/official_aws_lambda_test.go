@@ -40,7 +40,7 @@ func keepLambdaUploads(t *testing.T, moto stack.Moto) *lambdaUploads {
 			Code    struct{ ZipFile []byte } // of a create
 			ZipFile []byte                   // of an update
 		}
-		_ = json.Unmarshal(body, &upload) // Most requests have no body.
+		_ = json.Unmarshal(body, &upload)                          // Most requests have no body.
 		code := slices.Concat(upload.Code.ZipFile, upload.ZipFile) // One of them is empty.
 		sum := sha256.Sum256(code)
 		uploads.byHash.Store(base64.StdEncoding.EncodeToString(sum[:]), code)

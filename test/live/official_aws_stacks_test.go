@@ -30,7 +30,7 @@ import (
 // The test therefore shows what the stored state comes to, and not what real AWS would add to it in a read.
 func TestRecordedAWSStacksPreview(t *testing.T) {
 	t.Parallel()
-	providers, resources := readRecordedStacks(t, stack.Official(t, "aws", "stacks"))
+	providers, resources := readRecordedStacks(t, "aws")
 	client := connectToAWSPlugin(t)
 	configureAsRecorded(t, client, providers)
 
@@ -104,9 +104,10 @@ type recordedResource struct {
 	IgnoreChanges   []string
 }
 
-// readRecordedStacks returns the AWS providers and the AWS resources of each export in a folder.
-func readRecordedStacks(t *testing.T, dir string) (providers, resources []recordedResource) {
+// readRecordedStacks returns an official package's providers and resources from each of its recorded stacks.
+func readRecordedStacks(t *testing.T, pkg string) (providers, resources []recordedResource) {
 	t.Helper()
+	dir := stack.Official(t, pkg, "stacks")
 	files, err := os.ReadDir(dir)
 	noError(t, err)
 	for i, entry := range files {
@@ -125,9 +126,9 @@ func readRecordedStacks(t *testing.T, dir string) (providers, resources []record
 		for _, r := range export.Deployment.Resources {
 			// One plugin serves all the stacks, and some have the same name.
 			r.URN = strings.Replace(r.URN, "urn:pulumi:", fmt.Sprintf("urn:pulumi:%d-", i), 1)
-			if r.Type == "pulumi:providers:aws" {
+			if r.Type == "pulumi:providers:"+pkg {
 				providers = append(providers, r)
-			} else if strings.HasPrefix(r.Type, "aws:") {
+			} else if strings.HasPrefix(r.Type, pkg+":") {
 				resources = append(resources, r)
 			}
 		}

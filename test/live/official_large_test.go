@@ -96,6 +96,7 @@ func TestGCPPackageIsReproduced(t *testing.T) {
 	// If the mapping hides nothing but timeouts and adds nothing, then what is removed is what the provider lacks.
 	derived := s.Read("pulumi-gcp/trestle.derived.jsonl")
 	wantNoText(t, "the derived rules", strings.ReplaceAll(derived, `"timeouts":{"omit"`, ""), `"omit"`, `"exclude"`)
+	s.Write("pulumi-gcp/trestle.yaml", s.Read("pulumi-gcp/trestle.yaml")+gcpRules)
 	ours := sdkProject{s, t}.trestle("schema", "pulumi-gcp/trestle.yaml")
 	changes := changesFrom(t, s, published, ours)
 	for _, c := range changes {
@@ -109,4 +110,6 @@ func TestGCPPackageIsReproduced(t *testing.T) {
 	}
 	changes = slices.DeleteFunc(changes, func(c schemadiff.Change) bool { return c.Message == "removed" })
 	wantOnlyKnownBreaks(t, changes, gcpBreaks)
+
+	previewRecordedGCPStacks(t, s, ours)
 }
