@@ -26,11 +26,17 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	if err != nil || c.isAction() {
 		return err
 	}
-	old, err := c.loadForDelete(ctx, req.Object)
+	deletion := Deletion{ID: req.Object.ID, Keys: append(c.keysOf(req.Object), createdKey(c.member.TFName))}
+	sharers, err := p.options.Peers.Sharers(ctx, deletion)
+	if err != nil {
+		return err
+	}
+	// Another object of the type may have taken this one's place, and only a read of this one can show that.
+	mayBeOverwritten := len(sharers) > 0 || p.records.live.hasType(c.member.TFName)
+	old, err := c.loadForDelete(ctx, req.Object, mayBeOverwritten)
 	if err != nil {
 		return c.explain(err)
 	}
-	deletion := Deletion{ID: req.Object.ID, Keys: append(c.keysOf(req.Object), createdKey(c.member.TFName))}
 	if id := tf.Text(tf.Get(old.Value, "id")); id != "" && id != deletion.ID {
 		// The read has found another object in this one's place.
 		deletion.Keys = append(deletion.Keys, c.idKey(Object{ID: id}))
@@ -39,10 +45,10 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	if err != nil {
 		return err
 	}
-	deletion.Owner, err = c.findOwner(ctx, deletion, old, survivors)
+	deletion.Owner, err = c.findOwner(ctx, deletion, old, survivors, sharers)
 	switch {
 	case err != nil:
-		return c.explain(err)
+		return err
 	case deletion.Owner != "":
 		c.warn("the object was not deleted, because it is the same remote object as that of " + deletion.Owner)
 	case !old.isGone():
@@ -78,7 +84,7 @@ func (c *call) addressUnlessGone(ctx context.Context, deleted lifecycle.Instance
 
 // sharedObjectHint explains why the delete of a replaced object may be refused: what uses the new one uses it too.
 func sharedObjectHint(deletion Deletion, survivors []*survivor) error {
-	hasSameID := func(s *survivor) bool { return s.created && s.Old.ID == deletion.ID }
+	hasSameID := func(s *survivor) bool { return s.isFreshCopyOf(deletion) }
 	if deletion.ID == convert.MissingID || !slices.ContainsFunc(survivors, hasSameID) {
 		return nil
 	}
@@ -86,13 +92,14 @@ func sharedObjectHint(deletion Deletion, survivors []*survivor) error {
 		"to keep it, or set the deleteBeforeReplace option to have it made afresh")
 }
 
-// loadForDelete reads a state that cannot be trusted, since it may name the object wrongly.
-func (c *call) loadForDelete(ctx context.Context, object Object) (priorState, error) {
+// loadForDelete also reads a state that cannot be trusted, since it may name the object wrongly.
+func (c *call) loadForDelete(ctx context.Context, object Object, mayBeOverwritten bool) (priorState, error) {
 	old, err := c.loadOnce(ctx, object.ID, object.Outputs)
-	if err != nil || !c.mustRead(old) && !c.mayBeRenamed() {
+	if err != nil || old.isGone() || !mayBeOverwritten && !c.mustRead(old) {
 		return old, err
 	}
-	read, err := c.read(ctx, old, 0)
+	// The read may find a newer object, whose secrets this process has not seen and a warning could quote.
+	read, err := c.quiet().read(ctx, old, 0)
 	switch {
 	case err == nil:
 		return read, nil
@@ -104,12 +111,11 @@ func (c *call) loadForDelete(ctx context.Context, object Object) (priorState, er
 	return old, err
 }
 
-// mayBeRenamed reports whether the program has lost this resource and has another of its type. That one's create may
-// have overwritten this object under another id, and only a read of this object would lead to it.
+// mayBeRenamed reports whether the program no longer has this resource, so another of its type may be its successor.
 func (c *call) mayBeRenamed() bool {
 	r := c.record()
 	wasDiffed := r.existingID != ""
-	return r.existing == nil && !wasDiffed && c.provider.records.live.hasOther(c.member.TFName, c.urn)
+	return r.existing == nil && !wasDiffed && !c.provider.records.live.has(c.urn)
 }
 
 // delete counts a failure as success if the object is gone all the same. The engine records nothing of a failed

@@ -135,11 +135,16 @@ func (l *liveObjects) sharing(keys []key) []*liveObject {
 	return objects
 }
 
-// hasOther reports whether there is an object of the type, and none with the URN.
-func (l *liveObjects) hasOther(resourceType, urn string) bool {
+func (l *liveObjects) has(urn string) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return len(l.urns[typeKey(resourceType)]) > 0 && l.byURN[urn] == nil
+	return l.byURN[urn] != nil
+}
+
+func (l *liveObjects) hasType(resourceType string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.urns[typeKey(resourceType)]) > 0
 }
 
 // all returns the objects in the order of their URNs.

@@ -72,12 +72,12 @@ func holdsOnlyMaps(t *tf.Type) bool {
 	return t.Kind == tf.KindMap || t.Kind == tf.KindObject && len(t.Attrs) == 1 && holdsOnlyMaps(t.Attrs[0].Type)
 }
 
-// Sharers reads the objects from earlier runs that may be the one that another
+// Sharers reads the live objects that may be the one that another
 // provider instance is about to delete. It returns their fingerprints by URN.
 func (p *Provider) Sharers(ctx context.Context, deletion Deletion) (map[string]Fingerprint, error) {
 	sharers := map[string]Fingerprint{}
 	for _, object := range p.records.live.sharing(deletion.Keys) {
-		if object.created {
+		if object.isFreshCopyOf(deletion) {
 			continue
 		}
 		s, err := p.loadSurvivor(ctx, object)
@@ -93,22 +93,4 @@ func (p *Provider) Sharers(ctx context.Context, deletion Deletion) (map[string]F
 		}
 	}
 	return sharers, nil
-}
-
-// findOwnerElsewhere returns the URN of another provider instance's resource that has the object to delete, if any.
-func (c *call) findOwnerElsewhere(ctx context.Context, deletion Deletion, old priorState) (string, error) {
-	sharers, err := c.provider.options.Peers.Sharers(ctx, deletion)
-	if err != nil || len(sharers) == 0 || old.isGone() {
-		return "", err
-	}
-	oldNow, err := c.read(ctx, old, 0)
-	if err != nil || oldNow.isGone() {
-		return "", err
-	}
-	for urn, sharer := range sharers {
-		if sharer.matches(c.fingerprint(oldNow.Value), urn == c.urn) {
-			return urn, nil
-		}
-	}
-	return "", nil
 }

@@ -118,7 +118,16 @@ func (c *call) failUpdate(
 	// Old values may still be in place, so what was secret stays so.
 	outputs, outputsErr := c.outputs(ctx, state, c.withWriteOnly(change.Inputs), change.Old.Outputs)
 	object := Object{ID: change.Old.ID, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
-	return c.partialUpdate(object, errors.Join(c.explain(applyErr), outputsErr))
+	return c.partialUpdate(object, errors.Join(c.explain(applyErr), c.goneHint(ctx, plan.Prior), outputsErr))
+}
+
+// goneHint tells the way out of an update that has failed because there is no object to update.
+func (c *call) goneHint(ctx context.Context, prior lifecycle.Instance) error {
+	found, err := c.terraform.Quiet().Read(ctx, prior)
+	if err == nil && found.Value == nil {
+		return errors.New("a read does not find the object: run `pulumi up --refresh`, which creates it again if it is gone")
+	}
+	return nil
 }
 
 func (c *call) partialUpdate(object Object, err error) error {

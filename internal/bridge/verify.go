@@ -92,32 +92,39 @@ func (s *survivor) read(ctx context.Context) (lifecycle.Instance, error) {
 	return s.call.relocateAssets(found), s.call.explain(err)
 }
 
-// findOwner returns the URN of the survivor, if any, that the provider cannot tell from the object to delete.
-//
-// That happens when an object is imported under a new name, or when an earlier run's create overwrote it.
-// A replacement in this run that kept its id is not spared: the user may have asked for a fresh object.
+// findOwner returns the URN of the live object, if any, that the provider cannot tell from the object to delete.
+// That happens when an object is imported under a new name, or when a create has overwritten it.
 func (c *call) findOwner(
-	ctx context.Context, deletion Deletion, old priorState, survivors []*survivor,
+	ctx context.Context, deletion Deletion, old priorState, survivors []*survivor, sharers map[string]Fingerprint,
 ) (string, error) {
+	if old.isGone() {
+		return "", nil
+	}
 	for _, s := range survivors {
-		hasSameID := s.Old.ID == deletion.ID
-		if old.isGone() || hasSameID && s.created || !hasSameID && !old.isRead {
+		if s.isFreshCopyOf(deletion) || !tf.Equal(tf.Get(old.Value, "id"), tf.Get(s.recorded.Value, "id")) {
 			continue
 		}
-		oldNow, err := c.read(ctx, old, 0)
+		found, err := s.read(ctx)
 		if err != nil {
 			return "", err
 		}
-		survivorNow, err := s.read(ctx)
-		if err != nil {
-			return "", err
-		}
-		if survivorNow.Value != nil && tf.Equal(oldNow.Value, survivorNow.Value) {
+		if tf.Equal(old.Value, found.Value) {
 			s.isShared = true
 			return s.URN, nil
 		}
 	}
-	return c.findOwnerElsewhere(ctx, deletion, old)
+	for urn, sharer := range sharers {
+		if sharer.matches(c.fingerprint(old.Value), urn == c.urn) {
+			return urn, nil
+		}
+	}
+	return "", nil
+}
+
+// isFreshCopyOf reports whether this run has created the object with the id of the one to delete.
+// That delete is never left out: the user may have asked for a fresh object, and not for the old one overwritten.
+func (o *liveObject) isFreshCopyOf(deletion Deletion) bool {
+	return o.created && o.Old.ID == deletion.ID
 }
 
 func (p *Provider) verifyAll(ctx context.Context, deletion Deletion, survivors []*survivor) error {

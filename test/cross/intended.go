@@ -97,6 +97,10 @@ func mayAdd(c Case, openTofu outcome, call string) bool {
 	if isUpgrade(call) && openTofu.verdict == failed && !slices.ContainsFunc(openTofu.calls, isUpgrade) {
 		return true
 	}
+	// After a failed update Trestle looks whether the object is gone, in order to say so.
+	if strings.HasPrefix(call, "read ") && openTofu.verdict == failed {
+		return true
+	}
 	switch openTofu.action {
 	case refresh:
 		// Pulumi asks for a diff after a read.

@@ -1,9 +1,12 @@
 package sim
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
 // exception excuses the breaches that one limit of Pulumi's engine causes, and that no plugin could prevent.
@@ -55,6 +58,16 @@ var exceptions = []exception{
 		limit:   "A delete-first crashes the engine if a dependent has only an old object left in the state.",
 		excuses: crashedOnOldObject,
 	},
+	{
+		name:    "dependent-with-old-object",
+		limit:   "If it has a current object too, the engine creates another and leaves both in the state.",
+		excuses: recreatedBesideCurrent,
+	},
+	{
+		name:    "refreshed-old-object",
+		limit:   "A refresh reads such an old object without the new one's inputs",
+		excuses: secretInOldObject,
+	},
 }
 
 // exceptionFor returns the name of the exception that excuses a breach, or nothing.
@@ -84,9 +97,18 @@ func goneByFailedDelete(r *round, v Violation) bool {
 // overwrittenByLostCreate: a replacement's create overwrote the old object, and its reply was lost. The state has the
 // old values, so a program that goes back to them sees no change.
 func overwrittenByLostCreate(r *round, v Violation) bool {
-	last := r.lastEffect(v.Label)
-	overwritten := last.op == "create" && last.unanswered && last.overwrote != 0
-	return overwritten && (v.Kind == wrongValue || v.Kind == objectMissing)
+	wasOverwritten := func(label string) bool {
+		last := r.lastEffect(label)
+		return last.op == "create" && last.unanswered && last.overwrote != 0
+	}
+	if resource := r.run.resource(v.Label); resource != nil && v.Kind == wrongValue {
+		for input, target := range resource.references() {
+			if strings.HasPrefix(v.Detail, input+" is ") && wasOverwritten(target.label) {
+				return true // It was given an output of the old object.
+			}
+		}
+	}
+	return (v.Kind == wrongValue || v.Kind == objectMissing) && wasOverwritten(v.Label)
 }
 
 // blockedByPendingDelete: a program goes back to the key of an old object, whose delete comes after every create.
@@ -152,4 +174,33 @@ func storedTwice(r *round, v Violation) bool {
 func crashedOnOldObject(r *round, v Violation) bool {
 	return v.Kind == engineBroke && r.update.failedWith("cannot recreate a resource that doesn't exist") &&
 		slices.ContainsFunc(r.before.state, func(e entry) bool { return e.PendingDelete })
+}
+
+// recreatedBesideCurrent: in a delete-first the engine deletes a dependent's old object, and takes that for the
+// current one. It then creates another, and the state has the resource twice.
+func recreatedBesideCurrent(r *round, v Violation) bool {
+	return v.Kind == engineBroke && slices.ContainsFunc(r.before.state, func(e entry) bool {
+		stored := current(r.before.state, e.label)
+		return e.PendingDelete && stored != nil && slices.Contains(r.update.steps(e.label), enginetest.Delete) &&
+			r.update.failedWith("duplicate resource ")
+	})
+}
+
+// secretInOldObject: the new object has overwritten the old one, whose refresh therefore finds the new one's secret.
+// The engine does not tell a plugin that the two belong together.
+func secretInOldObject(r *round, v Violation) bool {
+	if v.Kind != secretLeaked || !r.run.Refresh {
+		return false
+	}
+	quoted, _, _ := strings.Cut(v.Detail, " in the ")
+	isIn := func(e entry) bool {
+		for node, secret := range prop.Nodes(e.Outputs) {
+			if text, isText := node.(string); isText && !secret && strings.Contains(fmt.Sprintf("%q", text), quoted[1:len(quoted)-1]) {
+				return true
+			}
+		}
+		return false
+	}
+	inCurrent := slices.ContainsFunc(r.state, func(e entry) bool { return !e.PendingDelete && isIn(e) })
+	return !inCurrent && slices.ContainsFunc(r.state, func(e entry) bool { return e.PendingDelete && isIn(e) })
 }
