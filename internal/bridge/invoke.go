@@ -43,7 +43,7 @@ func (p *Provider) Invoke(ctx context.Context, token string, args prop.Map) (pro
 		result, err = c.readDataSource(ctx, config, args)
 	}
 	if err == nil {
-		result, err = runHook(ctx, member.Rule.Outputs, result)
+		result, err = c.runOutputsHook(ctx, result)
 	}
 	c.learnResult(result)
 	if member.Class == upstream.Ephemeral {

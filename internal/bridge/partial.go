@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -30,8 +31,15 @@ func (c *call) partial(object Object, err error) error {
 		r.prior = nil
 	})
 	c.provider.records.live.remove(c.urn)
+	if slices.ContainsFunc(c.given, func(properties prop.Map) bool { return prop.HasSecret(properties) }) {
+		// The engine stores this error unencrypted, and the provider may quote too little of a secret to be recognized.
+		c.provider.options.Log(Error, c.urn, err.Error())
+		err = errNotStored
+	}
 	return &PartialError{Object: object, Err: err}
 }
+
+var errNotStored = errors.New("the provider's error is only printed, and not stored, since the resource has secrets")
 
 // shrink returns the instance without its largest attributes, and tainted, since it is no longer whole.
 func (c *call) shrink(instance lifecycle.Instance) lifecycle.Instance {

@@ -12,13 +12,14 @@ import (
 	"github.com/trestle-dev/trestle/internal/source"
 )
 
-// Severity is how much a message matters. Errors are returned, and never logged.
+// Severity is how much a message matters. A logged error does not fail a call; a returned one does.
 type Severity int
 
 // The severities.
 const (
 	Info Severity = iota
 	Warning
+	Error
 )
 
 // Options connect a Provider to the program around it.

@@ -85,10 +85,19 @@ func (c *call) outputs(ctx context.Context, state convert.Record, sources ...pro
 		return outputs, nil
 	}
 	visible := convert.Visible(outputs)
-	hooked, err := runHook(ctx, c.member.Rule.Outputs, visible)
+	hooked, err := c.runOutputsHook(ctx, visible)
 	maps.DeleteFunc(outputs, func(name string, _ any) bool { return visible[name] != nil })
-	maps.Copy(outputs, c.mark(hooked, visible))
+	maps.Copy(outputs, hooked)
 	return outputs, err
+}
+
+// runOutputsHook marks the result again, since the author's hook may have copied a secret.
+func (c *call) runOutputsHook(ctx context.Context, outputs prop.Map) (prop.Map, error) {
+	if c.member.Rule.Outputs == nil {
+		return outputs, nil
+	}
+	hooked, err := runHook(ctx, c.member.Rule.Outputs, outputs)
+	return c.mark(hooked, outputs), err
 }
 
 // plannedOutputs returns the outputs that a planned value would have, as secret as the sources are.
@@ -98,5 +107,5 @@ func (c *call) plannedOutputs(
 	o := c.member.Object
 	outputs := c.markState(c.converter.ToPulumi(o, planned, old), sources...)
 	c.repeatExtraInputs(outputs, sources)
-	return runHook(ctx, c.member.Rule.Outputs, outputs)
+	return c.runOutputsHook(ctx, outputs)
 }

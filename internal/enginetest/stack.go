@@ -218,7 +218,8 @@ func (s *Stack) deploy(ctx context.Context, cmd command, host *host, events chan
 		err = s.save(snapshot)
 	}
 	if err != nil {
-		return nil, errors.Join(errors.New("the engine left a checkpoint that is not valid"), err, failure)
+		// The engine's own failure is left out: it only says that its errors have been printed.
+		return nil, errors.Join(errors.New("the engine left a checkpoint that is not valid"), err)
 	}
 	return nil, failure
 }

@@ -17,7 +17,7 @@ func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 		return nil, err
 	}
 	if req.GetTok() == sharersToken || req.GetTok() == verifyToken {
-		return s.peers.answer(ctx, provider, req.GetTok(), args)
+		return s.answerPeer(ctx, provider, req.GetTok(), args)
 	}
 	result, failures, err := provider.Invoke(ctx, req.GetTok(), args)
 	return &pulumirpc.InvokeResponse{Return: prop.Encode(result), Failures: s.encodeFailures(failures)}, err

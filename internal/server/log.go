@@ -23,7 +23,9 @@ const logTimeout = 5 * time.Second
 var stderr = os.Stderr
 
 var severities = map[bridge.Severity]pulumirpc.LogSeverity{
-	bridge.Info: pulumirpc.LogSeverity_INFO, bridge.Warning: pulumirpc.LogSeverity_WARNING,
+	bridge.Info:    pulumirpc.LogSeverity_INFO,
+	bridge.Warning: pulumirpc.LogSeverity_WARNING,
+	bridge.Error:   pulumirpc.LogSeverity_ERROR,
 }
 
 // logger sends messages to the engine's display, without the secrets in them.

@@ -113,7 +113,7 @@ func (p *peers) askAll(
 	return replies, errors.Join(errs...)
 }
 
-// ask calls another process. Only the code DataLoss, which [peers.answer] sends, counts as an error. Any other
+// ask calls another process. Only the code DataLoss, which [Server.answerPeer] sends, counts as an error. Any other
 // failure is taken to mean that the process was killed and left its file, and that its port is closed or reused.
 func ask(ctx context.Context, address string, request *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
 	conn, err := dialLocal(address)
@@ -126,6 +126,20 @@ func ask(ctx context.Context, address string, request *pulumirpc.InvokeRequest) 
 		return reply, nil
 	}
 	return nil, errors.New(status.Convert(err).Message())
+}
+
+// answerPeer sends every failure as DataLoss, a panic too, so that the other process does not take this one for dead.
+func (s *Server) answerPeer(
+	ctx context.Context, provider *bridge.Provider, token string, args prop.Map,
+) (reply *pulumirpc.InvokeResponse, err error) {
+	err = s.guard(func() (err error) {
+		reply, err = s.peers.answer(ctx, provider, token, args)
+		return err
+	})
+	if err != nil {
+		return nil, status.Error(codes.DataLoss, status.Convert(err).Message())
+	}
+	return reply, nil
 }
 
 // answer tells another process of the same run about this process's objects.
@@ -148,7 +162,7 @@ func (p *peers) answer(
 		err = provider.Verify(ctx, deletion)
 	}
 	if err != nil {
-		return nil, status.Error(codes.DataLoss, err.Error())
+		return nil, err
 	}
 	text, err := json.Marshal(sharers)
 	return &pulumirpc.InvokeResponse{Return: prop.Encode(prop.Map{"sharers": string(text)})}, err

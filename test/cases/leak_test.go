@@ -155,6 +155,19 @@ func TestSecretsInMessages(t *testing.T) {
 		w.discreet(err)
 	})
 
+	scenario(t, "an error that quotes one word of a secret is not stored", func(t *testing.T) {
+		w := newWorld(t, box(block{"policy": str}))
+		w.provider.On(script.Create, func(_ script.Call, r *script.Reply) { r.Error = "no capability named swordfish" })
+		stack := enginetest.Stack{Plugin: w.plugin()}
+		result := stack.Up(t.Context(), func(c *enginetest.Context) error {
+			_, err := c.Register(w.wanting(obj{"policy": secret("allow swordfish here")}))
+			return err
+		})
+		failed(t, result.Err, "no capability named")
+		contains(t, string(stack.Checkpoint), "initErrors")
+		lacks(t, string(stack.Checkpoint), "swordfish")
+	})
+
 	scenario(t, "leak-2 in logs and a crash report", func(t *testing.T) {
 		w := childWorld(t)
 		logFile := filepath.Join(t.TempDir(), "provider.log")

@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
@@ -62,6 +62,11 @@ var exceptions = []exception{
 		name:    "dependent-with-old-object",
 		limit:   "If it has a current object too, the engine creates another and leaves both in the state.",
 		excuses: recreatedBesideCurrent,
+	},
+	{
+		name:    "import-under-target",
+		limit:   "An import under `--target` leaves a state that is not valid, if it depends on a new resource",
+		excuses: importedWithoutDependency,
 	},
 	{
 		name:    "refreshed-old-object",
@@ -189,18 +194,29 @@ func recreatedBesideCurrent(r *round, v Violation) bool {
 // secretInOldObject: the new object has overwritten the old one, whose refresh therefore finds the new one's secret.
 // The engine does not tell a plugin that the two belong together.
 func secretInOldObject(r *round, v Violation) bool {
-	if v.Kind != secretLeaked || !r.run.Refresh {
+	quoted, inCheckpoint := strings.CutSuffix(v.Detail, " in the checkpoint")
+	sign, _ := strconv.Unquote(quoted)
+	if v.Kind != secretLeaked || !inCheckpoint {
 		return false
 	}
-	quoted, _, _ := strings.Cut(v.Detail, " in the ")
-	isIn := func(e entry) bool {
-		for node, secret := range prop.Nodes(e.Outputs) {
-			if text, isText := node.(string); isText && !secret && strings.Contains(fmt.Sprintf("%q", text), quoted[1:len(quoted)-1]) {
-				return true
-			}
+	inOld := func(e entry) bool { return e.PendingDelete && showsInClear(e.Outputs, sign) }
+	inCurrent := func(e entry) bool { return !e.PendingDelete && showsInClear(e.Outputs, sign) }
+	cameByRefresh := r.run.Refresh || slices.ContainsFunc(r.before.state, inOld)
+	return cameByRefresh && slices.ContainsFunc(r.state, inOld) && !slices.ContainsFunc(r.state, inCurrent)
+}
+
+func showsInClear(properties prop.Map, sign string) bool {
+	for node, isSecret := range prop.Nodes(properties) {
+		if text, isText := node.(string); isText && !isSecret && strings.Contains(text, sign) {
+			return true
 		}
-		return false
 	}
-	inCurrent := slices.ContainsFunc(r.state, func(e entry) bool { return !e.PendingDelete && isIn(e) })
-	return !inCurrent && slices.ContainsFunc(r.state, func(e entry) bool { return e.PendingDelete && isIn(e) })
+	return false
+}
+
+// importedWithoutDependency: the engine refuses the import for its dependency, and records it all the same.
+func importedWithoutDependency(r *round, v Violation) bool {
+	imports := slices.ContainsFunc(r.update.Steps, func(step enginetest.Step) bool { return step.Op == enginetest.Import })
+	return v.Kind == engineBroke && imports && r.update.failedWith("not specified in --target list") &&
+		r.update.failedWith("refers to missing resource")
 }

@@ -5,7 +5,7 @@ runs:
   - resources:
       - {label: c, type: route}
     replace:
-  - c
+      - c
   - resources:
       - {label: b, type: network}
       - {label: c, type: route, link: b.id}
