@@ -23,6 +23,8 @@ type providerConfig struct {
 	public string // the settings that are not secret, as JSON
 	// destination is the same for two configs that reach the same remote objects. It is never stored.
 	destination string
+	// forced is the same for two configs unless a change from one to the other replaces every resource.
+	forced string
 
 	secrets *secrets.Config
 }
@@ -163,6 +165,7 @@ func (p *Provider) Configure(ctx context.Context, urn string, inputs prop.Map) e
 	config.public = c.publicConfig(config.inputs)
 	config.secrets = secrets.NewConfig(c.member.Object, config.inputs)
 	config.destination = destinationOf(c.member.Object.Type, config.value)
+	config.forced = c.provider.forcedOf(c.member.Object.Type, config.value)
 	p.config.Store(&config)
 	p.records.reset()
 	p.logged.Clear()

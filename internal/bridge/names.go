@@ -56,7 +56,7 @@ func (c *call) nameAndValidate(ctx context.Context, inputs prop.Map, resource na
 		}
 		planning = planning || t.gave(isNew) && !c.isAction()
 		if t.invalid == nil && planning {
-			_, t.refused = c.terraform.Quiet().Plan(ctx, lifecycle.Instance{}, config, nil)
+			t.refused = c.refusal(ctx, config)
 		}
 		return t
 	}
@@ -104,6 +104,16 @@ func (c *call) nameAndValidate(ctx context.Context, inputs prop.Map, resource na
 	}
 	best.namer.Record(best.inputs)
 	return best.inputs, best.namer.Err
+}
+
+// refusal returns the provider's objection to creating an object from this config.
+// It asks twice, so that a passing failure does not decide the object's name.
+func (c *call) refusal(ctx context.Context, config tf.Object) error {
+	_, err := c.terraform.Quiet().Plan(ctx, lifecycle.Instance{}, config, nil)
+	if err != nil {
+		_, err = c.terraform.Quiet().Plan(ctx, lifecycle.Instance{}, config, nil)
+	}
+	return err
 }
 
 // blameNames returns a trial's errors, and says of those about a generated name that it was generated.

@@ -51,17 +51,18 @@ func (c *call) refresh(ctx context.Context, old Object, timeout time.Duration) (
 	}
 	provenance := c.trusted()
 	if len(read.Unconfirmed) > 0 {
-		provenance = convert.Provenance{Unconfirmed: read.Unconfirmed}
+		provenance = convert.Provenance{Unconfirmed: read.Unconfirmed, Secret: read.Secret}
 	}
 	state := convert.Record{Instance: read.Instance, Provenance: provenance, Old: old.Outputs}
-	outputs, outputsErr := c.outputs(ctx, state, old.Inputs, old.Outputs)
+	sources := []prop.Map{old.Inputs, old.Outputs, c.unconfirmedSecrets(prior.Provenance)}
+	outputs, outputsErr := c.outputs(ctx, state, sources...)
 	id, idErr := c.id(ctx, read.Value, old.Inputs, outputs, old.ID)
 
 	// The prior state is converted afresh too. Otherwise a list that the mapping
 	// has flattened since the outputs were stored would be taken for drift.
 	o, quiet := c.member.Object, c.converter.Quiet()
 	was := quiet.ToPulumi(o, prior.Value, old.Outputs)
-	now := c.markState(quiet.ToPulumi(o, read.Value, old.Outputs), old.Inputs, old.Outputs)
+	now := c.markState(quiet.ToPulumi(o, read.Value, old.Outputs), sources...)
 	inputs := c.withoutWriteOnly(convert.Follow(o, old.Inputs, was, now))
 	object := Object{ID: id, Inputs: inputs, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
 	return object, errors.Join(outputsErr, idErr)

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -55,14 +54,14 @@ func (v outputValues) areIn(inputs prop.Map) bool {
 	return slices.ContainsFunc(v.texts, isHeld) || len(v.idParts) > 1 && !slices.ContainsFunc(v.idParts, isMissing)
 }
 
-// staleIn returns an attribute whose outdated value the inputs hold, if there is one.
-func (v outputValues) staleIn(inputs prop.Map) string {
-	for _, attribute := range slices.Sorted(maps.Keys(v.stale)) {
-		if holdsText(inputs, v.stale[attribute]) {
-			return attribute
+// isStaleIn reports whether the inputs hold a value that the object no longer has.
+func (v outputValues) isStaleIn(inputs prop.Map) bool {
+	for _, text := range v.stale {
+		if holdsText(inputs, text) {
+			return true
 		}
 	}
-	return ""
+	return false
 }
 
 func holdsText(inputs prop.Map, text string) bool {

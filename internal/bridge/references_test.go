@@ -17,17 +17,17 @@ func TestDependents(t *testing.T) {
 	outputs := compareOutputs(tf.NewObject(attrs), recorded, now)
 	for input, want := range map[string]struct {
 		refers bool
-		stale  string
+		stale  bool
 	}{
 		"alerts":                          {refers: true},
 		`{"topic": "arn:north-1:alerts"}`: {refers: true},
 		"arn:north-1:other":               {},
-		"u-1":                             {stale: "uid"},
+		"u-1":                             {stale: true},
 		"u-10":                            {},
 	} {
 		inputs := prop.Map{"target": input}
-		if refers, stale := outputs.areIn(inputs), outputs.staleIn(inputs); refers != want.refers || stale != want.stale {
-			t.Errorf("%q: refers %t, stale %q", input, refers, stale)
+		if refers, stale := outputs.areIn(inputs), outputs.isStaleIn(inputs); refers != want.refers || stale != want.stale {
+			t.Errorf("%q: refers %t, stale %t", input, refers, stale)
 		}
 	}
 }

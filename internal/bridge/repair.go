@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/trestle-dev/trestle/internal/bridge/replacement"
@@ -85,13 +84,27 @@ func (s *survivor) repair(
 			err = c.terraform.Delete(ctx, found, 0)
 		}
 		if err == nil {
-			repaired, err = c.createAgain(ctx, s.recorded.Instance, inputs, 0)
+			found = lifecycle.Instance{}
+			repaired, err = s.createWhole(ctx, inputs)
 		}
 	}
 	if err != nil {
 		return found, true, s.lost(found, c.explain(err))
 	}
 	return repaired, true, nil
+}
+
+// createWhole deletes what a failed create leaves. No call could record that as tainted, so it would pass for whole.
+func (s *survivor) createWhole(ctx context.Context, inputs prop.Map) (lifecycle.Instance, error) {
+	created, err := s.call.createAgain(ctx, s.recorded.Instance, inputs, 0)
+	if err == nil || created.Value == nil {
+		return created, err
+	}
+	if deleteErr := s.call.terraform.Delete(ctx, created, 0); deleteErr != nil {
+		err = errors.Join(err, fmt.Errorf("a half-made object is left: run `pulumi up --replace` on %s: %w",
+			s.URN, s.call.explain(deleteErr)))
+	}
+	return lifecycle.Instance{}, err
 }
 
 func (s *survivor) lost(found lifecycle.Instance, cause error) error {
@@ -106,16 +119,9 @@ func (s *survivor) lost(found lifecycle.Instance, cause error) error {
 	)
 }
 
-func (s *survivor) warnOfRepair(staleAttributes []string) {
-	text := "deleting an old object harmed this one, since the two shared a remote object, " +
-		"so it was applied again; " + preventRepair
-	for i, attribute := range staleAttributes {
-		staleAttributes[i] = s.call.propertyName(attribute)
-	}
-	if len(staleAttributes) > 0 {
-		text += ". Run `pulumi up --refresh` to record its new " + strings.Join(staleAttributes, ", ")
-	}
-	s.call.warn(text)
+func (s *survivor) warnOfRepair() {
+	s.call.warn("deleting an old object harmed this one, since the two shared a remote object, " +
+		"so it was applied again; " + preventRepair)
 }
 
 func (c *call) propertyName(attribute string) string { return c.member.Object.ByAttr(attribute).Name }

@@ -57,6 +57,29 @@ func (c *call) lastingSecrets(change Change, value tf.Value) prop.Map {
 	return secrets.Lasting(c.member.Object, change.Old.Outputs, value, change.Old.Inputs, change.Inputs)
 }
 
+// secretAmong returns the names of those attributes that have a secret before a change or after it.
+func (c *call) secretAmong(attributes tf.Object, change Change) (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		f := c.member.Object.ByAttr(name)
+		if f != nil && (prop.HasSecret(change.Inputs[f.Name]) || prop.HasSecret(change.Old.Outputs[f.Name])) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// unconfirmedSecrets returns a source for mark with the secrets that a failed update may have written.
+func (c *call) unconfirmedSecrets(provenance convert.Provenance) prop.Map {
+	if len(provenance.Secret) == 0 {
+		return nil
+	}
+	values := tf.Object{}
+	for _, name := range provenance.Secret {
+		tf.Put(values, name, provenance.Unconfirmed[name])
+	}
+	return secrets.MarkAll(new(convert.Converter).ToPulumi(c.member.Object, values, nil))
+}
+
 // holdsSensitive reports whether an id holds a value of a sensitive or write-only attribute.
 func (c *call) holdsSensitive(id string, state tf.Value, inputs prop.Map) bool {
 	return secrets.IDHoldsSensitive(id, c.member.Object, inputs, c.provider.configSecrets(), state)

@@ -21,13 +21,7 @@ type Fingerprint struct {
 // fingerprint leaves out what is sensitive, and maps, since a read shows tags differently under another config.
 func (c *call) fingerprint(object tf.Value) Fingerprint {
 	config := c.provider.config.Load()
-	forced := tf.Object{}
-	for dotted, rule := range c.provider.source.Package.Config {
-		if name, _, _ := strings.Cut(dotted, "."); rule != nil && rule.ForceNew {
-			tf.Put(forced, name, config.value[name])
-		}
-	}
-	f := Fingerprint{Attributes: map[string]string{}, Destination: config.destination, Forced: keyOf("", "config", forced)}
+	f := Fingerprint{Attributes: map[string]string{}, Destination: config.destination, Forced: config.forced}
 	for _, a := range c.member.Schema.Type.Attrs {
 		if field := c.member.Object.ByAttr(a.Name); a.Type.Kind != tf.KindMap && (field == nil || !field.Secret) {
 			f.Attributes[a.Name] = keyOf(c.member.TFName, a.Name, tf.Key(a.Type, tf.Get(object, a.Name)))
@@ -56,13 +50,29 @@ func (f Fingerprint) matches(other Fingerprint, isSameResource bool) bool {
 
 // destinationOf returns a hash of the settings that may tell where a provider keeps its objects. Default tags do not.
 func destinationOf(t *tf.Type, config tf.Value) string {
-	withoutTags := tf.MapAttrs(t, config, func(a *tf.Attr, v tf.Value) tf.Value {
-		if holdsOnlyMaps(a.Type) {
-			return nil
+	return settingsKey(t, config, func(a *tf.Attr) bool { return !holdsOnlyMaps(a.Type) })
+}
+
+// forcedOf returns a hash of the settings whose change replaces every resource.
+func (p *Provider) forcedOf(t *tf.Type, config tf.Value) string {
+	isForced := map[string]bool{}
+	for dotted, rule := range p.source.Package.Config {
+		if name, _, _ := strings.Cut(dotted, "."); rule != nil && rule.ForceNew {
+			isForced[name] = true
 		}
-		return v
-	})
-	return keyOf("", "config", withoutTags)
+	}
+	return settingsKey(t, config, func(a *tf.Attr) bool { return isForced[a.Name] })
+}
+
+// settingsKey leaves out the settings that are not set, since another release of the provider may not have them.
+func settingsKey(t *tf.Type, config tf.Value, counts func(*tf.Attr) bool) string {
+	settings := map[string]any{}
+	for _, a := range t.Attrs {
+		if v := tf.Get(config, a.Name); v != nil && counts(a) {
+			settings[a.Name] = tf.Key(a.Type, v)
+		}
+	}
+	return keyOf("", "config", settings)
 }
 
 func holdsOnlyMaps(t *tf.Type) bool {

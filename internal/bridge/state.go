@@ -34,6 +34,7 @@ func (c *call) load(ctx context.Context, id string, outputs prop.Map) (priorStat
 	if err != nil {
 		return priorState{}, err
 	}
+	c.learn(c.unconfirmedSecrets(provenance))
 	instance, err := c.terraform.Load(ctx, stored)
 	return priorState{
 		Instance: c.relocateAssets(instance), Provenance: provenance,

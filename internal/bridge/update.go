@@ -112,9 +112,8 @@ func (c *call) failUpdate(
 	if returned.Value == nil {
 		returned = plan.Prior
 	}
-	state := convert.Record{
-		Instance: returned, Provenance: convert.Provenance{Unconfirmed: unconfirmed}, Old: change.Old.Outputs,
-	}
+	provenance := convert.Provenance{Unconfirmed: unconfirmed, Secret: c.secretAmong(unconfirmed, change)}
+	state := convert.Record{Instance: returned, Provenance: provenance, Old: change.Old.Outputs}
 	// Old values may still be in place, so what was secret stays so.
 	outputs, outputsErr := c.outputs(ctx, state, c.withWriteOnly(change.Inputs), change.Old.Outputs)
 	object := Object{ID: change.Old.ID, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/trestle-dev/trestle/internal/bridge/replacement"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
@@ -142,10 +143,10 @@ func (p *Provider) verifyAll(ctx context.Context, deletion Deletion, survivors [
 			continue
 		}
 		outputs := compareOutputs(s.call.member.Schema.Type, s.recorded.Value, now.Value)
+		errs = append(errs, s.outdated(outputs.stale))
 		for _, object := range p.records.live.all() {
-			if name := outputs.staleIn(object.Inputs); name != "" && object != s.liveObject {
-				errs = append(errs, s.outdated(object, name))
-			} else if !seen[object] && outputs.areIn(object.Inputs) {
+			// An object that holds an outdated value is left for the refresh, after which it gets the new one.
+			if !seen[object] && outputs.areIn(object.Inputs) && !outputs.isStaleIn(object.Inputs) {
 				seen[object] = true
 				dependent, err := p.loadSurvivor(ctx, object)
 				if err != nil {
@@ -155,7 +156,7 @@ func (p *Provider) verifyAll(ctx context.Context, deletion Deletion, survivors [
 			}
 		}
 		if wasHarmed {
-			s.warnOfRepair(slices.Sorted(maps.Keys(outputs.stale)))
+			s.warnOfRepair()
 		}
 	}
 	return errors.Join(errs...)
@@ -195,7 +196,11 @@ func (c *call) address(object lifecycle.Instance) string {
 		return ""
 	}
 	references := compareOutputs(t, object.Value, object.Value).texts
-	return keyOf(c.member.TFName, c.provider.config.Load().destination, []any{object.Identity, references})
+	identity := ""
+	if c.terraform.Identity != nil {
+		identity = tf.Key(c.terraform.Identity.Type, object.Identity)
+	}
+	return keyOf(c.member.TFName, c.provider.config.Load().destination, []any{identity, references})
 }
 
 // verifyNoneIsGone looks for the object that an earlier run's delete took along, when the resource has been renamed
@@ -222,7 +227,16 @@ func unverified(object *liveObject, err error) error {
 		"run `pulumi up --refresh`", object.URN), err)
 }
 
-func (s *survivor) outdated(dependent *liveObject, attribute string) error {
-	return fmt.Errorf("%s had to be made again, which gave it another %s, and %s still has the old one: "+
-		"run `pulumi up --refresh`, and %s", s.URN, s.call.propertyName(attribute), dependent.URN, preventRepair)
+// outdated fails the delete while the stack has outputs that the object no longer has. Any resource of any provider
+// may have been given those, or may be given them in a later run.
+func (s *survivor) outdated(stale map[string]string) error {
+	var names []string
+	for _, attribute := range slices.Sorted(maps.Keys(stale)) {
+		names = append(names, s.call.propertyName(attribute))
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s shared a remote object with this one, and now has another %s than the stack records: "+
+		"run `pulumi up --refresh`, and %s", s.URN, strings.Join(names, " and "), preventRepair)
 }

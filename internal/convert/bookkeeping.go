@@ -29,6 +29,7 @@ type bookkeeping struct {
 	Tainted  bool   `json:"tainted,omitempty"`
 
 	Unconfirmed map[string]tf.JSON `json:"unconfirmed,omitempty"` // by Terraform name
+	Secret      []string           `json:"unconfirmedSecret,omitempty"`
 
 	Identity        tf.JSON `json:"identity,omitempty"`
 	IdentityVersion int64   `json:"identityVersion,omitempty"`

@@ -22,6 +22,8 @@ type Provenance struct {
 	// Unconfirmed holds, for each attribute that a failed update may or may not have
 	// changed, the other value that the remote object may have. That can be null.
 	Unconfirmed tf.Object
+	// Secret names the unconfirmed attributes that were given a secret, which the stack may hold nowhere else.
+	Secret []string
 }
 
 // Record is an instance that is about to be stored in a stack.
@@ -38,7 +40,7 @@ type Record struct {
 
 // Outputs returns what a stack stores of an instance: what a program sees, and the bookkeeping.
 func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
-	b := &bookkeeping{Type: m.TFName, Provider: r.Provider, Writer: r.Writer, Tainted: r.Tainted}
+	b := &bookkeeping{Type: m.TFName, Provider: r.Provider, Writer: r.Writer, Tainted: r.Tainted, Secret: r.Secret}
 	w := outputWalk{Converter: c, bookkeeping: b}
 	object, _ := r.Value.(tf.Object)
 	outputs := w.object(m.Object, object, r.Old, nil, &b.layout)
@@ -141,7 +143,7 @@ func (b *bookkeeping) hasRenamedID() bool {
 
 // provenance decodes the stored provenance. It leaves out an unconfirmed value that no longer fits the schema.
 func (b *bookkeeping) provenance(t *tf.Type) Provenance {
-	p := Provenance{Writer: b.Writer}
+	p := Provenance{Writer: b.Writer, Secret: b.Secret}
 	for name, tree := range b.Unconfirmed {
 		a := t.Attr(name)
 		if a == nil {

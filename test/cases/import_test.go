@@ -182,13 +182,13 @@ func TestID(t *testing.T) {
 		w.up(enginetest.Create, obj{"size": 1})
 		w.provider.On(script.Plan, set(obj{"id": "r2"}))
 		w.up(enginetest.Update, obj{"size": 2})
-		w.provider.On(script.Plan, nil)
-		w.up(enginetest.Update, obj{"size": 3})
-		equal(t, list{w.State.ID, w.last(script.Update).Prior["id"]}, list{"r1", "r2"})
+		equal(t, w.State.ID, "r1")
 		unrefreshed := w.State
 
-		w.refresh(enginetest.Same)
-		equal(t, list{w.State.ID, w.last(script.Read).Prior["id"]}, list{"r2", "r2"})
+		// The next run begins with a read, which gives the engine the new id.
+		w.provider.On(script.Plan, nil)
+		w.up(enginetest.Update, obj{"size": 3})
+		equal(t, list{w.State.ID, w.last(script.Read).Prior["id"], w.last(script.Update).Prior["id"]}, list{"r2", "r2", "r2"})
 		for _, w.State = range []enginetest.State{w.State, unrefreshed} {
 			w.destroy()
 			equal(t, w.last(script.Delete).Prior["id"], "r2")

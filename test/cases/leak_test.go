@@ -162,7 +162,7 @@ func TestSecretsInMessages(t *testing.T) {
 		result := stack.Up(t.Context(), func(c *enginetest.Context) error {
 			_, err := c.Register(w.wanting(obj{"policy": secret("allow swordfish here")}))
 			return err
-		})
+		}, enginetest.Options{})
 		failed(t, result.Err, "no capability named")
 		contains(t, string(stack.Checkpoint), "initErrors")
 		lacks(t, string(stack.Checkpoint), "swordfish")

@@ -84,14 +84,12 @@ func TestOrder(t *testing.T) {
 			w.clean(vlan("a", "m"))
 		})
 
-		scenario(t, "order-5 an object with an assigned id is said to be gone after "+how, func(t *testing.T) {
+		scenario(t, "order-5 an object with an assigned id is spared after "+how, func(t *testing.T) {
 			w, api := vlanWorld(t, true)
 			ask(w)
-			failed(t, errOf(w.tryUp(vlan("a", "m"))), "is gone", "pulumi up --refresh")
-			w.Options.Replace = nil
-			failed(t, errOf(w.tryUp(vlan("a", "m"))), "is gone", "pulumi up --refresh")
-			w.Options.Refresh = true
-			ok(t, errOf(w.tryUp(vlan("a", "m"))))
+			w.up(enginetest.Replace, vlan("a", "m"))
+			w.applied(script.Create)
+			contains(t, w.warnings(), "was not deleted")
 			equal(t, list{api.at("42")["id"], api.at("42")["note"]}, list{w.State.ID, "m"})
 		})
 	}

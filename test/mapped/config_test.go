@@ -116,6 +116,15 @@ func TestHooks(t *testing.T) {
 			w.Errorf("the id is %q", w.stack.State.ID)
 		}
 	})
+	onBothSDKs(t, "that copy a secret", func(w *world) {
+		w.provider.Resources = map[string]trestle.Resource{"shop_cart": {Outputs: set("etag", "for hunter2-lives-here")}}
+		w.schema()
+		planned, err := w.stack.Preview(w.Context(), w.goal(cart, `title: {secret: hunter2-lives-here}`))
+		if err != nil {
+			w.Fatal(err)
+		}
+		w.want("planned outputs", planned.State.Outputs, `etag: {secret: for hunter2-lives-here}`)
+	})
 	onBothSDKs(t, "that fail", func(w *world) {
 		refuse := func(context.Context, any) (any, error) { return nil, errors.New("no") }
 		w.provider.Resources = map[string]trestle.Resource{"shop_cart": {Fields: map[string]trestle.Field{"rule.label": {Transform: refuse}}}}

@@ -31,7 +31,7 @@ type event struct {
 	done, failed bool
 	// unanswered says that the provider's reply was lost.
 	unanswered bool
-	// replacedBefore says that a delete was for an old object whose replacement had been created.
+	// replacedBefore says that a failed delete was for an old object whose replacement had been created.
 	replacedBefore bool
 	// unreadable says that the run spoilt a read or was interrupted, so the plugin may not have seen the effect.
 	unreadable bool

@@ -69,6 +69,11 @@ var exceptions = []exception{
 		excuses: importedWithoutDependency,
 	},
 	{
+		name:    "replace-with-of-old-release",
+		limit:   "A delete-first fails on a resource that has `replaceWith` on it",
+		excuses: providerNotLoaded,
+	},
+	{
 		name:    "refreshed-old-object",
 		limit:   "A refresh reads such an old object without the new one's inputs",
 		excuses: secretInOldObject,
@@ -194,15 +199,16 @@ func recreatedBesideCurrent(r *round, v Violation) bool {
 // secretInOldObject: the new object has overwritten the old one, whose refresh therefore finds the new one's secret.
 // The engine does not tell a plugin that the two belong together.
 func secretInOldObject(r *round, v Violation) bool {
-	quoted, inCheckpoint := strings.CutSuffix(v.Detail, " in the checkpoint")
-	sign, _ := strconv.Unquote(quoted)
-	if v.Kind != secretLeaked || !inCheckpoint {
+	if v.Kind != secretLeaked {
 		return false
 	}
+	quoted, _ := strconv.QuotedPrefix(v.Detail)
+	sign, _ := strconv.Unquote(quoted)
 	inOld := func(e entry) bool { return e.PendingDelete && showsInClear(e.Outputs, sign) }
 	inCurrent := func(e entry) bool { return !e.PendingDelete && showsInClear(e.Outputs, sign) }
-	cameByRefresh := r.run.Refresh || slices.ContainsFunc(r.before.state, inOld)
-	return cameByRefresh && slices.ContainsFunc(r.state, inOld) && !slices.ContainsFunc(r.state, inCurrent)
+	wasStored := slices.ContainsFunc(r.before.state, inOld)
+	isStored := r.run.Refresh && slices.ContainsFunc(r.state, inOld)
+	return (wasStored || isStored) && !slices.ContainsFunc(r.state, inCurrent)
 }
 
 func showsInClear(properties prop.Map, sign string) bool {
@@ -219,4 +225,10 @@ func importedWithoutDependency(r *round, v Violation) bool {
 	imports := slices.ContainsFunc(r.update.Steps, func(step enginetest.Step) bool { return step.Op == enginetest.Import })
 	return v.Kind == engineBroke && imports && r.update.failedWith("not specified in --target list") &&
 		r.update.failedWith("refers to missing resource")
+}
+
+// providerNotLoaded: the engine deletes a resource along with another one, before it has loaded that resource's provider.
+func providerNotLoaded(r *round, v Violation) bool {
+	return v.Kind == noWayOut && r.update.failedWith("unknown provider '") &&
+		slices.ContainsFunc(r.before.state, func(e entry) bool { return r.run.resource(e.label) == nil })
 }

@@ -165,12 +165,13 @@ func (w *world) update(run Run, plan []byte) (outcome, error) {
 	faults := slices.DeleteFunc(slices.Clone(run.Faults), func(f Fault) bool { return f.InPreview })
 	result := w.operate((*enginetest.Stack).Up, run, faults, enginetest.Options{Plan: plan})
 	unreadable := slices.ContainsFunc(result.faults, func(f Fault) bool { return f.Call == "read" || f.CtrlC })
-	for i, e := range result.writes {
-		result.writes[i].unreadable = unreadable
-		result.writes[i].replacedBefore = slices.Contains(result.steps(e.object.label()), enginetest.DeleteReplaced)
-	}
 	states, err := w.stack.Resources()
 	w.state = entries(states)
+	for i, write := range result.writes {
+		isOldObject := func(e entry) bool { return e.PendingDelete && e.label == write.object.label() }
+		result.writes[i].unreadable = unreadable
+		result.writes[i].replacedBefore = slices.ContainsFunc(w.state, isOldObject)
+	}
 	return result, err
 }
 
