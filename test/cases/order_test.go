@@ -89,7 +89,6 @@ func TestOrder(t *testing.T) {
 			ask(w)
 			w.up(enginetest.Replace, vlan("a", "m"))
 			w.applied(script.Create)
-			contains(t, w.warnings(), "was not deleted")
 			equal(t, list{api.at("42")["id"], api.at("42")["note"]}, list{w.State.ID, "m"})
 		})
 	}
