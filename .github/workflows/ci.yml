@@ -36,4 +36,5 @@ jobs:
             mkdir -p "$RUNNER_TEMP/official"
             mv "$clone/provider/cmd/pulumi-resource-$name" "$RUNNER_TEMP/official/$name"
           done
-      - run: TRESTLE_OFFICIAL="$RUNNER_TEMP/official" .ci/run
+      # The recorded stacks and the account of the AWS package are not published, so they cannot be fetched here.
+      - run: TRESTLE_OFFICIAL="$RUNNER_TEMP/official" TRESTLE_OFFICIAL_LACKS="aws gcp" .ci/run

@@ -6,7 +6,6 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/bridge/naming"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
-	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 )
 
 // CheckRequest holds a program's inputs for a resource.
@@ -66,9 +65,6 @@ func (c *call) prepareReplacement(ctx context.Context, inputs prop.Map, r record
 		return nil
 	}
 	// A resource option has asked for this replacement, so Diff has not planned the new object.
-	config, err := c.config(inputs)
-	if err == nil {
-		_, err = c.terraform.Quiet().Plan(ctx, lifecycle.Instance{}, config, nil)
-	}
+	_, err := c.quiet().planCreate(ctx, inputs)
 	return c.explain(err)
 }

@@ -83,14 +83,6 @@ func (c *call) mayHaveOverwritten(ctx context.Context, r record, id string, crea
 	return err != nil || found.Value == nil || tf.Equal(tf.Get(found.Value, "id"), tf.Get(created.Value, "id"))
 }
 
-func (c *call) planCreate(ctx context.Context, inputs prop.Map) (*lifecycle.Plan, error) {
-	config, err := c.config(inputs)
-	if err != nil {
-		return nil, err
-	}
-	return c.terraform.Plan(ctx, lifecycle.Instance{}, config, nil)
-}
-
 // recordCreate returns the object that a create has made, or a [PartialError] with it if anything failed.
 func (c *call) recordCreate(
 	ctx context.Context, created lifecycle.Instance, inputs prop.Map, applyErr error,

@@ -134,7 +134,7 @@ func (c *call) smallestInputs(
 			if err := errors.Join(prepareErr, err); err != nil {
 				return nil, err
 			}
-			return quiet.terraform.Plan(ctx, prior, config, nil)
+			return quiet.plan(ctx, prior, config, nil)
 		},
 		Generate: func() tf.Value {
 			// It is a last resort, and few providers have it, so a failure only means that there is no config.

@@ -109,9 +109,9 @@ func (c *call) nameAndValidate(ctx context.Context, inputs prop.Map, resource na
 // refusal returns the provider's objection to creating an object from this config.
 // It asks twice, so that a passing failure does not decide the object's name.
 func (c *call) refusal(ctx context.Context, config tf.Object) error {
-	_, err := c.terraform.Quiet().Plan(ctx, lifecycle.Instance{}, config, nil)
+	_, err := c.quiet().plan(ctx, lifecycle.Instance{}, config, nil)
 	if err != nil {
-		_, err = c.terraform.Quiet().Plan(ctx, lifecycle.Instance{}, config, nil)
+		_, err = c.quiet().plan(ctx, lifecycle.Instance{}, config, nil)
 	}
 	return err
 }

@@ -67,7 +67,17 @@ func (c *call) planChange(ctx context.Context, change Change) (*lifecycle.Plan, 
 	return plan, prior, nil
 }
 
-// plan asks the provider, and turns its update into a replacement where the mapping says forceNew.
+// planCreate plans a new object.
+func (c *call) planCreate(ctx context.Context, inputs prop.Map) (*lifecycle.Plan, error) {
+	config, err := c.config(inputs)
+	if err != nil {
+		return nil, err
+	}
+	return c.plan(ctx, lifecycle.Instance{}, config, nil)
+}
+
+// plan is the one place that asks the provider for a plan.
+// It turns an update into a replacement where the mapping says forceNew.
 func (c *call) plan(
 	ctx context.Context, prior lifecycle.Instance, config tf.Value, ignored []tf.Path,
 ) (*lifecycle.Plan, error) {

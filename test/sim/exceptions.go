@@ -229,6 +229,7 @@ func importedWithoutDependency(r *round, v Violation) bool {
 
 // providerNotLoaded: the engine deletes a resource along with another one, before it has loaded that resource's provider.
 func providerNotLoaded(r *round, v Violation) bool {
+	isEarlyDelete := func(step enginetest.Step) bool { return step.Op == enginetest.DeleteReplaced && !step.Done }
 	return v.Kind == noWayOut && r.update.failedWith("unknown provider '") &&
-		slices.ContainsFunc(r.before.state, func(e entry) bool { return r.run.resource(e.label) == nil })
+		slices.ContainsFunc(r.update.Steps, isEarlyDelete)
 }

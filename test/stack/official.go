@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -14,6 +16,9 @@ import (
 // They are not ours to keep in the repository. Without them the test is skipped, or in CI fails.
 func Official(t testing.TB, name, file string) string {
 	t.Helper()
+	if slices.Contains(strings.Fields(os.Getenv("TRESTLE_OFFICIAL_LACKS")), name) {
+		t.Skipf("TRESTLE_OFFICIAL_LACKS names %s", name)
+	}
 	path := filepath.Join(cmp.Or(os.Getenv("TRESTLE_OFFICIAL"), filepath.Join(Root(), "..", "shared", "official")), name, file)
 	if _, err := os.Stat(path + ".gz"); err == nil {
 		dir := t.TempDir()
