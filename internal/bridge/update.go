@@ -124,7 +124,8 @@ func (c *call) failUpdate(
 func (c *call) goneHint(ctx context.Context, prior lifecycle.Instance) error {
 	found, err := c.terraform.Quiet().Read(ctx, prior)
 	if err == nil && found.Value == nil {
-		return errors.New("a read does not find the object: run `pulumi up --refresh`, which creates it again if it is gone")
+		return errors.New("a read does not find the object: " +
+			"run `pulumi up --refresh`, which creates it again if it is gone")
 	}
 	return nil
 }

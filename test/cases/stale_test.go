@@ -33,7 +33,9 @@ func readOwnerOnly(provider *script.Provider, api *shelf) {
 	provider.On(script.Read, func(_ script.Call, r *script.Reply) { r.State["owner"] = api.at("shop")["owner"] })
 }
 
-func database(owner, password string) obj { return obj{"key": "shop", "owner": owner, "password": password} }
+func database(owner, password string) obj {
+	return obj{"key": "shop", "owner": owner, "password": password}
+}
 
 // failWithPlan returns the planned values with an error, and changes nothing.
 func failWithPlan(_ script.Call, r *script.Reply) { r.Error = "no such role" }
