@@ -208,7 +208,10 @@ func secretInOldObject(r *round, v Violation) bool {
 	inCurrent := func(e entry) bool { return !e.PendingDelete && showsInClear(e.Outputs, sign) }
 	wasStored := slices.ContainsFunc(r.before.state, inOld)
 	isStored := r.run.Refresh && slices.ContainsFunc(r.state, inOld)
-	return (wasStored || isStored) && !slices.ContainsFunc(r.state, inCurrent)
+	isOldObject := func(e entry) bool { return e.PendingDelete }
+	wasPrinted := r.run.Refresh && strings.HasSuffix(v.Detail, "output") &&
+		slices.ContainsFunc(r.before.state, isOldObject)
+	return (wasStored || isStored || wasPrinted) && !slices.ContainsFunc(r.state, inCurrent)
 }
 
 func showsInClear(properties prop.Map, sign string) bool {
