@@ -84,7 +84,12 @@ func (c *diagnosis) examinePlugins() {
 	c.addProblem(err)
 	bridges, err := plugins.Slots(plugins.Bridge, project.Versions[plugins.Bridge])
 	c.addProblem(err)
-	aws, err := plugins.Slots(plugins.AWS, project.Versions[plugins.AWS])
+	awsVersions := project.Versions[plugins.AWS]
+	if len(awsVersions) == 0 {
+		// A YAML program need not pin a version. Pulumi then runs one that is installed.
+		awsVersions = plugins.ReplacedVersions(plugins.AWS)
+	}
+	aws, err := plugins.Slots(plugins.AWS, awsVersions)
 	c.addProblem(err)
 	for _, slot := range slices.Concat(own, bridges, aws) {
 		slot.Path = slot.Picked(project)

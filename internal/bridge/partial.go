@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
@@ -31,7 +32,8 @@ func (c *call) partial(object Object, err error) error {
 		r.prior = nil
 	})
 	c.provider.records.live.remove(c.urn)
-	if slices.ContainsFunc(c.given, func(properties prop.Map) bool { return prop.HasSecret(properties) }) {
+	hasSecret := func(properties prop.Map) bool { return prop.HasSecret(convert.Visible(properties)) }
+	if slices.ContainsFunc(c.given, hasSecret) {
 		// The engine stores this error unencrypted, and the provider may quote too little of a secret to be recognized.
 		c.provider.options.Log(Error, c.urn, err.Error())
 		err = errNotStored

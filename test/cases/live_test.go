@@ -143,12 +143,12 @@ func TestLiveReplacement(t *testing.T) {
 	})
 
 	scenario(t, "dependents are deleted first after a refresh too", func(t *testing.T) {
-		provider := box(block{"label": str.Required(), "zone": str.ForceNew()})
+		provider := box(block{"name": str.Required(), "zone": str.ForceNew()})
 		s := liveStack(t, provider)
 		program := func(zone string) {
 			s.Program(`resources:
-  main: {type: "demo:Box", properties: {label: main, zone: ` + zone + `}}
-  child: {type: "demo:Box", properties: {label: child, zone: "${main.id}"}}`)
+  main: {type: "demo:Box", properties: {name: main, zone: ` + zone + `}}
+  child: {type: "demo:Box", properties: {name: child, zone: "${main.id}"}}`)
 		}
 		program("a")
 		s.Up()

@@ -18,6 +18,9 @@ func followAWS(r *reader) {
 	r.Up().Want(stack.Changes{"logs": "create"})
 
 	r.run("--replace aws", "now serves aws 7.31.0")
+	r.Program(`resources: {logs: {type: "aws:cloudwatch:LogGroup"}}`)
+	r.sh("trestle doctor", "Plugin aws") // The program pins no version now.
+	r.Program(`resources: {logs: {type: "aws:cloudwatch:LogGroup", options: {version: 7.31.0}}}`)
 	back := r.filled(r.block("--undo aws"), "pulumi refresh", "pulumi refresh --yes") // It asks only on a terminal.
 	r.sh(back, "no longer serves aws 7.31.0")
 }
