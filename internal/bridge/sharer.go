@@ -19,11 +19,13 @@ type Fingerprint struct {
 }
 
 // fingerprint leaves out what is sensitive, and maps, since a read shows tags differently under another config.
+// It leaves out assets too, since each process has their files in a folder of its own.
 func (c *call) fingerprint(object tf.Value) Fingerprint {
 	config := c.provider.config.Load()
 	f := Fingerprint{Attributes: map[string]string{}, Destination: config.destination, Forced: config.forced}
 	for _, a := range c.member.Schema.Type.Attrs {
-		if field := c.member.Object.ByAttr(a.Name); a.Type.Kind != tf.KindMap && (field == nil || !field.Secret) {
+		field := c.member.Object.ByAttr(a.Name)
+		if a.Type.Kind != tf.KindMap && (field == nil || !field.Secret && field.Rule.Asset == nil) {
 			f.Attributes[a.Name] = keyOf(c.member.TFName, a.Name, tf.Key(a.Type, tf.Get(object, a.Name)))
 		}
 	}

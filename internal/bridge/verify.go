@@ -109,7 +109,8 @@ func (c *call) findOwner(
 		if err != nil {
 			return "", err
 		}
-		if tf.Equal(old.Value, found.Value) {
+		// The old state may know nothing of the survivor's assets, whose files are in another folder in each run.
+		if tf.Equal(s.call.relocateAssets(old.Instance).Value, found.Value) {
 			s.isShared = true
 			return s.URN, nil
 		}

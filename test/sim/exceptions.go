@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,8 +92,8 @@ func (r *round) exceptionFor(v Violation) string {
 }
 
 // lastEffect returns the latest write to the resource's objects that had an effect.
-func (r *round) lastEffect(label string) event {
-	return r.cloud.lastEvent(func(e event) bool { return e.object.label() == label && e.done })
+func (w *world) lastEffect(label string) event {
+	return w.cloud.lastEvent(func(e event) bool { return e.object.label() == label && e.done })
 }
 
 // goneByFailedDelete: the state still has an object that a delete removed before it failed. Only a refresh can tell.
@@ -110,6 +111,18 @@ func overwrittenByLostCreate(r *round, v Violation) bool {
 	wasOverwritten := func(label string) bool {
 		last := r.lastEffect(label)
 		return last.op == "create" && last.unanswered && last.overwrote != 0
+	}
+	if v.Kind == secretLeaked {
+		// A read of the old object finds the lost create's secret, of which neither state nor program knows.
+		quoted, _ := strconv.QuotedPrefix(v.Detail)
+		sign, _ := strconv.Unquote(quoted)
+		return slices.ContainsFunc(r.before.state, func(e entry) bool {
+			last := r.before.lastEffect(e.label)
+			resource := r.run.resource(e.label)
+			isInProgram := resource != nil && strings.Contains(resource.tokenText(), sign)
+			isLost := last.op == "create" && last.unanswered
+			return isLost && !isInProgram && strings.Contains(fmt.Sprint(last.object), sign)
+		})
 	}
 	if resource := r.run.resource(v.Label); resource != nil && v.Kind == wrongValue {
 		for input, target := range resource.references() {

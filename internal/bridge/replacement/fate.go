@@ -44,10 +44,19 @@ func (c Change) fateOfText(text string) fate {
 		return kept
 	case ofChanged && !ofKept:
 		return changed
+	case ofChanged && isMadeOf(text, byFate[kept], slices.DeleteFunc(byFate[changed], c.isName)):
+		// Id "blue/web" with parent = "blue" changed and link = "blue" kept: nothing tells which of the two the id
+		// comes from. The object may be moving to another parent, so its name is no evidence of a collision.
+		return changed
 	}
-	// Either the text is not made of inputs, or it can be made of kept inputs and of changed ones alike.
-	// Id "42" with vlan = 42 kept and port = 42 changed: nothing tells which of the two the id comes from.
+	// The text is not made of inputs, or the input that changes merely repeats the object's name.
 	return assigned
+}
+
+func (c Change) isName(text string) bool {
+	return slices.ContainsFunc(c.Names, func(name string) bool {
+		return slices.Contains(textsAt(c.Type, c.Prior, name).known, text)
+	})
 }
 
 // fateOfInput tells whether the new object has an input's old value again.
