@@ -126,7 +126,10 @@ func overwrittenByLostCreate(r *round, v Violation) bool {
 	}
 	if resource := r.run.resource(v.Label); resource != nil && v.Kind == wrongValue {
 		for input, target := range resource.references() {
-			if strings.HasPrefix(v.Detail, input+" is ") && wasOverwritten(target.label) {
+			made := r.cloud.lastEvent(func(e event) bool {
+				return e.op == "create" && e.done && e.object.label() == target.label
+			})
+			if strings.HasPrefix(v.Detail, input+" is ") && made.unanswered && made.overwrote != 0 {
 				return true // It was given an output of the old object.
 			}
 		}
