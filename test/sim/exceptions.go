@@ -75,6 +75,11 @@ var exceptions = []exception{
 		excuses: providerNotLoaded,
 	},
 	{
+		name:    "old-object-in-plan",
+		limit:   "A saved plan fails on such an old object, if a replacement that it shows turns out to be needless.",
+		excuses: oldObjectBreaksPlan,
+	},
+	{
 		name:    "refreshed-old-object",
 		limit:   "A refresh reads such an old object without the new one's inputs",
 		excuses: secretInOldObject,
@@ -109,8 +114,8 @@ func goneByFailedDelete(r *round, v Violation) bool {
 // old values, so a program that goes back to them sees no change.
 func overwrittenByLostCreate(r *round, v Violation) bool {
 	wasOverwritten := func(label string) bool {
-		last := r.lastEffect(label)
-		return last.op == "create" && last.unanswered && last.overwrote != 0
+		made := r.cloud.lastEvent(func(e event) bool { return e.op == "create" && e.done && e.object.label() == label })
+		return made.unanswered && made.overwrote != 0
 	}
 	if v.Kind == secretLeaked {
 		// A read of the old object finds the lost create's secret, of which neither state nor program knows.
@@ -126,10 +131,7 @@ func overwrittenByLostCreate(r *round, v Violation) bool {
 	}
 	if resource := r.run.resource(v.Label); resource != nil && v.Kind == wrongValue {
 		for input, target := range resource.references() {
-			made := r.cloud.lastEvent(func(e event) bool {
-				return e.op == "create" && e.done && e.object.label() == target.label
-			})
-			if strings.HasPrefix(v.Detail, input+" is ") && made.unanswered && made.overwrote != 0 {
+			if strings.HasPrefix(v.Detail, input+" is ") && wasOverwritten(target.label) {
 				return true // It was given an output of the old object.
 			}
 		}
@@ -251,4 +253,13 @@ func providerNotLoaded(r *round, v Violation) bool {
 	isEarlyDelete := func(step enginetest.Step) bool { return step.Op == enginetest.DeleteReplaced && !step.Done }
 	return v.Kind == noWayOut && r.update.failedWith("unknown provider '") &&
 		slices.ContainsFunc(r.update.Steps, isEarlyDelete)
+}
+
+// oldObjectBreaksPlan: a plan has one list of steps for a resource and its old object together. The engine
+// holds the old object's delete to a step of the replacement that did not take place.
+func oldObjectBreaksPlan(r *round, v Violation) bool {
+	return v.Kind == planViolated && r.update.failedWith("this resource is constrained to replace") &&
+		slices.ContainsFunc(r.before.state, func(e entry) bool {
+			return e.PendingDelete && slices.Contains(r.preview.steps(e.label), deleteFirst)
+		})
 }
