@@ -78,14 +78,17 @@ func (c *call) markWithheldID(id string, facts idFacts, outputs prop.Map) {
 
 func (c *call) idFacts(ctx context.Context, state tf.Value, inputs, outputs prop.Map, known string) (idFacts, error) {
 	facts := idFacts{id: providerID(c.member.Rule, state), known: known}
+	sensitiveIn := state
 	var err error
 	if compute := c.member.Rule.ComputeID; compute != nil {
 		facts.id, err = compute(ctx, prop.Plain(convert.Visible(outputs)).(prop.Map))
+		// The author has chosen which outputs are public enough for the id, so only sensitive inputs count.
+		sensitiveIn = nil
 	}
 	if facts.id == "" || facts.id == known {
 		return facts, err
 	}
-	facts.holdsSensitive = c.holdsSensitive(facts.id, state, inputs)
+	facts.holdsSensitive = c.holdsSensitive(facts.id, sensitiveIn, inputs)
 	facts.holdsSecret = c.holdsSecret(facts.id, inputs)
 
 	// The secret for which an earlier run withheld the id may be gone from the inputs and the state by now. So the id

@@ -175,5 +175,6 @@ resources:
   aws_nat_gateway: {uniqueNames: [allocation_id]}
   aws_nat_gateway_eip_association: {uniqueNames: [allocation_id]}
   aws_network_interface_attachment: {uniqueNames: [network_interface_id, [instance_id, device_index]]}
+  aws_subnet: {uniqueNames: [[cidr_block, vpc_id]]}
   aws_volume_attachment: {uniqueNames: [volume_id, [instance_id, device_name]]}
   aws_vpn_gateway_attachment: {uniqueNames: [vpn_gateway_id, vpc_id]}
