@@ -76,7 +76,7 @@ func (c *call) addressUnlessGone(ctx context.Context, deleted lifecycle.Instance
 	if address == "" || !slices.ContainsFunc(survivors, hasSameAddress) {
 		return address
 	}
-	if found, err := c.terraform.Quiet().Read(ctx, deleted); err == nil && found.Value == nil {
+	if gone, _ := c.isGone(ctx, deleted); gone {
 		return ""
 	}
 	return address
@@ -126,11 +126,11 @@ func (c *call) delete(ctx context.Context, object lifecycle.Instance, timeout ti
 	if deleteErr == nil || errors.Is(deleteErr, lifecycle.ErrStopped) {
 		return deleteErr
 	}
-	found, err := c.terraform.Quiet().Read(ctx, object)
+	gone, err := c.isGone(ctx, object)
 	switch {
 	case err != nil:
 		return errors.Join(c.explain(deleteErr), errMayBeGone)
-	case found.Value != nil:
+	case !gone:
 		return c.explain(deleteErr)
 	}
 	c.warn("the object is gone, although its delete failed: " + c.explain(deleteErr).Error())

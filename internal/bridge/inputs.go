@@ -86,12 +86,17 @@ func conflicts(s convert.Slot) bool {
 	})
 }
 
-// asJSONText encodes an object or a list. The text is secret, or unknown, if any part of the value is.
+// asJSONText encodes an object or a list, and leaves any other value as it is.
 func asJSONText(v any) (any, error) {
-	switch {
-	case prop.As[prop.Map](v) == nil && prop.As[[]any](v) == nil:
+	if prop.As[prop.Map](v) == nil && prop.As[[]any](v) == nil {
 		return v, nil
-	case prop.HasUnknown(v):
+	}
+	return encodeJSON(v)
+}
+
+// encodeJSON returns a value as JSON text. The text is secret, or unknown, if any part of the value is.
+func encodeJSON(v any) (any, error) {
+	if prop.HasUnknown(v) {
 		return prop.Unknown{}, nil
 	}
 	text, err := convert.JSONText(v)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/asset"
 
-	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
@@ -54,15 +53,9 @@ func asConfigText(v any) any {
 	if _, isText := plain.(string); isText {
 		return v
 	}
-	if prop.HasUnknown(v) {
-		return prop.Unknown{}
-	}
-	text, err := convert.JSONText(v)
-	switch {
-	case err != nil:
+	text, err := encodeJSON(v)
+	if err != nil {
 		return v // The conversion refuses it, with the property's path.
-	case prop.HasSecret(v):
-		return prop.MakeSecret(text)
 	}
 	return text
 }

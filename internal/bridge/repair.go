@@ -163,6 +163,6 @@ func (c *call) leadsTo(ctx context.Context, recorded, created lifecycle.Instance
 	if id != nil || recorded.Identity != nil {
 		return true
 	}
-	found, err := c.terraform.Quiet().Read(ctx, recorded)
-	return err == nil && found.Value != nil
+	gone, err := c.isGone(ctx, recorded)
+	return err == nil && !gone
 }

@@ -80,6 +80,12 @@ func (c *call) read(ctx context.Context, prior priorState, timeout time.Duration
 	return prior, nil
 }
 
+// isGone reports whether the provider finds no such object now. It is false if the read fails.
+func (c *call) isGone(ctx context.Context, object lifecycle.Instance) (bool, error) {
+	found, err := c.terraform.Quiet().Read(ctx, object)
+	return err == nil && found.Value == nil, err
+}
+
 // stillUnconfirmed returns the unconfirmed attributes that a read cannot settle, such as a password that the API
 // never returns. To find them it reads again, from a state with each attribute's other possible value.
 // If the two reads disagree on an attribute, the provider has only echoed what it was given.

@@ -122,8 +122,7 @@ func (c *call) failUpdate(
 
 // goneHint tells the way out of an update that has failed because there is no object to update.
 func (c *call) goneHint(ctx context.Context, prior lifecycle.Instance) error {
-	found, err := c.terraform.Quiet().Read(ctx, prior)
-	if err == nil && found.Value == nil {
+	if gone, _ := c.isGone(ctx, prior); gone {
 		return errors.New("a read does not find the object: " +
 			"run `pulumi up --refresh`, which creates it again if it is gone")
 	}

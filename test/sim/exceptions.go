@@ -3,7 +3,6 @@ package sim
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
@@ -101,6 +100,11 @@ func (w *world) lastEffect(label string) event {
 	return w.cloud.lastEvent(func(e event) bool { return e.object.label() == label && e.done })
 }
 
+// beganWithOldObject reports whether an earlier run has left any old object to be deleted.
+func (r *round) beganWithOldObject() bool {
+	return slices.ContainsFunc(r.before.state, func(e entry) bool { return e.PendingDelete })
+}
+
 // goneByFailedDelete: the state still has an object that a delete removed before it failed. Only a refresh can tell.
 // The delete of a replaced object is no excuse: the engine repeats it, and the plugin can then look after the new one.
 func goneByFailedDelete(r *round, v Violation) bool {
@@ -119,14 +123,12 @@ func overwrittenByLostCreate(r *round, v Violation) bool {
 	}
 	if v.Kind == secretLeaked {
 		// A read of the old object finds the lost create's secret, of which neither state nor program knows.
-		quoted, _ := strconv.QuotedPrefix(v.Detail)
-		sign, _ := strconv.Unquote(quoted)
 		return slices.ContainsFunc(r.before.state, func(e entry) bool {
 			last := r.before.lastEffect(e.label)
 			resource := r.run.resource(e.label)
-			isInProgram := resource != nil && strings.Contains(resource.tokenText(), sign)
+			isInProgram := resource != nil && strings.Contains(resource.tokenText(), v.sign)
 			isLost := last.op == "create" && last.unanswered
-			return isLost && !isInProgram && strings.Contains(fmt.Sprint(last.object), sign)
+			return isLost && !isInProgram && strings.Contains(fmt.Sprint(last.object), v.sign)
 		})
 	}
 	if resource := r.run.resource(v.Label); resource != nil && v.Kind == wrongValue {
@@ -201,7 +203,7 @@ func storedTwice(r *round, v Violation) bool {
 // crashedOnOldObject: the engine deletes the dependent's old object, and then looks for a current one to replace.
 func crashedOnOldObject(r *round, v Violation) bool {
 	return v.Kind == engineBroke && r.update.failedWith("cannot recreate a resource that doesn't exist") &&
-		slices.ContainsFunc(r.before.state, func(e entry) bool { return e.PendingDelete })
+		r.beganWithOldObject()
 }
 
 // recreatedBesideCurrent: in a delete-first the engine deletes a dependent's old object, and takes that for the
@@ -220,15 +222,11 @@ func secretInOldObject(r *round, v Violation) bool {
 	if v.Kind != secretLeaked {
 		return false
 	}
-	quoted, _ := strconv.QuotedPrefix(v.Detail)
-	sign, _ := strconv.Unquote(quoted)
-	inOld := func(e entry) bool { return e.PendingDelete && showsInClear(e.Outputs, sign) }
-	inCurrent := func(e entry) bool { return !e.PendingDelete && showsInClear(e.Outputs, sign) }
+	inOld := func(e entry) bool { return e.PendingDelete && showsInClear(e.Outputs, v.sign) }
+	inCurrent := func(e entry) bool { return !e.PendingDelete && showsInClear(e.Outputs, v.sign) }
 	wasStored := slices.ContainsFunc(r.before.state, inOld)
 	isStored := r.run.Refresh && slices.ContainsFunc(r.state, inOld)
-	isOldObject := func(e entry) bool { return e.PendingDelete }
-	wasPrinted := r.run.Refresh && strings.HasSuffix(v.Detail, "output") &&
-		slices.ContainsFunc(r.before.state, isOldObject)
+	wasPrinted := r.run.Refresh && strings.HasSuffix(v.Detail, "output") && r.beganWithOldObject()
 	return (wasStored || isStored || wasPrinted) && !slices.ContainsFunc(r.state, inCurrent)
 }
 

@@ -95,7 +95,8 @@ func (r *round) checkSecrecy() (violations []Violation) {
 	for place, content := range places {
 		for _, sign := range signs {
 			if strings.Contains(content, sign) {
-				violations = append(violations, Violation{Kind: secretLeaked, Detail: fmt.Sprintf("%q in %s", sign, place)})
+				detail := fmt.Sprintf("%q in %s", sign, place)
+				violations = append(violations, Violation{Kind: secretLeaked, Detail: detail, sign: sign})
 			}
 		}
 	}

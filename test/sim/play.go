@@ -18,6 +18,8 @@ type Violation struct {
 
 	// steps are those that should not have been, if the breach is about steps.
 	steps []enginetest.Op
+	// sign is the part of a secret that was found, if the breach is a leak.
+	sign string
 }
 
 // Kind is a way to breach an invariant. It begins with the invariant's number.

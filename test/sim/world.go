@@ -168,9 +168,8 @@ func (w *world) update(run Run, plan []byte) (outcome, error) {
 	states, err := w.stack.Resources()
 	w.state = entries(states)
 	for i, write := range result.writes {
-		isOldObject := func(e entry) bool { return e.PendingDelete && e.label == write.object.label() }
 		result.writes[i].unreadable = unreadable
-		result.writes[i].replacedBefore = slices.ContainsFunc(w.state, isOldObject)
+		result.writes[i].replacedBefore = hasPendingDelete(w.state, write.object.label())
 	}
 	return result, err
 }
