@@ -48,6 +48,9 @@ soak-cross:
 	tools/install env
 	go test -tags live -count 1 -timeout 0 -run '^TestGeneratedCasesMatchOpenTofu$$' ./test/cross -cases $(CASES) -seed $(SEED)
 
+# Each checkout has a cache of its own. A shared one gives findings under the paths of another checkout, which the
+# exclusions in .golangci.yml do not match.
+lint: export GOLANGCI_LINT_CACHE := $(USER_CACHE)/golangci-lint$(CURDIR)
 lint:
 	tools/install env
 	go vet -tags live ./...
