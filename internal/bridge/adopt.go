@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/trestle-dev/trestle/internal/bridge/minimal"
+	"github.com/trestle-dev/trestle/internal/bridge/infer"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -21,13 +21,28 @@ type Adoptee struct {
 	// Secrets are the secret values of other resources. An output that repeats one becomes secret too.
 	Secrets []any
 	// Wanted reports whether a value should be among the inputs even if the object would stay the same without it.
+	// It may be nil, and is not asked if Configured is known.
 	Wanted func(tf.Value) bool
+	// Configured holds what the resource's configuration sets. It is nil if the .tf files are not known.
+	Configured Configured
+	// Neighbours holds all the resources of the state, this one too. It may be nil.
+	Neighbours Neighbours
 }
+
+type (
+	// Configured is the tree of the attributes that a configuration sets. See [infer.Configured].
+	Configured = infer.Configured
+	// Neighbours are the resources that are managed together. See [infer.Neighbours].
+	Neighbours = infer.Neighbours
+)
 
 // Adopted is a resource as a stack would hold it.
 type Adopted struct {
 	Object
 	Flaws []string // what the user should look at afterwards
+
+	token string
+	value tf.Value
 }
 
 // Adopt turns an instance into a resource, without reading it. A Terraform state does not tell
@@ -37,13 +52,14 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 	if err != nil {
 		return Adopted{}, err
 	}
-	var adopted Adopted
+	adopted := Adopted{token: token}
 	addFlaw := func(text string) { adopted.Flaws = append(adopted.Flaws, p.options.Secrets.Redact(text)) }
 	c.converter.Warn = func(path prop.Path, text string) { addFlaw(located(path, text)) }
 	instance, err := c.terraform.Load(ctx, from.Stored)
 	if err != nil {
 		return Adopted{}, p.Redact(c.explain(err))
 	}
+	adopted.value = instance.Value
 	o := c.member.Object
 	marked := c.markState(from.outputs(o, instance.Value))
 	c.learn(marked)
@@ -51,9 +67,11 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 	wanted := func(f *mapping.Field, v tf.Value) bool {
 		// A secret that the schema does not call sensitive stays secret only if the program gives it as one.
 		isTopLevelValue := f == o.ByName(f.Name) && f.Object() == nil
-		return from.Wanted(v) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
+		_, isConfigured := from.Configured[f.Attr.Name]
+		isAsked := from.Configured == nil && from.Wanted != nil && from.Wanted(v)
+		return isAsked || isConfigured && f == o.ByName(f.Name) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
 	}
-	inputs, flaws := c.smallestInputs(ctx, instance, marked, minimal.Extras{Defining: true, Wanted: wanted})
+	inputs, flaws := c.smallestInputs(ctx, instance, marked, infer.Extras{Defining: true, Wanted: wanted})
 	outputs, err := c.outputs(ctx, convert.Record{Instance: instance}, inputs, marked)
 	if err != nil {
 		return Adopted{}, p.Redact(err)

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/bridge/minimal"
+	"github.com/trestle-dev/trestle/internal/bridge/infer"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
@@ -26,7 +26,7 @@ func (c *call) importObject(ctx context.Context, id string) (Object, error) {
 	}
 	state := convert.Record{Instance: found, Provenance: c.trusted()}
 	outputs, outputsErr := c.outputs(ctx, state)
-	inputs, flaws := c.smallestInputs(ctx, found, outputs, minimal.Extras{})
+	inputs, flaws := c.smallestInputs(ctx, found, outputs, infer.Extras{})
 	if prop.HasSecret(inputs) {
 		// Outputs that repeat a secret input must be secret from the start, or the first preview would show an update.
 		outputs, outputsErr = c.outputs(ctx, state, inputs)
@@ -111,7 +111,7 @@ func (f *flawedImport) warn(c *call, inputs prop.Map) {
 // smallestInputs returns the fewest inputs with which the provider plans no change to an object.
 // An input is secret if its output is. The flaws tell the user where these inputs are not enough.
 func (c *call) smallestInputs(
-	ctx context.Context, object lifecycle.Instance, outputs prop.Map, extras minimal.Extras,
+	ctx context.Context, object lifecycle.Instance, outputs prop.Map, extras infer.Extras,
 ) (inputs prop.Map, flaws []string) {
 	o, quiet := c.member.Object, c.quiet()
 	object.Tainted = false
@@ -119,7 +119,7 @@ func (c *call) smallestInputs(
 	prepare := func(candidate tf.Object) (prop.Map, error) {
 		return quiet.prepare(ctx, quiet.converter.ToPulumi(o, candidate, nil), nil, nil)
 	}
-	found := minimal.Find(minimal.Problem{
+	found := infer.Find(infer.Problem{
 		Object: o, State: object, Extras: extras,
 		Validate: func(candidate tf.Object) error {
 			prepared, err := prepare(candidate)

@@ -1,4 +1,4 @@
-package minimal
+package infer
 
 import (
 	"encoding/json"

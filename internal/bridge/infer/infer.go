@@ -1,7 +1,7 @@
-// Package minimal finds the smallest config that a provider accepts for an existing object and plans no change for.
+// Package infer finds the smallest config that a provider accepts for an existing object and plans no change for.
 // It knows no resource: it starts from what the schema requires, adds what a plan would change,
 // searches only when the provider objects, and takes out again what it added on a guess.
-package minimal
+package infer
 
 import (
 	"cmp"
