@@ -17,11 +17,11 @@ type pclWriter struct {
 
 func (p *Program) toPCL(language Language) *pclWriter {
 	w := &pclWriter{language: language}
-	for _, secret := range p.Secrets {
+	for _, secret := range p.Config {
 		w.secret(secret)
 	}
 	for _, declaration := range p.Declarations {
-		declaration.writeTo(w)
+		declaration.(interface{ writeTo(*pclWriter) }).writeTo(w)
 	}
 	return w
 }
@@ -40,9 +40,10 @@ const (
 `
 )
 
-func (w *pclWriter) secret(s Secret) {
-	fmt.Fprintf(w, "config %q %q {\nsecret = true\n}\n", s.Key, s.Type)
-	if w.language == Go && s.Type == StringMap {
+func (w *pclWriter) secret(s Config) {
+	types := map[kind]string{stringKind: "string", numberKind: "number", boolKind: "bool", mapKind: "map(string)"}
+	fmt.Fprintf(w, "config %q %q {\nsecret = true\n}\n", s.Key, types[s.Type.kind])
+	if w.language == Go && s.Type.kind == mapKind {
 		w.repairs = append(w.repairs, fmt.Sprintf(goSecretString, s.Key), fmt.Sprintf(goSecretMap, s.Key))
 	}
 }
@@ -80,10 +81,10 @@ func (w *pclWriter) expression(v Value) string {
 	case float64:
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	case Reference:
-		if v.Property == "" {
+		if len(v.Path) == 0 {
 			return v.Variable
 		}
-		return v.Variable + "." + v.Property
+		return v.Variable + "." + v.Path.String()
 	case List:
 		for _, item := range v {
 			parts = append(parts, w.expression(item))

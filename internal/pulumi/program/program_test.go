@@ -61,7 +61,7 @@ func TestKeyOfSeveralLinesStaysOneLiteral(t *testing.T) {
 
 func TestGoReadsASecretMapAsAMap(t *testing.T) {
 	p := cartWith("tags", Reference{Variable: "cartTags"})
-	p.Secrets = []Secret{{Key: "cartTags", Type: StringMap}}
+	p.Config = []Config{{Key: "cartTags", Type: MapOf(String), Secret: true}}
 	if code := generateCart(t, Go, p); !strings.Contains(code, `cfg.RequireSecretObject("cartTags", &cartTags_)`) {
 		t.Errorf("got\n%s", code)
 	}

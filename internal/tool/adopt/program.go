@@ -110,7 +110,7 @@ func (a *Adoption) value(v any, at location) program.Value {
 			return a.value(v.entries, at)
 		}
 		text, _ := json.Marshal(prop.Plain(v.entries)) // Strings always encode.
-		return a.fromConfig(string(text), program.StringMap, at)
+		return a.fromConfig(string(text), program.MapOf(program.String), at)
 	case string:
 		return a.text(v, at)
 	}
@@ -129,7 +129,7 @@ func (a *Adoption) text(text string, at location) program.Value {
 		// A reference must leave the input as secret as it is in the stack, or the first preview would show a change.
 		if found && (from.secret == at.secret || at.secretBySchema) {
 			r.references = append(r.references, from.resource)
-			return program.Reference{Variable: from.identifier, Property: from.property}
+			return program.Reference{Variable: from.identifier, Path: prop.Path{from.property}}
 		}
 	}
 	if !at.secret || text == "" {
@@ -140,7 +140,7 @@ func (a *Adoption) text(text string, at location) program.Value {
 
 // fromConfig has the program read a secret from the stack's config. If the key for it has another value already, that
 // is the user's, and the next free key is taken. If it has this value, an earlier run set it, and it is used again.
-func (a *Adoption) fromConfig(text string, t program.SecretType, at location) program.Reference {
+func (a *Adoption) fromConfig(text string, t program.Type, at location) program.Reference {
 	for {
 		key := a.identifier(at.words...)
 		present, isSet := a.project.config[string(a.project.Name)+":"+key]
@@ -150,7 +150,7 @@ func (a *Adoption) fromConfig(text string, t program.SecretType, at location) pr
 		if !isSet {
 			a.secrets = append(a.secrets, secret{key, text})
 		}
-		a.program.Secrets = append(a.program.Secrets, program.Secret{Key: key, Type: t})
+		a.program.Config = append(a.program.Config, program.Config{Key: key, Type: t, Secret: true})
 		return program.Reference{Variable: key}
 	}
 }

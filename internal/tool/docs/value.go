@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 )
 
@@ -162,7 +163,7 @@ func (c *converter) reference(want *spec.Type, e hcl.Expression) (program.Value,
 		return nil, errUnsupported
 	}
 	if attributes[0] == "id" && d.SameID && d.isResource() && want.Type == "string" {
-		return program.Reference{Variable: d.variable, Property: "id"}, nil
+		return program.Reference{Variable: d.variable, Path: prop.Path{"id"}}, nil
 	}
 	f := d.root.fields[attributes[0]]
 	if f == nil || !f.alwaysOutput || !reflect.DeepEqual(f.output, want) {
@@ -174,7 +175,7 @@ func (c *converter) reference(want *spec.Type, e hcl.Expression) (program.Value,
 	if !d.isResource() && !isPrimitive && !isStringList {
 		return nil, errUnsupported
 	}
-	return program.Reference{Variable: d.variable, Property: f.name}, nil
+	return program.Reference{Variable: d.variable, Path: prop.Path{f.name}}, nil
 }
 
 // resolve splits a reference such as data.shop_cart.mine.id into a block of the example and the attributes after it.
