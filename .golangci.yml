@@ -61,6 +61,7 @@ linters:
           deny: *module
           allow:
             - github.com/trestle-dev/trestle/internal/disk
+            - github.com/trestle-dev/trestle/internal/terraform/hclfile/hcl1
             - github.com/trestle-dev/trestle/internal/terraform/install
             - github.com/trestle-dev/trestle/internal/version
         upstream:

@@ -21,6 +21,9 @@ func Read(path string) (*schema.PackageSpec, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := disk.CheckJSONDepth(path, text); err != nil {
+		return nil, err
+	}
 	notASchema := func(reason string) error {
 		return fmt.Errorf("%s: not a package schema: %s; `trestle schema SOURCE` prints one", path, reason)
 	}

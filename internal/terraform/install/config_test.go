@@ -77,6 +77,14 @@ func TestConfigErrors(t *testing.T) {
 	m.wantNoRequests()
 }
 
+func TestInstall13DeepConfigIsRefused(t *testing.T) {
+	m := newMachine(t)
+	for _, start := range []string{"a = ", `{"a": `} {
+		m.configure("%s", start+strings.Repeat("[", 1_000_000))
+		m.fails(newest, "config.tfrc:1: nested deeper than the limit")
+	}
+}
+
 func TestMirrorUnderTheOtherHost(t *testing.T) {
 	m := newMachine(t)
 	m.unpack("disk", otherHost+"/acme/demo", "1.0.0", "mirrored")

@@ -1,19 +1,14 @@
 package install
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 
-	"github.com/hashicorp/hcl"
 	"github.com/hashicorp/hcl/hcl/ast"
-	"github.com/hashicorp/hcl/hcl/parser"
 	hclstrconv "github.com/hashicorp/hcl/hcl/strconv"
 	"github.com/hashicorp/hcl/hcl/token"
 
-	"github.com/trestle-dev/trestle/internal/disk"
+	"github.com/trestle-dev/trestle/internal/terraform/hclfile/hcl1"
 )
 
 const maxConfigSize = 1 << 20
@@ -29,31 +24,11 @@ type setting struct {
 
 // readSettings parses a file in HCL 1, the language of the CLI config.
 func readSettings(path string) ([]setting, error) {
-	text, err := disk.ReadText(path, maxConfigSize)
+	tree, err := hcl1.Read(path, maxConfigSize)
 	if err != nil {
 		return nil, err
 	}
-	// The parsers' own messages quote the text, which may be a token, so only the place is passed on.
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(any))); ok {
-			return nil, fmt.Errorf("%s:%d: this is not valid JSON", path, disk.LineAt(text, bad.Offset))
-		}
-	}
-	tree, err := hcl.ParseBytes(text)
-	if err != nil {
-		if bad, ok := errors.AsType[*parser.PosError](err); ok {
-			path = placeOf(path, bad.Pos)
-		}
-		return nil, fmt.Errorf(`%s: this is not valid HCL; check braces and quotes, and write \ as \\`, path)
-	}
 	return settingsOf(path, tree.Node), nil
-}
-
-func placeOf(path string, pos token.Pos) string {
-	if !pos.IsValid() { // JSON has no positions
-		return path
-	}
-	return fmt.Sprintf("%s:%d", path, pos.Line)
 }
 
 func settingsOf(path string, node ast.Node) []setting {
@@ -67,7 +42,7 @@ func settingsOf(path string, node ast.Node) []setting {
 		}
 	case *ast.ObjectList:
 		for _, item := range node.Items {
-			s := setting{place: placeOf(path, item.Pos()), value: item.Val, body: settingsOf(path, item.Val)}
+			s := setting{place: hcl1.Place(path, item.Pos()), value: item.Val, body: settingsOf(path, item.Val)}
 			for i := len(item.Keys) - 1; i >= 0; i-- {
 				// The keys of `credentials "example.com" { ... }` become two settings, one inside the other.
 				s.name = textOf(item.Keys[i].Token)

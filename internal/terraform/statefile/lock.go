@@ -3,9 +3,8 @@ package statefile
 import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/trestle-dev/trestle/internal/disk"
+	"github.com/trestle-dev/trestle/internal/terraform/hclfile"
 )
 
 // LockName is the name under which `tofu init` writes the lock file.
@@ -26,18 +25,14 @@ type LockedProvider struct {
 
 // ReadLock reads the lock file at path.
 func ReadLock(path string) (Lock, error) {
-	text, err := disk.ReadText(path, maxLockSize)
+	file, err := hclfile.Read(path, maxLockSize)
 	if err != nil {
 		return nil, err
-	}
-	file, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
-	if diags.HasErrors() {
-		return nil, diags
 	}
 	var body struct {
 		Providers []LockedProvider `hcl:"provider,block"`
 	}
-	diags = gohcl.DecodeBody(file.Body, nil, &body)
+	diags := gohcl.DecodeBody(file.Body, nil, &body)
 	if diags.HasErrors() {
 		return nil, diags
 	}

@@ -1,9 +1,12 @@
 package statefile
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/trestle-dev/trestle/internal/disk"
 )
 
 const state = `{
@@ -75,6 +78,13 @@ func TestReadLock(t *testing.T) {
 	}
 	if _, err := readLockText(t, text[:70]); err == nil || !strings.HasPrefix(err.Error(), "lock:") {
 		t.Errorf("a lock file that is cut short gives %v", err)
+	}
+}
+
+func TestInstall13DeepLockIsRefused(t *testing.T) {
+	_, err := readLockText(t, "a = "+strings.Repeat("(", 250_000))
+	if !errors.Is(err, disk.ErrTooDeep) {
+		t.Errorf("got %.200v", err)
 	}
 }
 
