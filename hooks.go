@@ -8,6 +8,7 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
 )
 
 // Properties are values under their Pulumi names. A value is nil, a bool, a float64, a string, a []any, more
@@ -59,7 +60,7 @@ func (p Provider) addHooks(file *mapping.File) {
 		}
 	}
 	for name, r := range p.Resources {
-		rule := entry(&file.Resources, name)
+		rule := file.EditRule(upstream.Resource, name)
 		rule.BeforeCheck = guarded("BeforeCheck", r.BeforeCheck)
 		rule.FromState = guarded("FromState", r.FromState)
 		rule.Outputs = guarded("Outputs", r.Outputs)

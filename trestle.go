@@ -99,7 +99,7 @@ func Serve(ctx context.Context, p Provider, listener net.Listener) error {
 // options describes the plugin to the server. If the plugin owns the process, it redirects what a linked-in
 // provider prints, and caches the provider's schema for as long as the executable is unchanged.
 func (p Provider) options(ownsProcess bool) (server.Options, error) {
-	file, err := mapping.Parse("trestle.yaml", p.Mapping, p.Lock)
+	file, err := source.ParseCompiled("trestle.yaml", p.Mapping, p.Lock)
 	if err != nil {
 		return server.Options{}, err
 	}

@@ -1,7 +1,6 @@
 package mapping
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -186,7 +185,7 @@ func (c *checker) member(class upstream.Class, name string) {
 	c.refuse(notResource && rule.Replace != "", at, "replace", onlyResources)
 	c.refuse(notResource && rule.UniqueNames != nil, at, "uniqueNames", onlyResources)
 	c.refuse(notResource && rule.Refresh != nil, at, "refresh", onlyResources)
-	own := cmp.Or(c.Rules(class)[name], &Rule{}) // A group may give a separator to resources that have no use for it.
+	own := c.ownRule(class, name) // A group may give a separator to resources that have no use for it.
 	c.refuse(own.IDSeparator != "" && rule.ID == nil, at, "idSeparator", "has nothing to separate without id")
 	c.refuse(notResource && rule.IDSkipsEmpty, at, "idSkipsEmpty", onlyResources)
 	c.refuse(notResource && rule.ExtraInputs != nil, at, "extraInputs", onlyResources)

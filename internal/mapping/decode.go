@@ -86,7 +86,10 @@ func valueTag(mapTag reflect.StructTag) reflect.StructTag {
 
 // decoder checks YAML against a Go type and turns it into a JSON tree, from which encoding/json fills that type.
 // It also notes the line of each entry, for later errors.
-type decoder struct{ report }
+type decoder struct {
+	report
+	lines map[string]int
+}
 
 // value decodes n, which is at path, for a struct field with the type t and this tag.
 func (d *decoder) value(n *yaml.Node, t reflect.Type, tag reflect.StructTag, path []string) any {
@@ -157,8 +160,15 @@ func (d *decoder) checkForm(text string, f form, path []string) {
 // noteLine records the line of a table's key or a list's item, and returns the path to it.
 func (d *decoder) noteLine(n *yaml.Node, parent []string) []string {
 	path := with(parent, n.Value)
-	d.file.lines[lineKey(path)] = n.Line
+	d.lines[lineKey(path)] = n.Line
 	return path
+}
+
+// noteZero records a key that is set to false, 0 or "", if a struct field of the type t cannot tell that from unset.
+func (d *decoder) noteZero(decoded any, t reflect.Type, path []string) {
+	if decoded != nil && reflect.ValueOf(decoded).IsZero() && t.Kind() != reflect.Pointer {
+		d.file.zeros[lineKey(path)] = true
+	}
 }
 
 // structure decodes a table whose keys are the fields of a struct.
@@ -169,6 +179,7 @@ func (d *decoder) structure(n *yaml.Node, t reflect.Type, path []string) map[str
 		at := d.noteLine(key, path)
 		if field, known := fields[key.Value]; known {
 			decoded[key.Value] = d.value(value, field.Type, field.Tag, at)
+			d.noteZero(decoded[key.Value], field.Type, at)
 			continue
 		}
 		known := slices.Sorted(maps.Keys(fields))

@@ -13,8 +13,12 @@ import (
 // layered maps the shop under two mappings, of which the second goes through the text of a derived file.
 func layered(t *testing.T, written, derived string) *Package {
 	t.Helper()
+	return layOver(t, must(Parse("t.yaml", []byte("name: shop\n"+written), nil)), derived)
+}
+
+func layOver(t *testing.T, file *File, derived string) *Package {
+	t.Helper()
 	text := must(must(Parse("derived.yaml", []byte(derived), nil)).DerivedText())
-	file := must(Parse("t.yaml", []byte("name: shop\n"+written), nil))
 	file.LayOver(must(ParseDerived(DerivedName, text)))
 	p := must(New(file, catalog.New(t, shop)))
 	if err := p.Check(); err != nil {
@@ -66,6 +70,12 @@ func TestWrittenRulesLieOverDerivedOnes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := layered(t, c.written, c.derived)
 			if got := string(must(json.Marshal(must(p.Resource("shop_cart")).Rule))); got != c.want {
+				t.Errorf("the rule is %s, want %s", got, c.want)
+			}
+
+			t.Log("An index gives the same rule.")
+			fromIndex := layOver(t, indexed("name: shop\n"+c.written), c.derived)
+			if got := string(must(json.Marshal(must(fromIndex.Resource("shop_cart")).Rule))); got != c.want {
 				t.Errorf("the rule is %s, want %s", got, c.want)
 			}
 

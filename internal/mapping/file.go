@@ -72,11 +72,15 @@ type File struct {
 	// from the file beside this one; may be nil
 	Lock *Lock `json:"lock,omitempty" form:"-"`
 
-	filename string
-	lines    map[string]int // of each entry, by its path of keys
+	// The keys of the maps below are paths of keys, such as resources.shop_cart.refresh, joined by [lineKey].
+
+	filename  string
+	lines     func() map[string]int // the line of each entry; nil if the mapping is from no file
+	zeros     map[string]bool       // the entries that the file sets to false, 0 or ""
+	undecoded map[string][]byte     // the rules, as JSON, of which the tables above have only the tokens
 
 	derived        *Derived        // the rules under this file's own; may be nil
-	derivedEntries map[string]bool // the settings that came from there, by their path of keys
+	derivedEntries map[string]bool // the settings that came from there
 	isEmbedded     bool            // derived holds the file's own rules, which have not been decoded yet
 
 	// A compiled provider sets these in Go.

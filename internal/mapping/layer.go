@@ -65,9 +65,8 @@ func overlay[T any](file *File, path []string, own, under *T) *T {
 	merged := *own
 	to, from := reflect.ValueOf(&merged).Elem(), reflect.ValueOf(under).Elem()
 	for key, field := range keysOf(to.Type()) {
-		_, isWritten := file.lines[lineKey(with(path, key))]
 		value := to.FieldByIndex(field.Index)
-		if !isWritten && value.IsZero() {
+		if value.IsZero() && !file.zeros[lineKey(with(path, key))] {
 			value.Set(from.FieldByIndex(field.Index))
 		}
 	}
@@ -147,7 +146,7 @@ func (f *File) tokensOf(class upstream.Class, key string) (tokens ruleTokens) {
 
 // WrittenRule returns what the file itself says of a member of the type t, its groups included. It is never nil.
 func (f *File) WrittenRule(class upstream.Class, key string, t *tf.Type) *Rule {
-	own := cmp.Or(f.Rules(class)[key], &Rule{})
+	own := f.ownRule(class, key)
 	if class != upstream.Resource {
 		return own
 	}

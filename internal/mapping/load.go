@@ -87,26 +87,33 @@ func explainSize(filename string, err error) error {
 }
 
 func parseMapping(filename string, text []byte) (*File, error) {
-	file := &File{filename: filename, lines: map[string]int{}}
+	file, _, err := parseTree(filename, text)
+	return file, err
+}
+
+// parseTree returns a mapping, and the JSON tree from which it was filled.
+func parseTree(filename string, text []byte) (*File, map[string]any, error) {
+	lines := map[string]int{}
+	file := &File{filename: filename, lines: func() map[string]int { return lines }, zeros: map[string]bool{}}
 	root, err := parseYAML(filename, text)
 	if err != nil || root == nil {
-		return file, err
+		return file, nil, err
 	}
-	file.lines[lineKey(nil)] = root.Line
-	d := decoder{report: report{file: file}}
-	tree := d.value(root, reflect.TypeFor[File](), "", nil)
+	lines[lineKey(nil)] = root.Line
+	d := decoder{report: report{file: file}, lines: lines}
+	tree, _ := d.value(root, reflect.TypeFor[File](), "", nil).(map[string]any)
 	if err := d.err(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	treeJSON, _ := json.Marshal(tree) // The decoder makes only what JSON holds.
 	if err := json.Unmarshal(treeJSON, file); err != nil {
-		return nil, fmt.Errorf("%s: %w", filename, err)
+		return nil, nil, fmt.Errorf("%s: %w", filename, err)
 	}
 	if file.Upstream != nil && !file.Upstream.isValid() {
 		const want = "takes either a source, with a version if you like, or a path"
-		return nil, file.Mistake([]string{"upstream"}, want)
+		return nil, nil, file.Mistake([]string{"upstream"}, want)
 	}
-	return file, nil
+	return file, tree, nil
 }
 
 func (u *Upstream) isValid() bool {
@@ -127,7 +134,10 @@ func (f *File) Mistake(path []string, format string, args ...any) error {
 
 // position returns "file:line: ", or nothing for an entry that came from a flag or from Go code.
 func (f *File) position(path []string) string {
-	if line, inFile := f.lines[lineKey(path)]; inFile {
+	if f.lines == nil {
+		return ""
+	}
+	if line, inFile := f.lines()[lineKey(path)]; inFile {
 		return fmt.Sprintf("%s:%d: ", f.filename, line)
 	}
 	return ""

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	regaddr "github.com/opentofu/registry-address/v2"
@@ -59,9 +58,9 @@ func OpenBinary(ctx context.Context, file *mapping.File, provider install.Provid
 // taken to hold its code, and its schema is cached for as long as the file is unchanged.
 func Open(ctx context.Context, file *mapping.File, provider install.Provider, dial upstream.Dialer) (*Source, error) {
 	var cache *upstream.Cache
-	if dir, err := install.CacheDir(); err == nil && provider.Path != "" {
+	if dir, err := schemasDir(); err == nil && provider.Path != "" {
 		if stamp, err := install.Stamp(provider.Path); err == nil {
-			cache = upstream.NewCache(filepath.Join(dir, "schemas"), stamp)
+			cache = upstream.NewCache(dir, stamp)
 		}
 	}
 	connection, err := upstream.Open(ctx, dial, cache)
