@@ -42,9 +42,9 @@ linters:
     misspell:
       ignore-rules: [cancelled, cancelling]
     depguard:
-      # Imports point down this list: cmd, then tool and server, bridge, source and secrets, convert, mapping, then
-      # pulumi and terraform, then disk and version. A rule's "deny" closes the module, and its "allow" opens the
-      # layers below. A package must pass every rule that matches it.
+      # Imports point down this list: cmd, then tool and plugin, server, host, bridge, source and secrets, convert,
+      # mapping, then pulumi and terraform, then disk and version. A rule's "deny" closes the module, and its "allow"
+      # opens the layers below. A package must pass every rule that matches it.
       rules:
         leaves:
           list-mode: lax
@@ -164,19 +164,36 @@ linters:
             - github.com/trestle-dev/trestle/internal/secrets
             - github.com/trestle-dev/trestle/internal/source
             - github.com/trestle-dev/trestle/internal/terraform
+        host:
+          list-mode: lax
+          files: ["**/internal/host/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/bridge
+            - github.com/trestle-dev/trestle/internal/host
+            - github.com/trestle-dev/trestle/internal/pulumi/prop
+            - github.com/trestle-dev/trestle/internal/pulumi/spec
+            - github.com/trestle-dev/trestle/internal/secrets
+            - github.com/trestle-dev/trestle/internal/source
+            - github.com/trestle-dev/trestle/internal/terraform/install
         server:
           list-mode: lax
           files: ["**/internal/server/**", "!$test"]
           deny: *module
           allow:
             - github.com/trestle-dev/trestle/internal/bridge
+            - github.com/trestle-dev/trestle/internal/host
             - github.com/trestle-dev/trestle/internal/mapping
             - github.com/trestle-dev/trestle/internal/pulumi/prop
             - github.com/trestle-dev/trestle/internal/pulumi/spec
-            - github.com/trestle-dev/trestle/internal/secrets
             - github.com/trestle-dev/trestle/internal/source
-            - github.com/trestle-dev/trestle/internal/terraform/install
-            - github.com/trestle-dev/trestle/internal/version
+        process:
+          list-mode: lax
+          files: ["**/internal/plugin/**", "!$test"]
+          deny: *module
+          allow:
+            - github.com/trestle-dev/trestle/internal/host
+            - github.com/trestle-dev/trestle/internal/server
         commands:
           list-mode: lax
           files: ["**/internal/tool/**", "**/cmd/trestle/**", "!$test"]
@@ -197,8 +214,9 @@ linters:
           files: ["**/cmd/pulumi-resource-trestle/**", "!$test"]
           deny: *module
           allow:
+            - github.com/trestle-dev/trestle/internal/host
+            - github.com/trestle-dev/trestle/internal/plugin
             - github.com/trestle-dev/trestle/internal/pulumi/spec
-            - github.com/trestle-dev/trestle/internal/server
             - github.com/trestle-dev/trestle/internal/version
         enginetest:
           # It tests the product from outside, through the public package.
@@ -217,7 +235,9 @@ linters:
             - "!**/internal/bridge/**"
             - "!**/internal/convert/**"
             - "!**/internal/enginetest/**"
+            - "!**/internal/host/**"
             - "!**/internal/mapping/**"
+            - "!**/internal/plugin/**"
             - "!**/internal/pulumi/**"
             - "!**/internal/secrets/**"
             - "!**/internal/server/**"
@@ -235,7 +255,9 @@ linters:
           list-mode: lax
           files:
             - "**/cmd/pulumi-resource-trestle/**"
+            - "**/internal/plugin/**"
             - "**/internal/server/**"
+            - "**/internal/host/**"
             - "**/internal/pulumi/spec/**"
             - "**/internal/bridge/**"
             - "**/internal/source/**"

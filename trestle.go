@@ -24,9 +24,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/trestle-dev/trestle/internal/host"
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/plugin"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
-	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/terraform/install"
 	"github.com/trestle-dev/trestle/internal/terraform/linked"
@@ -77,7 +78,7 @@ func Main(p Provider) {
 	}
 	options, err := p.options(true)
 	if err == nil {
-		err = server.Command(context.Background(), options, os.Args[1:], stdout)
+		err = plugin.Command(context.Background(), options, os.Args[1:], stdout)
 	}
 	if err != nil {
 		_, _ = fmt.Fprintln(stderr, "error:", err)
@@ -93,36 +94,36 @@ func Serve(ctx context.Context, p Provider, listener net.Listener) error {
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	return server.New(options).Serve(ctx, listener)
+	return plugin.Serve(ctx, host.New(options), listener)
 }
 
-// options describes the plugin to the server. If the plugin owns the process, it redirects what a linked-in
+// options describes the plugin to its host. If the plugin owns the process, it redirects what a linked-in
 // provider prints, and caches the provider's schema for as long as the executable is unchanged.
-func (p Provider) options(ownsProcess bool) (server.Options, error) {
+func (p Provider) options(ownsProcess bool) (host.Options, error) {
 	file, err := source.ParseCompiled("trestle.yaml", p.Mapping, p.Lock)
 	if err != nil {
-		return server.Options{}, err
+		return host.Options{}, err
 	}
 	derived, err := mapping.ParseDerived(mapping.DerivedName, p.Derived)
 	file.LayOver(derived)
 	switch {
 	case err != nil:
-		return server.Options{}, err
+		return host.Options{}, err
 	case file.Name == "":
-		return server.Options{}, errors.New("trestle.yaml does not name the package: add name: NAME")
+		return host.Options{}, errors.New("trestle.yaml does not name the package: add name: NAME")
 	case file.Upstream == nil && len(p.Upstream) == 0:
-		return server.Options{}, errors.New("there is no provider to serve: " +
+		return host.Options{}, errors.New("there is no provider to serve: " +
 			"set Provider.Upstream, or add upstream: {source: NAMESPACE/TYPE} to trestle.yaml")
 	}
 	file.Version = strings.TrimPrefix(cmp.Or(p.Version, file.Version, "0.0.0"), "v")
 	p.addHooks(file)
 
-	open := func(ctx context.Context, host source.Host) (*source.Source, error) {
+	open := func(ctx context.Context, around source.Host) (*source.Source, error) {
 		if len(p.Upstream) == 0 {
-			return source.OpenNamed(ctx, file, host, ownsProcess && askedForLock())
+			return source.OpenNamed(ctx, file, around, ownsProcess && askedForLock())
 		}
 		provider := install.Provider{Type: file.Name, Version: file.Version}
-		linked.RouteLogs(file.Name, host.Log)
+		linked.RouteLogs(file.Name, around.Log)
 		if ownsProcess {
 			provider.Path, _ = os.Executable() // If this fails, the schema is just not cached.
 			if err := linked.RoutePrints(); err != nil {
@@ -133,5 +134,5 @@ func (p Provider) options(ownsProcess bool) (server.Options, error) {
 		file.Hints = upstream.Hint
 		return source.Open(ctx, file, provider, upstream.Dial)
 	}
-	return server.Options{Plugin: spec.Plugin{Name: file.Name, Version: file.Version}, Open: open}, nil
+	return host.Options{Plugin: spec.Plugin{Name: file.Name, Version: file.Version}, Open: open}, nil
 }

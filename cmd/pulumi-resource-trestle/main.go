@@ -12,8 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trestle-dev/trestle/internal/host"
+	"github.com/trestle-dev/trestle/internal/plugin"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
-	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/version"
 )
 
@@ -28,8 +29,8 @@ func main() {
 	// The heap is small. With this setting the plugin starts without a garbage collection.
 	debug.SetGCPercent(200)
 	// In a deployment the plugin mostly waits, and a second thread costs more to wake than it saves.
-	options := server.Options{Plugin: installedAs(os.Args[0]), OnConfigure: func() { runtime.GOMAXPROCS(1) }}
-	if err := server.Run(context.Background(), options, os.Args[1:], os.Stdout); err != nil {
+	options := host.Options{Plugin: installedAs(os.Args[0]), OnConfigure: func() { runtime.GOMAXPROCS(1) }}
+	if err := plugin.Run(context.Background(), options, os.Args[1:], os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}
@@ -37,12 +38,12 @@ func main() {
 
 // installedAs returns the name and version by which Pulumi will find this executable again.
 func installedAs(executable string) spec.Plugin {
-	plugin := spec.Plugin{Name: "trestle", Version: version.Version}
+	self := spec.Plugin{Name: "trestle", Version: version.Version}
 	if strings.Contains(filepath.Base(executable), incumbent.Name) {
-		plugin = incumbent
+		self = incumbent
 	}
-	if installed, ok := strings.CutPrefix(filepath.Base(filepath.Dir(executable)), "resource-"+plugin.Name+"-v"); ok {
-		plugin.Version = installed
+	if installed, ok := strings.CutPrefix(filepath.Base(filepath.Dir(executable)), "resource-"+self.Name+"-v"); ok {
+		self.Version = installed
 	}
-	return plugin
+	return self
 }

@@ -64,6 +64,9 @@ func New(src *source.Source, options Options) *Provider {
 	return &Provider{source: src, options: options}
 }
 
+// PackageName returns the name of the Pulumi package, such as "aws".
+func (p *Provider) PackageName() string { return p.source.Package.Name }
+
 // Close removes the files that were written for assets.
 func (p *Provider) Close() { p.assets.remove() }
 

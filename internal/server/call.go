@@ -17,7 +17,7 @@ func (s *Server) Call(ctx context.Context, req *pulumirpc.CallRequest) (*pulumir
 	if err != nil {
 		return nil, err
 	}
-	if req.GetTok() != "pulumi:providers:"+s.opened().Package.Name+"/"+pkgschema.TerraformConfig {
+	if req.GetTok() != "pulumi:providers:"+provider.PackageName()+"/"+pkgschema.TerraformConfig {
 		return nil, fmt.Errorf("the provider has no method %s", req.GetTok())
 	}
 	config, err := provider.TerraformConfig()

@@ -42,8 +42,8 @@ func (s *Server) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest)
 	if err := provider.Configure(ctx, req.GetUrn(), inputs); err != nil {
 		return nil, err
 	}
-	if s.options.OnConfigure != nil {
-		s.options.OnConfigure()
+	if s.host.OnConfigure != nil {
+		s.host.OnConfigure()
 	}
 	return &pulumirpc.ConfigureResponse{
 		AcceptSecrets:                   true,

@@ -1,12 +1,13 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/protoadapt"
@@ -15,9 +16,19 @@ import (
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
-// maxErrorText keeps an error that quotes a huge input within gRPC's limit for trailers. Past that
-// limit the connection closes, and the results of all other calls in flight are lost with it.
-const maxErrorText = 64 << 10
+func (s *Server) guardUnary(
+	ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler,
+) (reply any, err error) {
+	err = s.guard(func() (err error) {
+		reply, err = handler(ctx, req)
+		return err
+	})
+	return reply, err
+}
+
+func (s *Server) guardStream(srv any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, h grpc.StreamHandler) error {
+	return s.guard(func() error { return h(srv, stream) })
+}
 
 // guard runs one call. A panic fails that call alone, and no error carries a secret.
 func (s *Server) guard(call func() error) (err error) {
@@ -37,7 +48,7 @@ func (s *Server) guard(call func() error) (err error) {
 // encodeError returns the gRPC status for an error, with the details that the engine acts on.
 func (s *Server) encodeError(err error) error {
 	original := status.Convert(err)
-	text := shorten(s.secrets.Redact(original.Message()))
+	text := s.host.Display.Printable(original.Message())
 	if partial, ok := errors.AsType[*bridge.PartialError](err); ok {
 		return withDetail(codes.Unknown, text, &pulumirpc.ErrorResourceInitFailed{
 			Id: partial.Object.ID, Properties: prop.Encode(partial.Object.Outputs),
@@ -65,20 +76,11 @@ func withDetail(code codes.Code, text string, detail protoadapt.MessageV1) error
 	return detailed.Err()
 }
 
-// shorten cuts the middle out of a long text. It keeps the end, where an error says what the user can do.
-func shorten(text string) string {
-	if len(text) <= maxErrorText {
-		return text
-	}
-	head, tail := text[:maxErrorText/2], text[len(text)-maxErrorText/2:]
-	return strings.ToValidUTF8(head+"\n[...]\n"+tail, "")
-}
-
 func (s *Server) encodeFailures(failures []bridge.Failure) []*pulumirpc.CheckFailure {
 	var encoded []*pulumirpc.CheckFailure
 	for _, f := range failures {
 		encoded = append(encoded, &pulumirpc.CheckFailure{
-			Property: s.secrets.Redact(f.Property), Reason: s.secrets.Redact(f.Reason),
+			Property: s.host.Secrets.Redact(f.Property), Reason: s.host.Secrets.Redact(f.Reason),
 		})
 	}
 	return encoded

@@ -38,8 +38,8 @@ func (s *Server) GetMapping(
 // mapped returns the source to describe to a converter. It returns nil if the key is not Terraform's, or if the
 // plugin has no provider yet. Neither is an error, since a converter asks every plugin that is installed.
 func (s *Server) mapped(ctx context.Context, key string) (*source.Source, error) {
-	if key != "terraform" && key != "tf" || s.options.Open == nil && s.opened() == nil {
+	if key != "terraform" && key != "tf" || !s.host.HasSource() {
 		return nil, nil
 	}
-	return s.open(ctx)
+	return s.host.Source(ctx)
 }

@@ -13,13 +13,13 @@ import (
 
 // GetSchema returns the package schema. A plugin that has no provider yet has an empty one.
 func (s *Server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (*pulumirpc.GetSchemaResponse, error) {
-	schema := &spec.Package{Name: s.options.Plugin.Name, Version: s.options.Plugin.Version}
+	schema := &spec.Package{Name: s.host.Plugin.Name, Version: s.host.Plugin.Version}
 	var src *source.Source
-	if s.options.Open != nil || s.opened() != nil {
+	if s.host.HasSource() {
 		var err error
-		src, err = s.open(ctx)
+		src, err = s.host.Source(ctx)
 		if err == nil {
-			schema, err = src.Schema(s.options.Plugin)
+			schema, err = src.Schema(s.host.Plugin)
 		}
 		if err != nil {
 			return nil, err
@@ -31,7 +31,7 @@ func (s *Server) GetSchema(ctx context.Context, _ *pulumirpc.GetSchemaRequest) (
 		if err != nil {
 			return nil, err
 		}
-		s.logger.log(bridge.Info, "", coverage)
+		s.host.Display.Log(bridge.Info, "", coverage)
 		return &pulumirpc.GetSchemaResponse{Schema: text.String()}, nil
 	}
 	err := schema.Write(&text)

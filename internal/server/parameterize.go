@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -14,27 +13,26 @@ import (
 func (s *Server) Parameterize(
 	ctx context.Context, req *pulumirpc.ParameterizeRequest,
 ) (*pulumirpc.ParameterizeResponse, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.source != nil || s.options.Open != nil {
-		return nil, errors.New("the plugin already serves a provider, and takes no more parameters")
-	}
-	var parameters interface {
-		Open(context.Context, source.Host) (*source.Source, error)
-	}
-	var err error
-	if value := req.GetValue(); value != nil {
-		parameters, err = source.ParseParameter(value.GetValue())
-	} else {
-		parameters, err = source.ParseArgs(req.GetArgs().GetArgs())
-	}
-	if err == nil {
-		ctx, done := s.opening.begin(ctx)
-		defer done()
-		s.source, err = parameters.Open(ctx, s.host())
-	}
+	src, err := s.host.Parameterize(ctx, func(ctx context.Context, around source.Host) (*source.Source, error) {
+		parameters, err := decodeParameters(req)
+		if err != nil {
+			return nil, err
+		}
+		return parameters.Open(ctx, around)
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &pulumirpc.ParameterizeResponse{Name: s.source.Package.Name, Version: s.source.Package.Version}, nil
+	return &pulumirpc.ParameterizeResponse{Name: src.Package.Name, Version: src.Package.Version}, nil
+}
+
+type parameters interface {
+	Open(context.Context, source.Host) (*source.Source, error)
+}
+
+func decodeParameters(req *pulumirpc.ParameterizeRequest) (parameters, error) {
+	if value := req.GetValue(); value != nil {
+		return source.ParseParameter(value.GetValue())
+	}
+	return source.ParseArgs(req.GetArgs().GetArgs())
 }

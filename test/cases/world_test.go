@@ -16,8 +16,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
+	_ "github.com/trestle-dev/trestle/internal/plugin" // So that Go does not reuse a result once the plugin has changed.
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
-	_ "github.com/trestle-dev/trestle/internal/server" // So that Go does not reuse a result once the plugin has changed.
 	"github.com/trestle-dev/trestle/test/script"
 	"github.com/trestle-dev/trestle/test/stack"
 )

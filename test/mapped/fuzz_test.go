@@ -9,6 +9,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/trestle-dev/trestle/framework"
+	"github.com/trestle-dev/trestle/internal/host"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/server"
@@ -62,7 +63,8 @@ func FuzzMappingInParameter(f *testing.F) {
 // exercise calls the server directly, where nothing recovers from a panic.
 func exercise(t *testing.T, src *source.Source) {
 	ctx := t.Context()
-	s := server.New(server.Options{Open: func(context.Context, source.Host) (*source.Source, error) { return src, nil }})
+	open := func(context.Context, source.Host) (*source.Source, error) { return src, nil }
+	s := server.New(host.New(host.Options{Open: open}))
 	_, _ = s.GetSchema(ctx, &pulumirpc.GetSchemaRequest{})
 	_, _ = s.GetMapping(ctx, &pulumirpc.GetMappingRequest{Key: "terraform"})
 	config := prop.Encode(prop.Map{"login": `{"user": "a"}`})

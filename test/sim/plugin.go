@@ -15,7 +15,9 @@ import (
 	"google.golang.org/grpc/test/bufconn"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
+	"github.com/trestle-dev/trestle/internal/host"
 	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/plugin"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/server"
 	"github.com/trestle-dev/trestle/internal/source"
@@ -33,23 +35,23 @@ func InProcess(file *mapping.File, start func() *script.Provider) enginetest.Plu
 		dial := func(context.Context) (*upstream.Conn, error) { return connect(start()) }
 		return source.Open(ctx, new(*file), install.Provider{Type: file.Name, Version: file.Version}, dial)
 	}
-	options := server.Options{Plugin: spec.Plugin{Name: file.Name, Version: file.Version}, Open: open}
+	options := host.Options{Plugin: spec.Plugin{Name: file.Name, Version: file.Version}, Open: open}
 	serveNew := func(ctx context.Context, listener net.Listener) error {
-		return serve(ctx, server.New(options), listener)
+		return serve(ctx, host.New(options), listener)
 	}
 	return enginetest.Plugin{Name: file.Name, Version: file.Version, Serve: serveNew}
 }
 
 // serve answers the engine in memory. It also listens on a port, since the plugins of one run call one another.
-func serve(ctx context.Context, plugin *server.Server, engine net.Listener) error {
+func serve(ctx context.Context, h *host.Host, engine net.Listener) error {
 	port, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
-	forPeers := plugin.GRPC()
+	forPeers := server.New(h).GRPC()
 	defer forPeers.Stop()
 	go func() { _ = forPeers.Serve(port) }()
-	return plugin.Serve(ctx, reachableAt{Listener: engine, address: port.Addr()})
+	return plugin.Serve(ctx, h, reachableAt{Listener: engine, address: port.Addr()})
 }
 
 type reachableAt struct {
@@ -76,11 +78,11 @@ func connect(provider *script.Provider) (*upstream.Conn, error) {
 		grpc.WithReadBufferSize(0), grpc.WithStaticStreamWindowSize(flowWindow),
 	)
 	served := grpc.NewServer(grpc.ReadBufferSize(0), grpc.StaticStreamWindowSize(flowWindow), grpc.NumStreamWorkers(1))
-	plugin := tf6server.GRPCProviderPlugin{
+	adapter := tf6server.GRPCProviderPlugin{
 		Name: packageName, GRPCProvider: provider.Server,
 		Opts: []tf6server.ServeOpt{tf6server.WithoutLogStderrOverride()},
 	}
-	if err := errors.Join(err, plugin.GRPCServer(nil, served)); err != nil {
+	if err := errors.Join(err, adapter.GRPCServer(nil, served)); err != nil {
 		return nil, err
 	}
 	go func() { _ = served.Serve(listener) }()

@@ -1,23 +1,23 @@
-package server
+package host
 
 import (
 	"context"
 	"sync"
 )
 
-// stop ends the provider's work, and keeps new work from starting.
-func (s *Server) stop(ctx context.Context) {
-	// Opening holds s.mu, so it has to end before the source can be looked at.
-	s.opening.interrupt()
-	if src := s.opened(); src != nil {
+// Stop ends the provider's work, and keeps new work from starting.
+func (h *Host) Stop(ctx context.Context) {
+	// Opening holds h.mu, so it has to end before the source can be looked at.
+	h.opening.interrupt()
+	if src := h.opened(); src != nil {
 		src.Core.Stop(ctx)
 	}
 }
 
-// resume undoes stop, for a plugin that was started by hand and serves another run.
-func (s *Server) resume() {
-	s.opening.reset()
-	if src := s.opened(); src != nil {
+// Resume undoes Stop, for a plugin that was started by hand and serves another run.
+func (h *Host) Resume() {
+	h.opening.reset()
+	if src := h.opened(); src != nil {
 		src.Core.Resume()
 	}
 }

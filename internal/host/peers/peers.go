@@ -1,4 +1,8 @@
-package server
+// Package peers lets the plugin processes of one run ask each other about their objects.
+//
+// The engine does not name the processes, so each leaves an empty file in the user's
+// cache, at runs/<hash of the engine's address>/<the process's own address>.
+package peers
 
 import (
 	"context"
@@ -18,6 +22,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/trestle-dev/trestle/internal/bridge"
+	"github.com/trestle-dev/trestle/internal/host/display"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
@@ -28,18 +33,25 @@ const (
 	verifyToken  = "trestle:internal:verify"
 )
 
-// peers finds the other plugin processes of a run, since the engine does not name them. Each process leaves an empty
-// file in the user's cache, at runs/<hash of the engine's address>/<the process's own address>.
-type peers struct {
-	address       net.Addr // this process's; nil if it does not listen
+// IsQuestion reports whether an invoke with this token comes from another plugin process, and not from the engine.
+func IsQuestion(token string) bool { return token == sharersToken || token == verifyToken }
+
+// Peers finds the other plugin processes of a run.
+type Peers struct {
+	// Address is where this process listens. It is set before the first call, or else no process can find this one.
+	Address net.Addr
+
 	engineAddress func() string
 
 	mu     sync.Mutex
 	joined string // this process's file, once it has one
 }
 
+// New returns the peers of whichever engine the function names at the time.
+func New(engineAddress func() string) *Peers { return &Peers{engineAddress: engineAddress} }
+
 // dir returns the folder of this run, or nothing if there is no engine or no cache.
-func (p *peers) dir() string {
+func (p *Peers) dir() string {
 	cache, err := install.CacheDir()
 	if err != nil || p.engineAddress() == "" {
 		return ""
@@ -49,23 +61,24 @@ func (p *peers) dir() string {
 
 // Join leaves this process's file. If the cache cannot be written, the other processes
 // do not find this one, and only a refresh finds an object that their deletes have harmed.
-func (p *peers) Join() {
+func (p *Peers) Join() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.joined != "" || p.address == nil {
+	if p.joined != "" || p.Address == nil {
 		return
 	}
 	dir := p.dir()
 	if dir == "" {
 		return
 	}
-	p.joined = filepath.Join(dir, url.QueryEscape(p.address.String()))
+	p.joined = filepath.Join(dir, url.QueryEscape(p.Address.String()))
 	if os.MkdirAll(dir, 0o700) == nil {
 		_ = os.WriteFile(p.joined, nil, 0o600)
 	}
 }
 
-func (p *peers) leave() {
+// Leave removes the file that Join has left.
+func (p *Peers) Leave() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.joined != "" {
@@ -76,7 +89,7 @@ func (p *peers) leave() {
 }
 
 // Sharers asks each of the other processes.
-func (p *peers) Sharers(ctx context.Context, deletion bridge.Deletion) (map[string]bridge.Fingerprint, error) {
+func (p *Peers) Sharers(ctx context.Context, deletion bridge.Deletion) (map[string]bridge.Fingerprint, error) {
 	replies, err := p.askAll(ctx, sharersToken, deletion)
 	sharers := map[string]bridge.Fingerprint{}
 	for _, reply := range replies {
@@ -89,12 +102,12 @@ func (p *peers) Sharers(ctx context.Context, deletion bridge.Deletion) (map[stri
 }
 
 // Verify asks each of the other processes.
-func (p *peers) Verify(ctx context.Context, deletion bridge.Deletion) error {
+func (p *Peers) Verify(ctx context.Context, deletion bridge.Deletion) error {
 	_, err := p.askAll(ctx, verifyToken, deletion)
 	return err
 }
 
-func (p *peers) askAll(
+func (p *Peers) askAll(
 	ctx context.Context, token string, deletion bridge.Deletion,
 ) (replies []*pulumirpc.InvokeResponse, _ error) {
 	text, _ := json.Marshal(deletion) // It holds only strings.
@@ -104,7 +117,7 @@ func (p *peers) askAll(
 	var errs []error
 	for _, file := range files {
 		address, err := url.QueryUnescape(file.Name())
-		if err == nil && (p.address == nil || address != p.address.String()) {
+		if err == nil && (p.Address == nil || address != p.Address.String()) {
 			reply, err := ask(ctx, address, request)
 			replies = append(replies, reply)
 			errs = append(errs, err)
@@ -113,10 +126,10 @@ func (p *peers) askAll(
 	return replies, errors.Join(errs...)
 }
 
-// ask calls another process. Only the code DataLoss, which [Server.answerPeer] sends, counts as an error. Any other
+// ask calls another process. Only the code DataLoss, which [Failure] gives, counts as an error. Any other
 // failure is taken to mean that the process was killed and left its file, and that its port is closed or reused.
 func ask(ctx context.Context, address string, request *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
-	conn, err := dialLocal(address)
+	conn, err := display.Dial(address)
 	if err != nil {
 		return nil, err
 	}
@@ -128,22 +141,16 @@ func ask(ctx context.Context, address string, request *pulumirpc.InvokeRequest) 
 	return nil, errors.New(status.Convert(err).Message())
 }
 
-// answerPeer sends every failure as DataLoss, a panic too, so that the other process does not take this one for dead.
-func (s *Server) answerPeer(
-	ctx context.Context, provider *bridge.Provider, token string, args prop.Map,
-) (reply *pulumirpc.InvokeResponse, err error) {
-	err = s.guard(func() (err error) {
-		reply, err = s.peers.answer(ctx, provider, token, args)
-		return err
-	})
-	if err != nil {
-		return nil, status.Error(codes.DataLoss, status.Convert(err).Message())
+// Failure returns an error of [Peers.Answer] as the process that has asked must get it. It returns nil for nil.
+func Failure(err error) error {
+	if err == nil {
+		return nil
 	}
-	return reply, nil
+	return status.Error(codes.DataLoss, status.Convert(err).Message())
 }
 
-// answer tells another process of the same run about this process's objects.
-func (p *peers) answer(
+// Answer tells another process of the same run about this process's objects.
+func (p *Peers) Answer(
 	ctx context.Context, provider *bridge.Provider, token string, args prop.Map,
 ) (*pulumirpc.InvokeResponse, error) {
 	if prop.As[string](args["engine"]) != p.engineAddress() {

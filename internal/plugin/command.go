@@ -1,4 +1,4 @@
-package server
+package plugin
 
 import (
 	"cmp"
@@ -8,19 +8,23 @@ import (
 	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/trestle-dev/trestle/internal/host"
+	"github.com/trestle-dev/trestle/internal/server"
 )
 
 // Command is the main function of a compiled provider: it prints what a flag asks for, or else it is [Run].
-func Command(ctx context.Context, options Options, args []string, stdout io.Writer) error {
-	s := New(options)
-	defer s.Close()
+func Command(ctx context.Context, options host.Options, args []string, stdout io.Writer) error {
+	h := host.New(options)
+	defer h.Close()
+	s := server.New(h)
 	var text string
 	switch strings.TrimLeft(strings.Join(args, " "), "-") {
 	case "version":
 		text = options.Plugin.Version
 	case "schema":
 		// The docs are asked for here and not in GetSchema, which the engine also calls during deployments.
-		src, err := s.open(ctx)
+		src, err := h.Source(ctx)
 		if err == nil {
 			err = src.AskForDocs(src.Package.Docs)
 		}
@@ -39,7 +43,7 @@ func Command(ctx context.Context, options Options, args []string, stdout io.Writ
 		}
 		text = string(reply.GetData())
 	case "lock":
-		src, err := s.open(ctx)
+		src, err := h.Source(ctx)
 		if err != nil {
 			return err
 		}
