@@ -14,6 +14,7 @@ import (
 
 func adoptCommand() *cobra.Command {
 	options := adopt.Options{Plugin: thisPlugin}
+	var files adopt.StateFiles
 	var yes bool
 	cmd := &cobra.Command{
 		Use:   "adopt STATE",
@@ -26,25 +27,33 @@ func adoptCommand() *cobra.Command {
 			"  tofu -chdir=../infra state pull | trestle adopt - --lock-file ../infra/.terraform.lock.hcl --yes",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, words []string) error {
-			options.State = words[0]
-			options.Stdin = cmd.InOrStdin()
+			files.State = words[0]
+			files.Stdin = cmd.InOrStdin()
 			options.Host = hostOf(cmd)
-			return runAdopt(cmd, options, yes)
+			return runAdopt(cmd, files, options, yes)
 		},
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
-	cmd.Flags().StringVar(&options.LockFile, "lock-file", "",
-		"where the providers' versions are (default: .terraform.lock.hcl beside STATE)")
+	cmd.Flags().StringVar(&files.Lock, "lock-file", "",
+		"where the providers' versions are (default: .terraform.lock.hcl beside the .tf files or STATE)")
+	cmd.Flags().StringVar(&files.ConfigDir, "tf-dir", "",
+		"folder with the root module's .tf files (default: the one that STATE belongs to, if it has any)")
+	cmd.Flags().StringVar(&files.Workspace, "workspace", "",
+		"the workspace that STATE is of (default: NAME for terraform.tfstate.d/NAME, or else the selected one)")
 	cmd.Flags().StringVar(&options.Out, "out", "",
 		"file to write the program to (default: the project's main file, or the same in adopted/ if it has a program)")
 	return cmd
 }
 
-func runAdopt(cmd *cobra.Command, options adopt.Options, yes bool) error {
-	if options.State == "-" && !yes {
+func runAdopt(cmd *cobra.Command, files adopt.StateFiles, options adopt.Options, yes bool) error {
+	if files.State == "-" && !yes {
 		return errors.New("with the state on standard input there is no way to ask: add --yes")
 	}
-	adoption, err := adopt.Prepare(cmd.Context(), options)
+	state, err := adopt.ReadState(files)
+	if err != nil {
+		return err
+	}
+	adoption, err := adopt.Prepare(cmd.Context(), state, options)
 	if err != nil {
 		return err
 	}

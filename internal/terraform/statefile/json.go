@@ -21,7 +21,7 @@ type stateJSON struct {
 	Version           int
 	Lineage           string
 	EncryptionVersion string `json:"encryption_version"`
-	Outputs           map[string]any
+	Outputs           map[string]Output
 	Resources         []resourceJSON
 }
 

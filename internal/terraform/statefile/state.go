@@ -16,7 +16,13 @@ import (
 // State is what a state file holds.
 type State struct {
 	Resources []Resource
-	Outputs   int // how many the root module has
+	Outputs   map[string]Output // of the root module
+}
+
+// Output is the value that an output had when the state was written.
+type Output struct {
+	Value     tf.JSON
+	Sensitive bool
 }
 
 // Managed is the mode of a resource whose objects Terraform creates. It only reads those of the other modes,
@@ -77,7 +83,7 @@ func Read(r io.Reader) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	state := &State{Outputs: len(file.Outputs)}
+	state := &State{Outputs: file.Outputs}
 	for _, stored := range file.Resources {
 		resource, err := stored.parse()
 		if err != nil {

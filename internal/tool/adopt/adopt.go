@@ -3,33 +3,32 @@
 package adopt
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/cli"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/terraform/statefile"
-	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// Options say what to adopt. The project is the one that the working directory is in.
+// Origin is where the objects come from, such as a [State]. All that follows is the same for every origin.
+type Origin interface {
+	// declare fills a.resources, a.providers and a.program, and calls a.setConfig for what the stack must set.
+	// The stack's state is made from the program: each resource gets the options and dependencies of the declaration
+	// that has its identifier as its variable, and the stack gets the program's outputs.
+	declare(ctx context.Context, a *Adoption) error
+}
+
+// Options say how to adopt. The project is the one that the working directory is in.
 type Options struct {
-	State    string // a file, or "-" for Stdin
-	Stdin    io.Reader
-	LockFile string // optional
-	Out      string // the program's file; optional
-	Plugin   spec.Plugin
-	Host     source.Host
+	Out    string // the program's file; optional
+	Plugin spec.Plugin
+	Host   source.Host
 }
 
 // Adoption is the plan for taking over one state. Preparing it changes nothing but the cache of providers.
@@ -43,12 +42,13 @@ type Adoption struct {
 	resources []*resource // each after those that it depends on
 	missing   []*resource // those that the stack does not hold yet
 	left      []string    // what is not adopted, and why
+	warnings  []string    // what the user should look at afterwards, apart from the resources' own flaws
 
-	program program.Program
-	secrets []secret // to be set in the stack's config
-	code    string   // the program in the project's language
-	file    string   // where the code goes
-	runs    bool     // Pulumi runs that file.
+	program  program.Program
+	settings []setting // to be set in the stack's config
+	code     string    // the program in the project's language
+	file     string    // where the code goes
+	runs     bool      // Pulumi runs that file.
 
 	running          []*source.Source
 	byAddress        map[string]*pkg
@@ -74,17 +74,14 @@ func newAdoption(options Options) *Adoption {
 }
 
 // Prepare works out an adoption.
-func Prepare(ctx context.Context, options Options) (*Adoption, error) {
+func Prepare(ctx context.Context, from Origin, options Options) (*Adoption, error) {
 	a := newAdoption(options)
 	defer func() {
 		for _, src := range a.running {
 			src.Close()
 		}
 	}()
-	instances, err := a.readFiles()
-	if err != nil {
-		return nil, err
-	}
+	var err error
 	a.project, err = openProject(ctx)
 	if err != nil {
 		return nil, err
@@ -93,10 +90,8 @@ func Prepare(ctx context.Context, options Options) (*Adoption, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, in := range inOrder(instances) {
-		if err := a.take(ctx, in); err != nil {
-			return nil, err
-		}
+	if err := from.declare(ctx, a); err != nil {
+		return nil, err
 	}
 	a.missing, err = a.missingFrom(stack)
 	if err != nil || a.IsDone() {
@@ -108,59 +103,6 @@ func Prepare(ctx context.Context, options Options) (*Adoption, error) {
 	}
 	a.file, a.runs, err = a.project.chooseFile(a.Out, a.code)
 	return a, err
-}
-
-// readFiles reads the state and its lock file. The lock file may be missing, unless the user has named it.
-func (a *Adoption) readFiles() (instances []*instance, err error) {
-	state := a.Stdin
-	if a.State != "-" {
-		file, err := os.Open(a.State)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		state = file
-	}
-	instances, a.left, err = readState(state)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", a.State, err)
-	}
-	a.lock, err = statefile.ReadLock(cmp.Or(a.LockFile, filepath.Join(filepath.Dir(a.State), statefile.LockName)))
-	if errors.Is(err, os.ErrNotExist) && a.LockFile == "" {
-		return instances, nil
-	}
-	return instances, err
-}
-
-// take turns an instance into a resource. The instances that it depends on must have been taken already.
-func (a *Adoption) take(ctx context.Context, in *instance) (err error) {
-	r := &resource{instance: in, position: len(a.resources)}
-	r.provider, err = a.provider(ctx, in.provider)
-	if err != nil {
-		return err
-	}
-	in.stored.Wanted = func(v tf.Value) bool { return a.refers(in, v) }
-	// A password that another resource made must stay secret here, and older states do not mark it as sensitive.
-	for _, block := range in.dependsOn {
-		in.stored.Secrets = append(in.stored.Secrets, a.madeSecrets[block]...)
-	}
-	r.member, err = r.provider.pkg.Package.Resource(in.stored.Type)
-	if err == nil {
-		r.Adopted, err = r.provider.Adopt(ctx, r.member.Token, in.stored)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", in.address, err)
-	}
-	token := r.member.Token
-	r.name = mapping.Unused(strings.Join(in.words, "-"), func(name string) bool { return a.takenNames[token+name] })
-	a.takenNames[token+r.name] = true
-	r.identifier = a.identifier(spec.ParseToken(token).Name, r.name)
-	r.provider.pkg.used[in.stored.Type] = true
-	a.declareResource(r)
-	a.recordOutputs(r)
-	a.resources = append(a.resources, r)
-	a.byBlock[in.block] = append(a.byBlock[in.block], r)
-	return nil
 }
 
 // IsDone reports whether the stack holds all of the state already.
@@ -190,7 +132,7 @@ func (a *Adoption) Describe(out io.Writer) {
 			packages = append(packages, p.name+"\t"+strings.Join(p.add, " "))
 		}
 	}
-	for _, s := range a.secrets {
+	for _, s := range a.settings {
 		keys = append(keys, s.key)
 	}
 	if a.IsDone() {
@@ -204,7 +146,7 @@ func (a *Adoption) Describe(out io.Writer) {
 	const filledIn = "inputs that a provider can also fill in by itself: " +
 		"the objects keep their values, but the program may not name them"
 	section("Not brought", append(a.left, filledIn))
-	section("To look at afterwards", flaws)
+	section("To look at afterwards", append(flaws, a.warnings...))
 	fmt.Fprintln(w, "The program goes to", a.file)
 	if !a.runs {
 		fmt.Fprintln(w, "Pulumi does not run that file: merge it into your program. "+
@@ -225,8 +167,8 @@ func (a *Adoption) Apply(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, s := range a.secrets {
-		if _, err := cli.Run(ctx, dir, []byte(s.value), "config", "set", "--secret", "--raw", s.key); err != nil {
+	for _, s := range a.settings {
+		if _, err := cli.Run(ctx, dir, []byte(s.text), "config", "set", "--secret", "--raw", s.key); err != nil {
 			return err
 		}
 	}

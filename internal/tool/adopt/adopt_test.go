@@ -11,6 +11,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 	"github.com/trestle-dev/trestle/test/script"
 	"github.com/trestle-dev/trestle/test/stack"
 )
@@ -38,11 +39,13 @@ func adoptBox(t *testing.T, scripted *script.Provider, runtime, box string) (a *
 
 	a = newAdoption(Options{Plugin: spec.Plugin{Name: "trestle", Version: "1.0.0"}})
 	a.project = &project{Project: &workspace.Project{Name: "project"}, language: languages[runtime]}
+	a.project.config = map[string]configValue{}
 	a.packages = []*pkg{{Source: src, name: "demo", used: map[string]bool{}}}
 	a.byConfig[providerConfig{address: script.Source}] = &provider{Provider: direct, pkg: a.packages[0]}
-	instances, _, err := readState(strings.NewReader(`{"version": 4, "resources": [
+	state, err := statefile.Read(strings.NewReader(`{"version": 4, "resources": [
 		{"mode": "managed", "type": "demo_box", "name": "main", "provider": "provider[\"demo/demo\"]", "instances": [` + box + `]}]}`))
 	ok(t, err)
+	instances, _ := instancesOf(state)
 	ok(t, a.take(t.Context(), instances[0]))
 	return a, reattach
 }
@@ -108,8 +111,12 @@ func TestSensitiveMapsKeysStayOutOfTheProgram(t *testing.T) {
 		if text := strings.ToLower(program); strings.Contains(text, "hidden") || !strings.Contains(text, "shown") {
 			t.Errorf("want only the plain map's keys in:\n%s", program)
 		}
-		want := []secret{{"boxMainBySchema", `{"hidden1":"a"}`}, {"boxMainByState", `{"hidden2":"b"}`}, {"boxMainLogins0Env", `{"hidden3":"c"}`}}
-		if diff := cmp.Diff(want, a.secrets, cmp.AllowUnexported(secret{})); diff != "" {
+		want := []setting{
+			{key: "project:boxMainBySchema", text: `{"hidden1":"a"}`, secret: true},
+			{key: "project:boxMainByState", text: `{"hidden2":"b"}`, secret: true},
+			{key: "project:boxMainLogins0Env", text: `{"hidden3":"c"}`, secret: true},
+		}
+		if diff := cmp.Diff(want, a.settings, cmp.AllowUnexported(setting{})); diff != "" {
 			t.Errorf("the config (-want +got):\n%s", diff)
 		}
 	}

@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -49,18 +48,6 @@ func inOrder(instances []*instance) (ordered []*instance) {
 		visit(in.block)
 	}
 	return ordered
-}
-
-var identifierWord = regexp.MustCompile(`[A-Za-z0-9]+`)
-
-// identifier returns a new name for a variable of the program: cartMain for the words Cart and main.
-func (a *Adoption) identifier(words ...string) string {
-	words = identifierWord.FindAllString(strings.Join(words, " "), -1)
-	name := mapping.Camel(strings.Join(words, "_"))
-	name = strings.ToLower(name[:1]) + name[1:]
-	name = mapping.Unused(name, func(name string) bool { return a.takenIdentifiers[strings.ToLower(name)] })
-	a.takenIdentifiers[strings.ToLower(name)] = true
-	return name
 }
 
 // output is a resource's output that the inputs of other resources may refer to.

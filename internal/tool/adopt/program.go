@@ -12,12 +12,46 @@ import (
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
-	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// secret is a value that goes into the stack's config, so that the program need not hold it.
-type secret struct{ key, value string }
+// declareState decides what the program says about a state. It fills the fields of a that [Origin] lists.
+func (a *Adoption) declareState(ctx context.Context, s *State) error {
+	for _, in := range inOrder(s.instances) {
+		if err := a.take(ctx, in); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// take turns an instance into a resource. The instances that it depends on must have been taken already.
+func (a *Adoption) take(ctx context.Context, in *instance) (err error) {
+	r := &resource{instance: in, position: len(a.resources)}
+	r.provider, err = a.provider(ctx, in.provider)
+	if err != nil {
+		return err
+	}
+	in.stored.Wanted = func(v tf.Value) bool { return a.refers(in, v) }
+	// A password that another resource made must stay secret here, and older states do not mark it as sensitive.
+	for _, block := range in.dependsOn {
+		in.stored.Secrets = append(in.stored.Secrets, a.madeSecrets[block]...)
+	}
+	r.member, err = r.provider.pkg.Package.Resource(in.stored.Type)
+	if err == nil {
+		r.Adopted, err = r.provider.Adopt(ctx, r.member.Token, in.stored)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", in.address, err)
+	}
+	a.giveNames(r)
+	r.provider.pkg.used[in.stored.Type] = true
+	a.declareResource(r)
+	a.recordOutputs(r)
+	a.resources = append(a.resources, r)
+	a.byBlock[in.block] = append(a.byBlock[in.block], r)
+	return nil
+}
 
 // location is where a value is in the program.
 type location struct {
@@ -148,45 +182,9 @@ func (a *Adoption) fromConfig(text string, t program.Type, at location) program.
 			continue
 		}
 		if !isSet {
-			a.secrets = append(a.secrets, secret{key, text})
+			a.setConfig(key, prop.MakeSecret(text))
 		}
 		a.program.Config = append(a.program.Config, program.Config{Key: key, Type: t, Secret: true})
 		return program.Reference{Variable: key}
 	}
-}
-
-// generate returns the program's code, in the project's language.
-func (a *Adoption) generate(ctx context.Context) (string, error) {
-	if a.project.language.name == program.YAML {
-		return a.generateYAML(ctx)
-	}
-	var schemas []*spec.Package
-	for _, p := range a.packages {
-		schema, err := p.Schema(a.Plugin)
-		if err != nil {
-			return "", err
-		}
-		schemas = append(schemas, schema)
-	}
-	return a.program.Generate(a.project.language.name, schemas)
-}
-
-func (a *Adoption) generateYAML(ctx context.Context) (string, error) {
-	var packages []program.Package
-	for _, p := range a.packages {
-		parameter := *p.Parameter
-		if p.add != nil { // Pulumi takes many seconds over the whole schema of a large provider.
-			parameter.Includes = slices.Sorted(maps.Keys(p.used))
-		}
-		encoded, err := parameter.Bytes()
-		if err != nil {
-			return "", err
-		}
-		packages = append(packages, program.Package{
-			Name:             p.name,
-			Version:          p.Package.Version,
-			Parameterization: spec.Parameterization{BaseProvider: a.Plugin, Parameter: encoded},
-		})
-	}
-	return a.program.GenerateYAML(ctx, packages)
 }

@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 
@@ -23,12 +22,8 @@ type instance struct {
 // providerConfig names one configuration of a provider. The alias is empty for the default one.
 type providerConfig struct{ address, alias string }
 
-// readState returns the objects of a state that can be adopted, and a line for the user about each other thing in it.
-func readState(r io.Reader) (instances []*instance, left []string, _ error) {
-	state, err := statefile.Read(r)
-	if err != nil {
-		return nil, nil, err
-	}
+// instancesOf returns the objects of a state that can be adopted, and a line for the user about each other thing in it.
+func instancesOf(state *statefile.State) (instances []*instance, left []string) {
 	for _, resource := range state.Resources {
 		if resource.Mode != statefile.Managed {
 			left = append(left, resource.Address()+": it is only read; what was stored of it is written out as values")
@@ -41,11 +36,11 @@ func readState(r io.Reader) (instances []*instance, left []string, _ error) {
 			}
 		}
 	}
-	if state.Outputs > 0 {
+	if len(state.Outputs) > 0 {
 		const outputs = "the root module's outputs (%d): the state does not say where they come from"
-		left = append(left, fmt.Sprintf(outputs, state.Outputs))
+		left = append(left, fmt.Sprintf(outputs, len(state.Outputs)))
 	}
-	return instances, left, nil
+	return instances, left
 }
 
 // whyLeft says why an object cannot be adopted, or returns "" if it can.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
@@ -57,10 +58,11 @@ func TestReadState(t *testing.T) {
 	}
 	fromPowerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(state)
 	for _, text := range []string{state, "\ufeff" + strings.ReplaceAll(state, "\n", "\r\n"), fromPowerShell} {
-		got, left, err := readState(strings.NewReader(text))
+		parsed, err := statefile.Read(strings.NewReader(text))
 		if err != nil {
 			t.Fatal(err)
 		}
+		got, left := instancesOf(parsed)
 		if diff := cmp.Diff(want, got, cmp.AllowUnexported(instance{}, providerConfig{})); diff != "" {
 			t.Errorf("instances (-want +got):\n%s", diff)
 		}

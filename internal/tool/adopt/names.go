@@ -1,0 +1,29 @@
+package adopt
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/mapping"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
+)
+
+// giveNames gives a resource its name in the stack, and its variable in the program. Its member must be known.
+func (a *Adoption) giveNames(r *resource) {
+	token := r.member.Token
+	r.name = mapping.Unused(strings.Join(r.words, "-"), func(name string) bool { return a.takenNames[token+name] })
+	a.takenNames[token+r.name] = true
+	r.identifier = a.identifier(spec.ParseToken(token).Name, r.name)
+}
+
+var identifierWord = regexp.MustCompile(`[A-Za-z0-9]+`)
+
+// identifier returns a new name for a variable of the program: cartMain for the words Cart and main.
+func (a *Adoption) identifier(words ...string) string {
+	words = identifierWord.FindAllString(strings.Join(words, " "), -1)
+	name := mapping.Camel(strings.Join(words, "_"))
+	name = strings.ToLower(name[:1]) + name[1:]
+	name = mapping.Unused(name, func(name string) bool { return a.takenIdentifiers[strings.ToLower(name)] })
+	a.takenIdentifiers[strings.ToLower(name)] = true
+	return name
+}
