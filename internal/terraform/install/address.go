@@ -2,7 +2,6 @@ package install
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,11 +37,6 @@ func otherPublicHost(addr address) address {
 		return address{}
 	}
 	return addr
-}
-
-// folderOf returns the folder in which a mirror, or a cache that OpenTofu shares, keeps the versions of addr.
-func folderOf(root string, addr address) string {
-	return filepath.Join(root, addr.Hostname.ForDisplay(), addr.Namespace, addr.Type)
 }
 
 // pattern is an entry of a method's include or exclude: a host, a namespace and a type, any of which may be "*".

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -48,7 +49,7 @@ func (c cache) folder(addr address) string {
 	if c.own { // Windows allows no colon in a name, and a host may have one before its port.
 		return filepath.Join(c.root, strings.ReplaceAll(addr.Hostname.String(), ":", "_"), addr.Namespace, addr.Type)
 	}
-	return folderOf(c.root, addr)
+	return filepath.Join(c.root, addr.Hostname.ForDisplay(), addr.Namespace, addr.Type)
 }
 
 // receipt records a verified download, whichever cache took the files.
@@ -75,7 +76,7 @@ func (s search) cached(version string, stated []string) (installed, bool) {
 			continue
 		}
 		if !wantsChecksum && r.Contents == "" { // There is nothing to check the package against.
-			if c.trusted {
+			if c.trusted && s.makeRunnable(found.dir) == nil {
 				return found, true
 			}
 			continue
@@ -91,11 +92,24 @@ func (s search) cached(version string, stated []string) (installed, bool) {
 		} else if !wantsChecksum {
 			continue // The files have changed since they were downloaded.
 		}
-		if matchesAny(got, s.Hashes) && matchesAny(got, stated) {
+		if matchesAny(got, s.Hashes) && matchesAny(got, stated) && s.makeRunnable(found.dir) == nil {
 			return found, true
 		}
 	}
 	return installed{}, false
+}
+
+// makeRunnable gives a cached binary back its permission to run. Some ways of carrying a cache between CI jobs drop it.
+func (s search) makeRunnable(dir string) error {
+	path, err := executable(dir, s.addr.Type)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err != nil || runtime.GOOS == "windows" || info.Mode()&0o100 != 0 {
+		return err
+	}
+	return os.Chmod(path, info.Mode()|0o111)
 }
 
 // newestCached finds the newest allowed version in the caches, for when the sources cannot be reached.

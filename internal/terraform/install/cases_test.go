@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -192,4 +193,111 @@ func TestInstall4LocalPaths(t *testing.T) {
 	m.write("a/terraform-provider-other", "")
 	m.fails(install.Request{Source: "./a"}, "holds several providers")
 	m.fails(install.Request{Source: "bin/" + binary}, "nor a path that starts with . or /")
+}
+
+func TestInstall6MirrorFoldersAreSpeltFreely(t *testing.T) {
+	m := newMachine(t)
+	m.configure(`provider_installation { filesystem_mirror { path = "disk" } }`)
+	m.unpack("disk", "example.com/acme/demo", "0.2", "short version")
+	m.unpack("disk", "Example.com/DataDog/Demo", "1.0.0", "capitals")
+	m.write("disk/example.com/Packed/demo/terraform-provider-Demo_3_"+registry.Platform+".zip", string(m.archive("packed")))
+	for _, c := range []struct{ source, constraint, version, contents string }{
+		{"example.com/acme/demo", "", "0.2.0", "short version"},
+		{"example.com/acme/demo", "0.2", "0.2.0", "short version"},
+		{"example.com/DataDog/demo", "", "1.0.0", "capitals"},
+		{"example.com/datadog/demo", "1.0.0", "1.0.0", "capitals"},
+		{"example.com/packed/demo", "~> 3.0", "3.0.0", "packed"},
+	} {
+		p := m.gets(install.Request{Source: c.source, Constraint: c.constraint, Pin: true}, c.contents)
+		if p.Version != c.version {
+			t.Errorf("%s has the version %s, want %s", c.source, p.Version, c.version)
+		}
+		m.gets(pinned(p), c.contents)
+	}
+}
+
+func TestInstall7CredentialsHelperIsAbsentOrInTheDataFolder(t *testing.T) {
+	m := newMachine(t)
+	m.configure(`credentials_helper "vault" {}`)
+	m.gets(newest, "one")
+	m.warned("terraform-credentials-vault is not installed")
+
+	m.emptyCache()
+	m.Token = "s3cret"
+	t.Setenv("XDG_DATA_HOME", filepath.Join(m.home, "data"))
+	const helper = "data/opentofu/plugins/terraform-credentials-vault"
+	m.write(helper, `#!/bin/sh
+echo '{"token": "s3cret"}'`)
+	m.gets(newest, "one")
+	m.warned("")
+
+	m.write(helper, "#!/bin/sh\necho sealed >&2\nexit 1")
+	m.fails(newest, "sealed")
+}
+
+// refuseFirst has the registry answer the first n requests for a kind of file with 429.
+func (m *machine) refuseFirst(n int32, suffix, retryAfter string) {
+	var refused atomic.Int32
+	m.Intercept = func(w http.ResponseWriter, r *http.Request) bool {
+		if !strings.HasSuffix(r.URL.Path, suffix) || refused.Add(1) > n {
+			return false
+		}
+		w.Header().Set("Retry-After", retryAfter)
+		w.WriteHeader(http.StatusTooManyRequests)
+		return true
+	}
+}
+
+func TestInstall8WaitsAsLongAsTheServerAsks(t *testing.T) {
+	m := newMachine(t)
+	t.Setenv("TF_REGISTRY_DISCOVERY_RETRY", "1")
+	m.refuseFirst(1, "/versions", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
+	m.fails(newest, "it asks to try again in")
+
+	m.refuseFirst(1, "/versions", "1") // Without the header, the first pause is at most 0.75 s.
+	start := time.Now()
+	m.gets(newest, "one")
+	if waited := time.Since(start); waited < time.Second {
+		t.Errorf("it tried again after %s", waited)
+	}
+}
+
+func TestInstall8DownloadsHaveTheirOwnRetries(t *testing.T) {
+	m := newMachine(t)
+	m.refuseFirst(1, ".zip", "")
+	m.fails(newest, "429")
+	t.Setenv("TF_PROVIDER_DOWNLOAD_RETRY", "1")
+	m.refuseFirst(1, ".zip", "")
+	m.gets(newest, "one")
+}
+
+func TestInstall10BadArchiveIsNotUnpacked(t *testing.T) {
+	m := newMachine(t)
+	p := m.gets(add, "one")
+	m.emptyCache()
+	// No file can have this name, so an attempt to unpack would fail with another error.
+	bad := registry.Zip(t, map[string]string{binary: "swapped", strings.Repeat("x", 300): ""})
+	m.Intercept = func(w http.ResponseWriter, r *http.Request) bool {
+		if filepath.Ext(r.URL.Path) == ".zip" {
+			_, _ = w.Write(bad)
+		}
+		return filepath.Ext(r.URL.Path) == ".zip"
+	}
+	m.fails(newest, "but its source promised")
+
+	m.Intercept = nil
+	m.Publish("acme/demo", "1.0.0", registry.Platform, bad)
+	m.fails(pinned(p), "matches none of the checksums pinned")
+	m.fails(newest, "unpacking")
+}
+
+func TestInstall10LostRunBitIsRepaired(t *testing.T) {
+	m := newMachine(t)
+	m.publish("1.0.0", "#!/bin/sh")
+	p := m.gets(add, "#!/bin/sh")
+	m.Close()
+	for _, r := range []install.Request{pinned(p), exact} {
+		m.must(os.Chmod(p.Path, 0o644))
+		m.must(exec.Command(m.gets(r, "#!/bin/sh").Path).Run())
+	}
 }

@@ -1,10 +1,7 @@
 package install
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -26,8 +23,8 @@ func (s search) checkPins(origin string, got ...string) error {
 	}
 	return fmt.Errorf("the package at %s (%s) matches none of the checksums pinned for it. "+
 		"Either its bytes have changed, or the pins do not cover it in this form on %s. "+
-		"If you trust it, delete `upstream` from trestle.lock if you have one, "+
-		"and run `pulumi package add` or `trestle lock` again", origin, got[0], platform)
+		"If you trust it, delete the package's folder in sdks, and `upstream` from trestle.lock if you have one; "+
+		"then run `pulumi install` or `trestle lock` again", origin, got[0], platform)
 }
 
 func (s search) checkFolder(dir string) error {
@@ -39,18 +36,6 @@ func (s search) checkFolder(dir string) error {
 		return err
 	}
 	return s.checkPins(dir, hash)
-}
-
-// hashArchive gives the "zh:" checksum of a zip.
-func hashArchive(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return fmt.Sprintf("zh:%x", sum.Sum(nil)), err
 }
 
 // hashFolder gives the "h1:" checksum of an unpacked package. A large one takes seconds to read, so the

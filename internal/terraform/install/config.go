@@ -24,6 +24,7 @@ type config struct {
 	services         map[svchost.Hostname]string
 	cacheDir         string
 	caches           []cache
+	warn             func(string)
 }
 
 // method is a block of provider_installation.
@@ -42,6 +43,7 @@ func (m method) covers(addr address) bool {
 
 func loadConfig(warn func(string)) (*config, error) {
 	c := &config{
+		warn:             warn,
 		overrides:        map[address]string{},
 		tokens:           map[svchost.Hostname]string{},
 		services:         map[svchost.Hostname]string{},

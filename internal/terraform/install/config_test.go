@@ -66,7 +66,6 @@ func TestConfigErrors(t *testing.T) {
 		`provider_installation { network_mirror { url = "http://a" } }`: "starts with https://",
 		`provider_installation { oci_mirror { include = ["*/*/*"] } }`:  "oci_mirror, which is not supported",
 		`provider_installation { direct { include = ["*/*"] } }`:        "no method of provider_installation in",
-		`credentials_helper "absent" {}`:                                `credentials helper "absent"`,
 		strings.Repeat(" ", 2<<20):                                      "larger than the limit of 1 MiB",
 	} {
 		m.configure("%s", text)

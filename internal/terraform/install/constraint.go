@@ -64,6 +64,18 @@ func parseVersion(text string) (versions.Version, bool) {
 	return version, err == nil && version.String() == text
 }
 
+// inFull writes a version with all three numbers: a mirror's folder 0.2 holds 0.2.0. Other text is returned as it is.
+func inFull(text string) string {
+	if !hasValidNumbers(text) {
+		return text
+	}
+	version, err := versions.ParseVersion(text)
+	if err != nil {
+		return text
+	}
+	return version.String()
+}
+
 // exact returns the one version that c allows, or "" if there may be others.
 func (c constraint) exact() string {
 	if len(c) != 1 || c[0].Operator != constraints.OpEqual {

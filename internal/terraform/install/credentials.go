@@ -21,7 +21,15 @@ func (c *config) token(ctx context.Context, host svchost.Hostname) (string, erro
 	if token, ok := c.tokens[host]; ok || c.helper == nil {
 		return token, nil
 	}
-	token, err := askHelper(ctx, c.helper[0], c.helper[1:], host)
+	name := "terraform-credentials-" + c.helper[0]
+	program, found := findHelper(name)
+	if !found {
+		// OpenTofu goes on too. A CLI config is often shared with machines that lack the helper and need no token.
+		c.warn("the credentials helper " + name + " is not installed, so it gives no tokens")
+		c.helper = nil
+		return "", nil
+	}
+	token, err := askHelper(ctx, program, c.helper[1:], host)
 	if err != nil {
 		return "", fmt.Errorf("credentials helper %q: %w", c.helper[0], err)
 	}
@@ -46,11 +54,7 @@ func environmentTokens() map[svchost.Hostname]string {
 	return tokens
 }
 
-func askHelper(ctx context.Context, name string, args []string, host svchost.Hostname) (string, error) {
-	program, err := findHelper("terraform-credentials-" + name)
-	if err != nil {
-		return "", err
-	}
+func askHelper(ctx context.Context, program string, args []string, host svchost.Hostname) (string, error) {
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, program, slices.Concat(args, []string{"get", host.String()})...)
 	cmd.Stderr = &stderr
@@ -65,17 +69,15 @@ func askHelper(ctx context.Context, name string, args []string, host svchost.Hos
 	return answer.Token, nil
 }
 
-func findHelper(program string) (string, error) {
-	if configDir() == "" {
-		return "", fmt.Errorf("there is no CLI config folder to hold plugins/%s", program)
-	}
-	plugins := filepath.Join(configDir(), "plugins")
-	for _, dir := range []string{plugins, filepath.Join(plugins, platform)} {
-		for _, name := range slices.Backward(namesIn(dir)) {
-			if strings.TrimSuffix(name, ".exe") == program || strings.HasPrefix(name, program+"_v") {
-				return filepath.Join(dir, name), nil
+func findHelper(program string) (path string, found bool) {
+	for _, plugins := range pluginDirs() {
+		for _, dir := range []string{plugins, filepath.Join(plugins, platform)} {
+			for _, name := range slices.Backward(namesIn(dir)) {
+				if strings.TrimSuffix(name, ".exe") == program || strings.HasPrefix(name, program+"_v") {
+					return filepath.Join(dir, name), true
+				}
 			}
 		}
 	}
-	return "", fmt.Errorf("%s has no program named %s", plugins, program)
+	return "", false
 }

@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
+	"slices"
+	"strings"
 
 	"github.com/trestle-dev/trestle/internal/terraform/install/fetch"
 )
@@ -54,16 +53,17 @@ func (s search) installArchive(ctx context.Context, version string, o offer) (st
 	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
 		return "", err
 	}
-	lock := flock.New(target + ".lock")
-	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
-		return "", fmt.Errorf("locking %s: %w", lock.Path(), err)
+	unlock, err := lockPackage(ctx, target)
+	if err != nil {
+		return "", err
 	}
-	defer lock.Close()
+	defer unlock()
 	if found, ok := s.cached(version, o.hashes); ok {
 		return found.dir, nil // The process that held the lock has installed it.
 	}
 
-	work := target + ".partial"
+	// Trestle 0.1.0 takes another kind of lock, and may be at work in target + ".partial" at this moment.
+	work := target + ".work.partial"
 	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o755)); err != nil {
 		return "", err
 	}
@@ -77,7 +77,7 @@ func (s search) installArchive(ctx context.Context, version string, o offer) (st
 		return "", err
 	}
 	// OpenTofu may have put the same files into a shared cache, and may be running them, so they are not replaced.
-	if hash, _ := s.config.hashFolder(target); hash == r.Contents {
+	if hash, _ := s.config.hashFolder(target); hash == r.Contents && s.makeRunnable(target) == nil {
 		return target, nil
 	}
 	if err := errors.Join(os.RemoveAll(target), os.Rename(contents, target)); err != nil {
@@ -91,37 +91,58 @@ func (s search) installArchive(ctx context.Context, version string, o offer) (st
 	return target, nil
 }
 
-// fetchAndVerify unpacks o into dir and checks its checksums. If o must be downloaded, the zip is saved as archive.
-func (s search) fetchAndVerify(ctx context.Context, o offer, archive, dir string) (receipt, error) {
+// fetchAndVerify checks o's checksums, and then unpacks it into dir. If o must be downloaded, it is saved at zipPath.
+func (s search) fetchAndVerify(ctx context.Context, o offer, zipPath, dir string) (receipt, error) {
 	origin := o.file
 	if o.url == nil {
-		archive = o.file
+		zipPath = o.file
 	} else {
 		origin = fetch.Display(o.url)
 		progress := fetch.Progress{Name: s.addr.ForDisplay(), To: s.Progress}
-		if err := fetch.File(ctx, o.url, archive, progress); err != nil {
+		if err := fetch.File(ctx, o.url, zipPath, progress); err != nil {
 			return receipt{}, missingIsFatal(err)
 		}
 	}
-	archiveHash, err := hashArchive(archive)
+	a, err := openArchive(zipPath)
 	if err != nil {
 		return receipt{}, err
 	}
-	contentHashes, err := unpack(archive, dir)
+	defer a.file.Close()
+	if err := s.verify(a, o, origin); err != nil {
+		return receipt{}, err
+	}
+	r := receipt{Archive: a.hash}
+	r.Contents, err = a.unpack(dir)
 	if err != nil {
 		return receipt{}, fmt.Errorf("unpacking %s: %w", origin, err)
-	}
-	got := append([]string{archiveHash}, contentHashes...)
-	if !matchesAny(got, o.hashes) {
-		return receipt{}, fmt.Errorf("the package at %s has the checksum %s, but its source promised %s",
-			origin, archiveHash, o.hashes[0])
 	}
 	if _, err := executable(dir, s.addr.Type); err != nil {
 		return receipt{}, fmt.Errorf("the package at %s has no file named %s%s", origin, binaryPrefix, s.addr.Type)
 	}
-	r := receipt{Contents: contentHashes[0], Archive: archiveHash}
 	if o.platforms > 1 {
 		r.Pins = append([]string{r.Contents}, o.pins...)
 	}
-	return r, s.checkPins(origin, got...)
+	return r, nil
+}
+
+// verify compares a zip with the checksums that its source states, and with those that are pinned.
+func (s search) verify(a archive, o offer, origin string) error {
+	got := []string{a.hash}
+	// The zip's own checksum mostly settles it. Otherwise the contents are read, if any checksum is for those.
+	needsContents := func(wanted []string) bool {
+		isOfContents := func(hash string) bool { return strings.HasPrefix(hash, "h1:") }
+		return !matchesAny(got, wanted) && slices.ContainsFunc(wanted, isOfContents)
+	}
+	if needsContents(o.hashes) || matchesAny(got, o.hashes) && needsContents(s.Hashes) {
+		contents, err := a.contentHashes()
+		if err != nil {
+			return fmt.Errorf("reading %s: %w", origin, err)
+		}
+		got = append(got, contents...)
+	}
+	if !matchesAny(got, o.hashes) {
+		return fmt.Errorf("the package at %s has the checksum %s, but its source promised %s",
+			origin, a.hash, o.hashes[0])
+	}
+	return s.checkPins(origin, got...)
 }

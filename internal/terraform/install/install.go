@@ -138,7 +138,7 @@ func (s search) findOnDisk(version string) (installed, bool) {
 	// A package that matches the pins is the same from any source, so a mirror on disk is tried before the others.
 	for _, src := range s.sources() {
 		if mirror, ok := src.(filesystemMirror); ok {
-			if dir := mirror.unpacked(version, platform); s.checkFolder(dir) == nil {
+			if dir, ok := mirror.findUnpacked(version); ok {
 				return installed{dir: dir, version: version}, true
 			}
 		}

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -9,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/trestle-dev/trestle/internal/terraform/install/fetch"
 )
@@ -72,11 +71,11 @@ func (e CacheEntry) Remove() error {
 	if e.Version == "" {
 		return os.RemoveAll(e.Path)
 	}
-	lock := flock.New(filepath.Join(e.Path, platform+".lock"))
-	if err := lock.Lock(); err != nil {
+	unlock, err := lockPackage(context.Background(), filepath.Join(e.Path, platform))
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	for _, name := range namesIn(e.Path) {
 		if filepath.Ext(name) == ".lock" {
 			// If this file were deleted, one waiting process would lock it while the next one locked a new file.

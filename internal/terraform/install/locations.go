@@ -84,13 +84,18 @@ func configFiles() []string {
 	return files
 }
 
+// pluginDirs lists the user's own folders for plugins, be they providers or credentials helpers.
+func pluginDirs() []string {
+	var inConfigDir string
+	if dir := configDir(); dir != "" {
+		inConfigDir = filepath.Join(dir, "plugins")
+	}
+	return existing(inConfigDir, inEnvDir("XDG_DATA_HOME", "opentofu", "plugins"))
+}
+
 // impliedMirrors are the folders that serve as filesystem mirrors when the config names no methods.
 func impliedMirrors() []string {
-	dirs := []string{filepath.Join("terraform.d", "plugins")}
-	if dir := configDir(); dir != "" {
-		dirs = append(dirs, filepath.Join(dir, "plugins"))
-	}
-	dirs = append(dirs, inEnvDir("XDG_DATA_HOME", "opentofu", "plugins"))
+	dirs := append([]string{filepath.Join("terraform.d", "plugins")}, pluginDirs()...)
 	switch runtime.GOOS {
 	case "windows":
 		dirs = append(dirs, inEnvDir("APPDATA", "HashiCorp", "Terraform", "plugins"))

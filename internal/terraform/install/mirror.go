@@ -26,28 +26,65 @@ type mirroredPackage struct {
 
 func (m filesystemMirror) String() string { return "the mirror " + m.root }
 
-func (m filesystemMirror) unpacked(version, platform string) string {
-	return filepath.Join(folderOf(m.root, m.addr), version, platform)
+// folders lists those that hold the provider. As in OpenTofu, letter case does not count: DataDog stands for datadog.
+func (m filesystemMirror) folders() []string {
+	dirs := []string{m.root}
+	for _, part := range []string{m.addr.Hostname.ForDisplay(), m.addr.Namespace, m.addr.Type} {
+		var inner []string
+		for _, dir := range dirs {
+			for _, name := range namesIn(dir) {
+				if strings.EqualFold(name, part) {
+					inner = append(inner, filepath.Join(dir, name))
+				}
+			}
+		}
+		dirs = inner
+	}
+	return dirs
 }
 
 // packages lists unpacked packages before packed ones, which are more work to install.
 func (m filesystemMirror) packages() []mirroredPackage {
 	var unpacked, packed []mirroredPackage
-	dir := folderOf(m.root, m.addr)
-	for _, name := range namesIn(dir) {
-		if rest, ok := strings.CutPrefix(name, binaryPrefix+m.addr.Type+"_"); ok && strings.HasSuffix(name, ".zip") {
-			version, platform, _ := strings.Cut(strings.TrimSuffix(rest, ".zip"), "_")
-			packed = append(packed, mirroredPackage{version, platform, filepath.Join(dir, name), true})
-			continue
-		}
-		for _, platform := range namesIn(filepath.Join(dir, name)) {
-			// A plugin cache may serve as a mirror, and has lock files beside its packages.
-			if !strings.Contains(platform, ".") {
-				unpacked = append(unpacked, mirroredPackage{name, platform, m.unpacked(name, platform), false})
+	for _, dir := range m.folders() {
+		for _, name := range namesIn(dir) {
+			path := filepath.Join(dir, name)
+			if pkg, ok := m.packedAt(path); ok {
+				packed = append(packed, pkg)
+				continue
+			}
+			for _, platform := range namesIn(path) {
+				// A plugin cache may serve as a mirror, and has lock files beside its packages.
+				if !strings.Contains(platform, ".") {
+					pkg := mirroredPackage{version: inFull(name), platform: platform}
+					pkg.path = filepath.Join(path, platform)
+					unpacked = append(unpacked, pkg)
+				}
 			}
 		}
 	}
 	return append(unpacked, packed...)
+}
+
+// packedAt reads a file name such as terraform-provider-demo_1.2.3_linux_amd64.zip.
+func (m filesystemMirror) packedAt(path string) (mirroredPackage, bool) {
+	rest, isZip := strings.CutSuffix(filepath.Base(path), ".zip")
+	prefix := binaryPrefix + m.addr.Type + "_"
+	if !isZip || len(rest) < len(prefix) || !strings.EqualFold(rest[:len(prefix)], prefix) {
+		return mirroredPackage{}, false
+	}
+	version, platform, _ := strings.Cut(rest[len(prefix):], "_")
+	return mirroredPackage{version: inFull(version), platform: platform, path: path, packed: true}, true
+}
+
+// findUnpacked finds this platform's folder of a version, if it matches the pinned checksums.
+func (m filesystemMirror) findUnpacked(version string) (dir string, ok bool) {
+	for _, pkg := range m.packages() {
+		if !pkg.packed && pkg.version == version && pkg.platform == platform && m.checkFolder(pkg.path) == nil {
+			return pkg.path, true
+		}
+	}
+	return "", false
 }
 
 func (m filesystemMirror) versions(context.Context) ([]string, error) {

@@ -2,12 +2,16 @@ package install
 
 import (
 	"archive/zip"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/sumdb/dirhash"
@@ -18,31 +22,95 @@ const (
 	maxEntries      = 10_000
 )
 
-// unpack extracts a zip into the new folder dir, and returns the "h1:" checksums that stand for it.
-func unpack(archive, dir string) ([]string, error) {
-	reader, err := zip.OpenReader(archive)
+// archive is a provider's zip. It stays open from its check to its unpacking, so both see the same file.
+type archive struct {
+	file *os.File
+	hash string // the "zh:" checksum
+}
+
+func openArchive(path string) (archive, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return archive{}, err
+	}
+	sum := sha256.New()
+	if _, err := io.Copy(sum, file); err != nil {
+		return archive{}, errors.Join(err, file.Close())
+	}
+	return archive{file: file, hash: fmt.Sprintf("zh:%x", sum.Sum(nil))}, nil
+}
+
+// hashArchive gives the "zh:" checksum of a zip.
+func hashArchive(path string) (string, error) {
+	a, err := openArchive(path)
+	if err != nil {
+		return "", err
+	}
+	return a.hash, a.file.Close()
+}
+
+// entries lists the zip's files by their paths once unpacked, and all its entries by their names as written.
+func (a archive) entries() (files, all map[string]*zip.File, err error) {
+	info, err := a.file.Stat()
+	if err != nil {
+		return nil, nil, err
+	}
+	reader, err := zip.NewReader(a.file, info.Size())
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := checkEntries(reader.File); err != nil {
+		return nil, nil, err
+	}
+	files, all = map[string]*zip.File{}, map[string]*zip.File{}
+	for _, entry := range reader.File {
+		all[entry.Name] = entry
+		if entry.Mode().IsDir() {
+			continue
+		}
+		name := path.Clean(filepath.ToSlash(entry.Name))
+		if files[name] != nil {
+			return nil, nil, fmt.Errorf("it has two entries for %q", name)
+		}
+		files[name] = entry
+	}
+	return files, all, nil
+}
+
+// contentHashes returns the "h1:" checksums that stand for the zip. It reads all the contents, and writes nothing.
+func (a archive) contentHashes() ([]string, error) {
+	files, all, err := a.entries()
 	if err != nil {
 		return nil, err
 	}
-	defer reader.Close()
-	if err := checkEntries(reader.File); err != nil {
-		return nil, err
-	}
-	hasFolders := false
-	for _, entry := range reader.File {
-		if entry.Mode().IsDir() {
-			hasFolders = true
-		} else if err := extract(entry, filepath.Join(dir, entry.Name)); err != nil {
-			return nil, err
-		}
-	}
-	hash, err := dirhash.HashDir(dir, "", dirhash.Hash1)
-	if err != nil || !hasFolders {
-		return []string{hash}, err
+	read := func(_ string, entry *zip.File) (io.ReadCloser, error) { return entry.Open() }
+	unpacked, err := hashEntries(files, read)
+	if err != nil || len(all) == len(files) {
+		return []string{unpacked}, err
 	}
 	// A mirror computes the checksum from the zip, where entries for folders count too, so it states another one.
-	packed, err := dirhash.HashZip(archive, dirhash.Hash1)
-	return []string{hash, packed}, err
+	packed, err := hashEntries(all, read)
+	return []string{unpacked, packed}, err
+}
+
+// unpack extracts the zip into the new folder dir, and returns that folder's "h1:" checksum.
+// Each file is hashed while it is written, so none is read twice.
+func (a archive) unpack(dir string) (string, error) {
+	files, _, err := a.entries()
+	if err != nil {
+		return "", err
+	}
+	return hashEntries(files, func(name string, entry *zip.File) (io.ReadCloser, error) {
+		extracted, toHash := io.Pipe()
+		go func() { toHash.CloseWithError(extract(entry, filepath.Join(dir, name), toHash)) }()
+		return extracted, nil
+	})
+}
+
+func hashEntries(entries map[string]*zip.File, open func(string, *zip.File) (io.ReadCloser, error)) (string, error) {
+	return dirhash.Hash1(slices.Collect(maps.Keys(entries)), func(name string) (io.ReadCloser, error) {
+		return open(name, entries[name])
+	})
 }
 
 // checkEntries refuses a zip that is too large, or that would write outside its folder.
@@ -66,7 +134,8 @@ func checkEntries(entries []*zip.File) error {
 	return nil
 }
 
-func extract(entry *zip.File, path string) error {
+// extract writes an entry's contents to a new file at path, and to copied.
+func extract(entry *zip.File, path string, copied io.Writer) error {
 	mode := fs.FileMode(0o644)
 	if entry.Mode()&0o111 != 0 || strings.HasPrefix(entry.Name, binaryPrefix) { // A zip from Windows has no modes.
 		mode = 0o755
@@ -83,7 +152,7 @@ func extract(entry *zip.File, path string) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, contents)
+	_, err = io.Copy(io.MultiWriter(file, copied), contents)
 	// The package is not hashed again after this, so a power cut must not leave it half written.
 	return errors.Join(err, file.Sync(), file.Close())
 }

@@ -20,7 +20,7 @@ const (
 
 // Document downloads a small file. It also returns the URL that answered, against which links in the file resolve.
 func Document(ctx context.Context, target *url.URL, token string) (data []byte, base *url.URL, err error) {
-	err = get(ctx, target, token, func(response *http.Response) (err error) {
+	err = get(ctx, target, token, requestRetries(), func(response *http.Response) (err error) {
 		base = response.Request.URL
 		data, err = io.ReadAll(Limit(response.Body, Display(target), maxDocumentSize))
 		return err
@@ -44,7 +44,8 @@ func JSON(ctx context.Context, target *url.URL, token string, into any) (base *u
 
 // File saves a download at path. The file may be on any host, so no token is sent.
 func File(ctx context.Context, target *url.URL, path string, progress Progress) error {
-	return get(ctx, target, "", func(response *http.Response) error {
+	retries := numberFromEnv("TF_PROVIDER_DOWNLOAD_RETRY", requestRetries())
+	return get(ctx, target, "", retries, func(response *http.Response) error {
 		if response.ContentLength > maxFileSize {
 			return tooLarge(Display(target), maxFileSize)
 		}

@@ -27,16 +27,33 @@ var (
 // authError is a server's answer that it wants a token, or another one.
 type authError struct{ error }
 
+// busyError is a server's answer that says how long to wait before the next request.
+type busyError struct {
+	error
+	wait time.Duration
+}
+
+func (e busyError) Unwrap() []error {
+	return []error{e.error, &backoff.RetryAfterError{Duration: e.wait}}
+}
+
+// maxWait is the longest pause that a server may ask for. After a longer one, a deployment would seem to hang.
+const maxWait = 2 * time.Minute
+
+// requestRetries is how often a failed request is made again.
+func requestRetries() uint { return numberFromEnv("TF_REGISTRY_DISCOVERY_RETRY", 2) }
+
 // get calls read with a successful response. If the transfer breaks, it calls read again with a new one.
 // The token, if there is one, goes to that URL's host alone.
-func get(ctx context.Context, target *url.URL, token string, read func(*http.Response) error) error {
+func get(ctx context.Context, target *url.URL, token string, retries uint, read func(*http.Response) error) error {
 	_, err := backoff.Retry(ctx, func() (any, error) {
 		err := getOnce(ctx, target, token, read)
-		if err != nil && !errors.Is(err, ErrUnreachable) {
+		asked, _ := errors.AsType[busyError](err)
+		if err != nil && !errors.Is(err, ErrUnreachable) || asked.wait > maxWait {
 			err = backoff.Permanent(err)
 		}
 		return nil, err
-	}, backoff.WithMaxElapsedTime(0), backoff.WithMaxTries(1+numberFromEnv("TF_REGISTRY_DISCOVERY_RETRY", 2)))
+	}, backoff.WithMaxElapsedTime(0), backoff.WithMaxTries(1+retries))
 	return err
 }
 
@@ -69,11 +86,27 @@ func getOnce(ctx context.Context, target *url.URL, token string, read func(*http
 	case code == http.StatusNotFound:
 		return fmt.Errorf("%s was %w", Display(target), ErrNotFound)
 	case code == http.StatusTooManyRequests || code >= http.StatusInternalServerError:
-		return unreachable(target, errors.New(response.Status))
+		return busy(target, response)
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
 		return authError{fmt.Errorf("%s answered %s", Display(target), response.Status)}
 	}
 	return fmt.Errorf("%s answered %s", Display(target), response.Status)
+}
+
+// busy returns the error for a server that cannot answer now. Its Retry-After header may give seconds or a date.
+func busy(target *url.URL, response *http.Response) error {
+	header := response.Header.Get("Retry-After")
+	var wait time.Duration
+	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
+		wait = time.Duration(seconds) * time.Second
+	} else if date, err := http.ParseTime(header); err == nil {
+		wait = time.Until(date)
+	}
+	if wait <= 0 {
+		return unreachable(target, errors.New(response.Status))
+	}
+	cause := fmt.Errorf("%s; it asks to try again in %s", response.Status, wait.Round(time.Second))
+	return busyError{unreachable(target, cause), wait}
 }
 
 // checkRedirect is stricter than net/http, which passes a token on to subdomains and other ports.
