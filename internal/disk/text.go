@@ -22,7 +22,7 @@ func ReadText(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err == nil && info.Size() > limit {
-		return nil, tooLarge(path, limit)
+		return nil, TooLarge(path, limit)
 	}
 	return DecodeText(path, file, limit)
 }
@@ -36,7 +36,7 @@ func DecodeText(name string, r io.Reader, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if int64(len(saved)) > limit {
-		return nil, tooLarge(name, limit)
+		return nil, TooLarge(name, limit)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
 	if err != nil {
@@ -49,9 +49,13 @@ func DecodeText(name string, r io.Reader, limit int64) ([]byte, error) {
 	return text, nil
 }
 
-func tooLarge(name string, limit int64) error {
-	if limit < 1<<20 {
+// TooLarge returns the error for a file or a download that has more than limit bytes.
+func TooLarge(name string, limit int64) error {
+	switch {
+	case limit < 1<<20:
 		return fmt.Errorf("%s: %w of %d KiB", name, ErrTooLarge, limit>>10)
+	case limit%(1<<30) == 0:
+		return fmt.Errorf("%s: %w of %d GiB", name, ErrTooLarge, limit>>30)
 	}
 	return fmt.Errorf("%s: %w of %d MiB", name, ErrTooLarge, limit>>20)
 }

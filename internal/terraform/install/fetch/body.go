@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"os"
 
-	"github.com/vbauerster/mpb/v8/decor"
+	"github.com/trestle-dev/trestle/internal/disk"
 )
 
 const (
@@ -47,7 +47,7 @@ func File(ctx context.Context, target *url.URL, path string, progress Progress) 
 	retries := numberFromEnv("TF_PROVIDER_DOWNLOAD_RETRY", requestRetries())
 	return get(ctx, target, "", retries, func(response *http.Response) error {
 		if response.ContentLength > maxFileSize {
-			return tooLarge(Display(target), maxFileSize)
+			return disk.TooLarge(Display(target), maxFileSize)
 		}
 		file, err := os.Create(path)
 		if err != nil {
@@ -60,7 +60,7 @@ func File(ctx context.Context, target *url.URL, path string, progress Progress) 
 
 // Limit returns a reader that fails if r has more than size bytes. An io.LimitReader would cut it short in silence.
 func Limit(r io.Reader, name string, size int64) io.Reader {
-	return &limited{r, size, tooLarge(name, size)}
+	return &limited{r, size, disk.TooLarge(name, size)}
 }
 
 type limited struct {
@@ -76,8 +76,4 @@ func (l *limited) Read(p []byte) (int, error) {
 		return 0, l.overflow
 	}
 	return n, err
-}
-
-func tooLarge(name string, limit int64) error {
-	return fmt.Errorf("%s: larger than the limit of % d", name, decor.SizeB1024(limit))
 }
