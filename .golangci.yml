@@ -146,6 +146,7 @@ linters:
           files: ["**/internal/bridge/*/*.go", "!$test"]
           deny: *module
           allow:
+            - github.com/trestle-dev/trestle/internal/bridge/
             - github.com/trestle-dev/trestle/internal/convert
             - github.com/trestle-dev/trestle/internal/mapping
             - github.com/trestle-dev/trestle/internal/pulumi/prop

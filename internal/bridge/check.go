@@ -38,7 +38,7 @@ func (p *Provider) Check(ctx context.Context, req CheckRequest) (Checked, error)
 			r.existing = oldOutputs
 		}
 	})
-	p.records.live.remove(c.urn)
+	p.records.live.Remove(c.urn)
 	before.imported.warn(c, req.Inputs)
 
 	awaitPrior := c.preload(ctx, oldOutputs)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/bridge/diff"
 	"github.com/trestle-dev/trestle/internal/bridge/replacement"
+	"github.com/trestle-dev/trestle/internal/bridge/sharing"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/secrets"
@@ -21,11 +22,8 @@ type providerConfig struct {
 	inputs prop.Map
 	value  tf.Object
 	public string // the settings that are not secret, as JSON
-	// destination is the same for two configs that reach the same remote objects. It is never stored.
-	destination string
-	// forced is the same for two configs unless a change from one to the other replaces every resource.
-	forced string
 
+	sharing sharing.Config
 	secrets *secrets.Config
 }
 
@@ -164,8 +162,7 @@ func (p *Provider) Configure(ctx context.Context, urn string, inputs prop.Map) e
 	}
 	config.public = c.publicConfig(config.inputs)
 	config.secrets = secrets.NewConfig(c.member.Object, config.inputs)
-	config.destination = destinationOf(c.member.Object.Type, config.value)
-	config.forced = c.provider.forcedOf(c.member.Object.Type, config.value)
+	config.sharing = sharing.ConfigOf(c.member.Object.Type, p.source.Package.Config, config.value)
 	p.config.Store(&config)
 	p.records.reset()
 	p.logged.Clear()

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trestle-dev/trestle/internal/bridge/references"
+	"github.com/trestle-dev/trestle/internal/bridge/sharing"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
@@ -26,51 +28,60 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	if err != nil || c.isAction() {
 		return err
 	}
-	deletion := Deletion{ID: req.Object.ID, Keys: append(c.keysOf(req.Object), createdKey(c.member.TFName))}
+	resourceType := c.member.TFName
+	deletion := sharing.Deletion{
+		URN: req.URN, ID: req.Object.ID,
+		Keys:   append(c.keysOf(req.Object), sharing.CreatedKey(resourceType)),
+		Traits: sharing.TraitsOf(c.member.Object, req.Object.Outputs),
+	}
 	sharers, err := p.options.Peers.Sharers(ctx, deletion)
 	if err != nil {
 		return err
 	}
 	// Another object of the type may have taken this one's place, and only a read of this one can show that.
-	mayBeOverwritten := len(sharers) > 0 || p.records.live.hasType(c.member.TFName)
+	mayBeOverwritten := len(sharers) > 0 || p.records.live.HasKey(sharing.TypeKey(resourceType))
 	old, err := c.loadForDelete(ctx, req.Object, mayBeOverwritten)
 	if err != nil {
 		return c.explain(err)
 	}
+	deletion.WasGone = old.isGone()
 	if id := tf.Text(tf.Get(old.Value, "id")); id != "" && id != deletion.ID {
 		// The read has found another object in this one's place.
-		deletion.Keys = append(deletion.Keys, c.idKey(Object{ID: id}))
+		deletion.Keys = append(deletion.Keys, sharing.IDKey(resourceType, id, nil))
 	}
-	survivors, err := p.observe(ctx, req.URN, deletion)
+	survivors, err := p.observe(ctx, deletion)
 	if err != nil {
 		return err
 	}
 	deletion.Owner, err = c.findOwner(ctx, deletion, old, survivors, sharers)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case deletion.Owner != "":
-		c.warn("the object was not deleted, because it is the same remote object as that of " + deletion.Owner)
-	case !old.isGone():
+	}
+
+	if !deletion.IsLeftOut() {
 		if err := c.delete(ctx, old.Instance, req.Timeout); err != nil {
 			return errors.Join(err, sharedObjectHint(deletion, survivors))
 		}
 		deletion.Address = c.addressUnlessGone(ctx, old.Instance, survivors)
-		p.records.noteDeleted(compareOutputs(c.member.Schema.Type, old.Value, old.Value))
+		p.records.noteDeleted(references.To(c.member.Schema.Type, old.Value))
 	}
 	c.updateRecord(func(r *record) { r.deleted, r.prior = true, nil })
-	if old.isGone() && c.mayBeRenamed() {
-		if err := p.verifyNoneIsGone(ctx, c.member.TFName); err != nil {
+
+	if deletion.WasGone && c.mayBeRenamed() {
+		if err := p.verifyNoneIsGone(ctx, resourceType); err != nil {
 			return err
 		}
 	}
-
-	return errors.Join(p.verifyAll(ctx, deletion, survivors), p.options.Peers.Verify(ctx, deletion))
+	err = errors.Join(p.verifyAll(ctx, deletion, survivors), p.options.Peers.Verify(ctx, deletion))
+	if err == nil && deletion.Owner != "" {
+		c.warn("the object was not deleted, because it is the same remote object as that of " + deletion.Owner)
+	}
+	return err
 }
 
 // addressUnlessGone returns the address of an object that has just been deleted. If a survivor has the
 // same one, the provider is asked whether it sees the delete: then a read of the survivor can be believed too.
-func (c *call) addressUnlessGone(ctx context.Context, deleted lifecycle.Instance, survivors []*survivor) string {
+func (c *call) addressUnlessGone(ctx context.Context, deleted lifecycle.Instance, survivors []*survivor) sharing.Key {
 	address := c.address(deleted)
 	hasSameAddress := func(s *survivor) bool { return s.call.address(s.recorded.Instance) == address }
 	if address == "" || !slices.ContainsFunc(survivors, hasSameAddress) {
@@ -83,8 +94,8 @@ func (c *call) addressUnlessGone(ctx context.Context, deleted lifecycle.Instance
 }
 
 // sharedObjectHint explains why the delete of a replaced object may be refused: what uses the new one uses it too.
-func sharedObjectHint(deletion Deletion, survivors []*survivor) error {
-	hasSameID := func(s *survivor) bool { return s.isFreshCopyOf(deletion) }
+func sharedObjectHint(deletion sharing.Deletion, survivors []*survivor) error {
+	hasSameID := func(s *survivor) bool { return deletion.HasFreshCopy(s.candidate()) }
 	if deletion.ID == convert.MissingID || !slices.ContainsFunc(survivors, hasSameID) {
 		return nil
 	}
@@ -95,8 +106,12 @@ func sharedObjectHint(deletion Deletion, survivors []*survivor) error {
 // loadForDelete also reads a state that cannot be trusted, since it may name the object wrongly.
 func (c *call) loadForDelete(ctx context.Context, object Object, mayBeOverwritten bool) (priorState, error) {
 	old, err := c.loadOnce(ctx, object.ID, object.Outputs)
-	if err != nil || old.isGone() || !mayBeOverwritten && !c.mustRead(old) {
+	if err != nil || old.isGone() {
 		return old, err
+	}
+	reason := c.doubt(old)
+	if reason == "" && !mayBeOverwritten {
+		return old, nil
 	}
 	// The read may find a newer object, whose secrets this process has not seen and a warning could quote.
 	read, err := c.quiet().read(ctx, old, 0)
@@ -105,8 +120,8 @@ func (c *call) loadForDelete(ctx context.Context, object Object, mayBeOverwritte
 		return read, nil
 	case old.Tainted: // Half of an object may be impossible to read, and it can be deleted all the same.
 		return old, nil
-	case c.mustRead(old):
-		return old, errors.Join(err, errReadFirst)
+	case reason != "":
+		return old, reason.explain(err)
 	}
 	return old, err
 }
@@ -115,7 +130,7 @@ func (c *call) loadForDelete(ctx context.Context, object Object, mayBeOverwritte
 func (c *call) mayBeRenamed() bool {
 	r := c.record()
 	wasDiffed := r.existingID != ""
-	return r.existing == nil && !wasDiffed && !c.provider.records.live.has(c.urn)
+	return r.existing == nil && !wasDiffed && !c.provider.records.live.Has(c.urn)
 }
 
 // delete counts a failure as success if the object is gone all the same. The engine records nothing of a failed

@@ -64,6 +64,8 @@ func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) 
 	}
 
 	changes, notes := c.changes(plan, prior, change)
+	isDrawn := plan.Action != lifecycle.NoOp && !prior.isGone() && !prior.Tainted
+	causedByRead := isDrawn && prior.isRead && !c.member.Refresh && explainByRead(changes, change)
 	var order replacement.Order
 	if len(changes) > 0 && !prior.isGone() {
 		order = c.order(plan, change.Inputs)
@@ -71,6 +73,9 @@ func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) 
 	if !refreshing {
 		for _, note := range notes {
 			c.inform(note)
+		}
+		if causedByRead {
+			c.tellOfRead(prior.readFor)
 		}
 		c.warnOfPlaceholderID(ctx, prior, change.Old)
 		c.rememberDiff(change, plan, prior, order)
@@ -121,9 +126,6 @@ func (c *call) changes(plan *lifecycle.Plan, prior priorState, change Change) (c
 	})
 	for _, u := range undrawn {
 		notes = append(notes, located(u.Path, formatValue(u.Old)+" => "+formatValue(u.New)+" (set by the provider)"))
-	}
-	if prior.isRead && !c.member.Refresh && explainByRead(changes, change) {
-		notes = append(notes, errReadFirst.Error())
 	}
 	return changes, notes
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trestle-dev/trestle/internal/bridge/defaults"
 	"github.com/trestle-dev/trestle/internal/bridge/naming"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -32,7 +33,7 @@ func (c *call) prepare(ctx context.Context, inputs, oldInputs prop.Map, namer *n
 			return c.ignoredWriteOnly(s, oldInputs)
 		}
 		v, err := c.fill(ctx, s, oldInputs, namer)
-		if plain == nil && v != nil && isListed(s) {
+		if plain == nil && v != nil && defaults.IsListed(s) {
 			filled = append(filled, s.Path)
 		}
 		if err == nil {
@@ -69,7 +70,7 @@ func (c *call) fill(ctx context.Context, s convert.Slot, oldInputs prop.Map, nam
 		return s.Value, nil
 	case conflicts(s):
 		return nil, nil
-	case s.Field.Rule.Default != nil && c.keepsDefault(s, oldInputs):
+	case s.Field.Rule.Default != nil && c.listsDefaults() && defaults.KeepsOld(s, oldInputs):
 		return s.Path.Get(oldInputs), nil
 	case s.Field.Rule.Default != nil:
 		return c.defaultFor(ctx, s, oldInputs)

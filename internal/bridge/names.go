@@ -149,7 +149,7 @@ func (c *call) generatedNameHint(createErr error, inputs prop.Map) error {
 	}
 	for _, f := range c.member.Object.Fields {
 		name := prop.As[string](inputs[f.Name])
-		if name != "" && naming.IsRenewed(inputs, prop.Path{f.Name}) && strings.Contains(createErr.Error(), name) {
+		if name != "" && naming.IsRenewed(inputs, prop.Path{f.Name}) && naming.MayBeRefused(name, createErr.Error()) {
 			return fmt.Errorf("the name %q was generated; if it is what is refused, set %s in the program",
 				name, f.Name)
 		}

@@ -31,7 +31,7 @@ func (c *call) partial(object Object, err error) error {
 		r.failed = &object
 		r.prior = nil
 	})
-	c.provider.records.live.remove(c.urn)
+	c.provider.records.live.Remove(c.urn)
 	hasSecret := func(properties prop.Map) bool { return prop.HasSecret(convert.Visible(properties)) }
 	if slices.ContainsFunc(c.given, hasSecret) {
 		// The engine stores this error unencrypted, and the provider may quote too little of a secret to be recognized.

@@ -18,13 +18,8 @@ type Change struct {
 	IgnoreChanges []string
 }
 
-var (
-	// errInputs marks new inputs that do not fit the schema.
-	errInputs = errors.New("the inputs do not fit the provider's schema")
-	// errReadFirst tells the user of a read that they did not ask for.
-	errReadFirst = errors.New("the resource was read first, because its state is from a failed step or from " +
-		"another release or config of the provider, or because an object that it refers to was deleted")
-)
+// errInputs marks new inputs that do not fit the schema.
+var errInputs = errors.New("the inputs do not fit the provider's schema")
 
 // planChange plans a change from state that can be trusted. If the object is gone, the plan is a create.
 func (c *call) planChange(ctx context.Context, change Change) (*lifecycle.Plan, priorState, error) {
@@ -40,12 +35,16 @@ func (c *call) planChange(ctx context.Context, change Change) (*lifecycle.Plan, 
 	if err != nil {
 		return nil, prior, errors.Join(errInputs, err)
 	}
-	// A tainted object is replaced whatever a read would find.
-	if !prior.Tainted && (c.mustRead(prior) || !prior.isRead && c.changesStoredSecret(change)) {
+	reason := c.doubt(prior)
+	if reason == "" && !prior.isRead && c.changesStoredSecret(change) {
+		reason = otherWriter
+	}
+	if reason != "" && !prior.Tainted { // A tainted object is replaced whatever a read would find.
 		prior, err = c.read(ctx, prior, 0)
 		if err != nil {
-			return nil, prior, errors.Join(err, errReadFirst)
+			return nil, prior, reason.explain(err)
 		}
+		prior.readFor = reason
 	}
 
 	ignored := c.ignoredPaths(change.IgnoreChanges)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/trestle-dev/trestle/internal/bridge/sharing"
 	"github.com/trestle-dev/trestle/internal/secrets"
 	"github.com/trestle-dev/trestle/internal/source"
 )
@@ -38,9 +39,9 @@ type Peers interface {
 	// Join makes this instance known to the others, since it has objects that their deletes could harm.
 	Join()
 	// Sharers has each of the others call [Provider.Sharers].
-	Sharers(context.Context, Deletion) (map[string]Fingerprint, error)
+	Sharers(context.Context, sharing.Deletion) (map[string]sharing.Fingerprint, error)
 	// Verify has each of the others call [Provider.Verify].
-	Verify(context.Context, Deletion) error
+	Verify(context.Context, sharing.Deletion) error
 }
 
 // Provider is one instance of a provider, with one config.

@@ -1,10 +1,11 @@
 package bridge
 
 import (
-	"slices"
 	"sync"
 
+	"github.com/trestle-dev/trestle/internal/bridge/references"
 	"github.com/trestle-dev/trestle/internal/bridge/replacement"
+	"github.com/trestle-dev/trestle/internal/bridge/sharing"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
@@ -47,31 +48,33 @@ type record struct {
 type records struct {
 	mu    sync.Mutex
 	byURN map[string]*record
-	live  liveObjects
 	// deleted holds the values by which others may refer to each object that this run has deleted.
-	deleted []outputValues
+	deleted references.Set
+
+	live   sharing.Index[*liveObject]
+	sweeps sync.Map // a *sweep by resource type
 }
 
-func (r *records) noteDeleted(values outputValues) {
+func (r *records) noteDeleted(values references.Values) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.deleted = append(r.deleted, values)
+	r.deleted.Add(values)
 }
 
 // refersToDeleted reports whether inputs refer to an object that this run has deleted.
 func (r *records) refersToDeleted(inputs prop.Map) bool {
 	r.mu.Lock()
-	deleted := r.deleted
-	r.mu.Unlock()
-	return slices.ContainsFunc(deleted, func(values outputValues) bool { return values.areIn(inputs) })
+	defer r.mu.Unlock()
+	return r.deleted.IsIn(inputs)
 }
 
 // reset begins a new run. A plugin that was started by hand serves several.
 func (r *records) reset() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.byURN, r.deleted = nil, nil
-	r.live.reset()
+	r.byURN, r.deleted = nil, references.Set{}
+	r.live.Reset()
+	r.sweeps.Clear()
 }
 
 // record returns a copy of the resource's record.

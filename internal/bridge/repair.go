@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/trestle-dev/trestle/internal/bridge/replacement"
+	"github.com/trestle-dev/trestle/internal/bridge/sharing"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
@@ -17,39 +18,9 @@ const preventRepair = "set the deleteBeforeReplace option on the replaced resour
 
 var errAnotherID = errors.New("making the object again gave it another id, so it was deleted")
 
-// harm is what is known of an object that a read has found changed or gone after another one's delete.
-type harm struct {
-	action   lifecycle.Action // that the provider plans to get from there to the program's inputs
-	canApply bool             // all the inputs are at hand
-	keepsID  bool             // creating the object again is expected to give the same id
-	// alwaysReplaced says that the provider plans a replacement of the intact object too, so that is no sign of damage.
-	alwaysReplaced bool
-}
-
-type remedy int
-
-const (
-	noHarm remedy = iota
-	updateAgain
-	createAgain
-	noRemedy // only a refresh can record what has to be done
-)
-
-func (h harm) remedy() remedy {
-	switch {
-	case h.action == lifecycle.NoOp || h.alwaysReplaced:
-		return noHarm
-	case h.canApply && h.action == lifecycle.Update:
-		return updateAgain
-	case h.canApply && h.keepsID:
-		return createAgain
-	}
-	return noRemedy
-}
-
 // repair applies a survivor's inputs again. No call can save the result, so the object must keep its id.
 func (s *survivor) repair(
-	ctx context.Context, found lifecycle.Instance, deletedID string,
+	ctx context.Context, found lifecycle.Instance, deletion sharing.Deletion,
 ) (_ lifecycle.Instance, wasHarmed bool, _ error) {
 	c := s.call
 	inputs := c.withWriteOnly(s.Inputs)
@@ -62,24 +33,24 @@ func (s *survivor) repair(
 	if err != nil {
 		return found, false, unverified(s.liveObject, c.explain(err))
 	}
-	facts := harm{
-		action: plan.Action, canApply: tf.IsKnown(config),
-		keepsID: s.Old.ID == deletedID || c.wouldKeepID(s.Old.ID, config),
+	facts := sharing.Harm{
+		Action: plan.Action, CanApply: tf.IsKnown(config),
+		KeepsID: s.Old.ID == deletion.ID || c.wouldKeepID(s.Old.ID, config),
 	}
 	if plan.Action == lifecycle.Replace {
 		baseline, err := c.plan(ctx, s.intact, config, ignored)
-		facts.alwaysReplaced = err == nil && baseline.Action == lifecycle.Replace
+		facts.AlwaysReplaced = err == nil && baseline.Action == lifecycle.Replace
 	}
 
 	repaired := found
-	switch facts.remedy() {
-	case noHarm:
+	switch facts.Remedy() {
+	case sharing.NoHarm:
 		return found, false, nil
-	case noRemedy:
-		return found, true, s.lost(found, nil)
-	case updateAgain:
+	case sharing.NoRemedy:
+		return found, true, s.lost(found, deletion, nil)
+	case sharing.UpdateAgain:
 		repaired, err = c.terraform.Apply(ctx, plan, 0)
-	case createAgain:
+	case sharing.CreateAgain:
 		if found.Value != nil {
 			err = c.terraform.Delete(ctx, found, 0)
 		}
@@ -89,7 +60,7 @@ func (s *survivor) repair(
 		}
 	}
 	if err != nil {
-		return found, true, s.lost(found, c.explain(err))
+		return found, true, s.lost(found, deletion, c.explain(err))
 	}
 	return repaired, true, nil
 }
@@ -107,21 +78,29 @@ func (s *survivor) createWhole(ctx context.Context, inputs prop.Map) (lifecycle.
 	return lifecycle.Instance{}, err
 }
 
-func (s *survivor) lost(found lifecycle.Instance, cause error) error {
+func (s *survivor) lost(found lifecycle.Instance, deletion sharing.Deletion, cause error) error {
 	state := "is gone"
 	if found.Value != nil {
 		state = "is damaged"
 	}
 	return errors.Join(
-		fmt.Errorf("the old object was deleted, and now %s %s too, since the two shared a remote object: "+
-			"run `pulumi up --refresh` to restore it, and %s", s.URN, state, preventRepair),
+		fmt.Errorf("%s %s after %s, since the two shared a remote object: "+
+			"run `pulumi up --refresh` to restore it, and %s", s.URN, state, culprit(deletion), preventRepair),
 		cause,
 	)
 }
 
-func (s *survivor) warnOfRepair() {
-	s.call.warn("deleting an old object harmed this one, since the two shared a remote object, " +
+func (s *survivor) warnOfRepair(deletion sharing.Deletion) {
+	s.call.warn("this object was harmed by " + culprit(deletion) + ", since the two shared a remote object, " +
 		"so it was applied again; " + preventRepair)
+}
+
+// culprit names the delete that has done harm. A run that tries a failed delete again may delete nothing itself.
+func culprit(deletion sharing.Deletion) string {
+	if deletion.IsLeftOut() {
+		return "an earlier attempt to delete an old object"
+	}
+	return "the delete of an old object"
 }
 
 func (c *call) propertyName(attribute string) string { return c.member.Object.ByAttr(attribute).Name }

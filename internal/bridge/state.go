@@ -20,6 +20,7 @@ type priorState struct {
 	converter *convert.Converter // the converter that loaded it, which knows its assets
 	moved     bool               // it was stored under another resource type
 	isRead    bool               // the provider has read it since
+	readFor   doubt              // why, if that was before a plan
 }
 
 func (s priorState) isGone() bool { return s.Value == nil }

@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"time"
@@ -31,10 +32,27 @@ func (c *call) trusted() convert.Provenance {
 	return convert.Provenance{Writer: writerOf(c.provider.source.Release, c.member.Schema.Checksum, publicConfig)}
 }
 
+// doubt is the reason why an object is read before its state is used. It is empty for state that can be trusted.
+type doubt string
+
+const (
+	unconfirmedState doubt = "the state is from a failed update or from `trestle adopt`"
+	lostDependency   doubt = "an object that it refers to was deleted in this run"
+	foreignState     doubt = "another plugin than Trestle wrote the state"
+	otherWriter      doubt = "the provider's release or config has changed since the state was written"
+	askedFor         doubt = "the mapping or a preset asks for that"
+)
+
+// explain adds to the error of a read why it was made, since the user did not ask for it.
+func (d doubt) explain(readErr error) error {
+	return errors.Join(readErr, errors.New("the object was read first, because "+string(d)))
+}
+
 // trustFacts are what the decision to read an object rests on.
 // For example, state that release 5.1 of a provider wrote is read before release 5.2 plans from it.
 type trustFacts struct {
 	writer     string // the state's [writerOf]; empty if a step failed, or if Trestle did not write it
+	isForeign  bool   // Trestle did not write it
 	stepFailed bool   // a step has failed in this run, and an error hook is retrying it
 	// lostDependency says that an object which this one refers to has been deleted and made again. An instance
 	// profile loses its role that way, though the role's name is the same.
@@ -43,22 +61,46 @@ type trustFacts struct {
 	refreshed      bool // the engine has had the object read in this run
 }
 
-// needsRead reports whether the object must be read. The argument is the writer that a step would record now.
-func (f trustFacts) needsRead(writer string) bool {
-	return f.writer != writer || f.stepFailed || f.lostDependency || f.alwaysRead && !f.refreshed
+// doubt tells why the object must be read, if it must. The argument is the writer that a step would record now.
+func (f trustFacts) doubt(writer string) doubt {
+	switch {
+	case f.lostDependency:
+		return lostDependency
+	case f.writer == "" && f.isForeign:
+		return foreignState
+	case f.writer == "" || f.stepFailed:
+		return unconfirmedState
+	case f.writer != writer:
+		return otherWriter
+	case f.alwaysRead && !f.refreshed:
+		return askedFor
+	}
+	return ""
 }
 
-// mustRead reports whether the provider has to read an object before its state is used.
-func (c *call) mustRead(prior priorState) bool {
+// doubt tells why the provider has to read an object before its state is used, if it has to.
+func (c *call) doubt(prior priorState) doubt {
+	if prior.isRead {
+		return ""
+	}
 	r := c.record()
-	facts := trustFacts{
+	return trustFacts{
 		writer:         prior.Writer,
+		isForeign:      !convert.IsOwn(prior.outputs),
 		stepFailed:     r.failed != nil,
 		lostDependency: r.lostDependency,
 		alwaysRead:     c.member.Refresh,
 		refreshed:      r.wasRead,
+	}.doubt(c.trusted().Writer)
+}
+
+// tellOfRead explains changes that a read has caused. A reason that holds for many resources is given once.
+func (c *call) tellOfRead(reason doubt) {
+	if reason == foreignState || reason == otherWriter {
+		c.provider.logOnce(Info, "", "some changes come from reading the objects first, because "+string(reason))
+	} else {
+		c.inform("some changes come from reading the object first, because " + string(reason))
 	}
-	return !prior.isRead && facts.needsRead(c.trusted().Writer)
 }
 
 // read returns the state as the provider finds it now.

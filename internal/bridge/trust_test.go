@@ -9,24 +9,25 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-func TestNeedsRead(t *testing.T) {
+func TestDoubt(t *testing.T) {
 	now := writerOf("1.0.0", 7, `{"team":"red"}`)
 	for name, c := range map[string]struct {
 		facts trustFacts
-		want  bool
+		want  doubt
 	}{
-		"written by a step that succeeded": {trustFacts{writer: now}, false},
-		"written by a step that failed":    {trustFacts{}, true},
-		"written by another release":       {trustFacts{writer: writerOf("1.0.1", 7, `{"team":"red"}`)}, true},
-		"written for another schema":       {trustFacts{writer: writerOf("1.0.0", 8, `{"team":"red"}`)}, true},
-		"written under another config":     {trustFacts{writer: writerOf("1.0.0", 7, `{}`)}, true},
-		"a step has failed in this run":    {trustFacts{writer: now, stepFailed: true}, true},
-		"its dependency was deleted first": {trustFacts{writer: now, lostDependency: true}, true},
-		"the mapping asks for a read":      {trustFacts{writer: now, alwaysRead: true}, true},
-		"the engine has made that read":    {trustFacts{writer: now, alwaysRead: true, refreshed: true}, false},
+		"written by a step that succeeded": {trustFacts{writer: now}, ""},
+		"written by a step that failed":    {trustFacts{}, unconfirmedState},
+		"written by the incumbent":         {trustFacts{isForeign: true}, foreignState},
+		"written by another release":       {trustFacts{writer: writerOf("1.0.1", 7, `{"team":"red"}`)}, otherWriter},
+		"written for another schema":       {trustFacts{writer: writerOf("1.0.0", 8, `{"team":"red"}`)}, otherWriter},
+		"written under another config":     {trustFacts{writer: writerOf("1.0.0", 7, `{}`)}, otherWriter},
+		"a step has failed in this run":    {trustFacts{writer: now, stepFailed: true}, unconfirmedState},
+		"its dependency was deleted first": {trustFacts{writer: now, lostDependency: true}, lostDependency},
+		"the mapping asks for a read":      {trustFacts{writer: now, alwaysRead: true}, askedFor},
+		"the engine has made that read":    {trustFacts{writer: now, alwaysRead: true, refreshed: true}, ""},
 	} {
-		if got := c.facts.needsRead(now); got != c.want {
-			t.Errorf("%s: got %t, want %t", name, got, c.want)
+		if got := c.facts.doubt(now); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
@@ -80,6 +81,41 @@ func TestNeighbours(t *testing.T) {
 		ok(t, stack.Up(t.Context(), named("first"), plain).Err)
 		failed(t, stack.Up(t.Context(), named("second"), plain).Err, "is gone", "pulumi up --refresh")
 		ok(t, stack.Up(t.Context(), named("second"), enginetest.Options{Refresh: true}).Err)
+		equal(t, api.at("42")["note"], "second")
+	})
+
+	// crowd has an object for each of many vlans. The one at vlan 42 has the name given, and the others never change.
+	crowd := func(name string, others int) enginetest.Program {
+		return func(c *enginetest.Context) error {
+			for i := range others {
+				other := enginetest.Resource{Type: boxToken, Name: fmt.Sprint("other", i), Inputs: obj{"vlan": 100 + i}}
+				if _, err := c.Register(other); err != nil {
+					return err
+				}
+			}
+			return named(name)(c)
+		}
+	}
+
+	scenario(t, "nor among many new objects, of which few are read", func(t *testing.T) {
+		const others = 40
+		api := newShelf("vlan")
+		api.withSerial = true
+		w := newWorld(t, vlanProvider(api))
+		w.provider.On(script.Read, func(c script.Call, r *script.Reply) {
+			if api.at(api.place(c.Prior)) == nil {
+				r.State = nil
+			}
+		})
+		stack := &enginetest.Stack{Plugin: w.plugin()}
+		ok(t, stack.Up(t.Context(), crowd("first", 0), plain).Err)
+		w.provider.Calls()
+		failed(t, stack.Up(t.Context(), crowd("second", others), plain).Err, "is gone", "pulumi up --refresh")
+		if reads := len(callsOf(w.provider.Calls(), script.Read)); reads > others/4 {
+			t.Errorf("one delete took %d reads", reads)
+		}
+		failed(t, stack.Up(t.Context(), crowd("second", others), plain).Err, "gone already", "pulumi up --refresh")
+		ok(t, stack.Up(t.Context(), crowd("second", others), enginetest.Options{Refresh: true}).Err)
 		equal(t, api.at("42")["note"], "second")
 	})
 

@@ -63,6 +63,7 @@ func Changes(p Plan) ([]Change, []Undrawn) {
 		old: p.OldOutputs, oldInput: p.OldInputs, input: p.Inputs,
 	}
 	w.members(root, p.Object)
+	w.changes = withoutMovedEntries(p, w.changes)
 	undrawn := undrawnLeaves(p, w.changes, w.provided)
 
 	replaces := func(c Change) bool { return c.Replaces }

@@ -31,6 +31,19 @@ func (c catalog) Schema(upstream.Class, string) (*upstream.Schema, error) {
 	return &upstream.Schema{Type: c.t}, nil
 }
 
+func resource(t *testing.T, box *tf.Type) *mapping.Object {
+	t.Helper()
+	p, err := mapping.New(&mapping.File{Name: "demo"}, catalog{box})
+	if err != nil {
+		t.Fatal(err)
+	}
+	member, err := p.Lookup("demo:index/box:Box", upstream.Resource)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return member.Object
+}
+
 // describe gives the diff of two states as text. The program sets every attribute but the computed one, object.
 func describe(t *testing.T, prior, planned obj, causes ...tf.Path) string {
 	t.Helper()
@@ -41,24 +54,20 @@ func describe(t *testing.T, prior, planned obj, causes ...tf.Path) string {
 		{Name: "manifest", Type: tf.Any, Form: tf.Plain, Optional: true},
 		{Name: "object", Type: tf.Any, Form: tf.Plain, Computed: true},
 	})
-	p, err := mapping.New(&mapping.File{Name: "demo"}, catalog{box})
-	if err != nil {
-		t.Fatal(err)
-	}
-	member, err := p.Lookup("demo:index/box:Box", upstream.Resource)
-	if err != nil {
-		t.Fatal(err)
-	}
+	o := resource(t, box)
 	var c convert.Converter
 	inputs := func(state obj) prop.Map {
-		shown := c.ToPulumi(member.Object, state, nil)
+		shown := c.ToPulumi(o, state, nil)
 		delete(shown, "object")
 		return shown
 	}
-	changes, undrawn := Changes(Plan{
-		Object: member.Object, Prior: prior, Planned: planned, Causes: causes, ToPulumi: c.ValueToPulumi,
-		OldOutputs: c.ToPulumi(member.Object, prior, nil), OldInputs: inputs(prior), Inputs: inputs(planned),
-	})
+	return format(Changes(Plan{
+		Object: o, Prior: prior, Planned: planned, Causes: causes, ToPulumi: c.ValueToPulumi,
+		OldOutputs: c.ToPulumi(o, prior, nil), OldInputs: inputs(prior), Inputs: inputs(planned),
+	}))
+}
+
+func format(changes []Change, undrawn []Undrawn) string {
 	var lines []string
 	for _, change := range changes {
 		line := map[Kind]string{Update: "~", Add: "+", Delete: "-"}[change.Kind] + change.Path.String()
@@ -112,5 +121,46 @@ func TestUndrawnLeavesNameNothingInsideASecret(t *testing.T) {
 	leaves := v.leaves()
 	if len(leaves) != 1 || leaves[0].Path.String() != "object.data" || !isSecret(leaves[0].New) {
 		t.Errorf("got %v", leaves)
+	}
+}
+
+func TestAReadThatMovesADefaultTagShowsNoRemoval(t *testing.T) {
+	tags := &tf.Type{Kind: tf.KindMap, Elem: tf.String}
+	o := resource(t, tf.NewObject([]*tf.Attr{
+		{Name: "tags", Type: tags, Form: tf.Plain, Optional: true},
+		{Name: "tags_all", Type: tags, Form: tf.Plain, Optional: true, Computed: true},
+	}))
+	var c convert.Converter
+	for name, test := range map[string]struct {
+		stored, read, planned obj
+		want                  string
+	}{
+		"the program has no tags": {
+			obj{"tags_all": obj{"team": "red"}},
+			obj{"tags": obj{"team": "red"}, "tags_all": obj{"team": "red"}},
+			obj{"tags_all": obj{"team": "blue"}},
+			"~tagsAll, tagsAll.team: red => blue",
+		},
+		"it has others": {
+			obj{"tags": obj{"a": "x"}, "tags_all": obj{"a": "x", "team": "red"}},
+			obj{"tags": obj{"a": "x", "team": "red"}, "tags_all": obj{"a": "x", "team": "red"}},
+			obj{"tags": obj{"a": "x"}, "tags_all": obj{"a": "x", "team": "blue"}},
+			"~tagsAll, tagsAll.team: red => blue",
+		},
+		"a tag that was added by hand is shown": {
+			obj{"tags": obj{"a": "x"}, "tags_all": obj{"a": "x"}},
+			obj{"tags": obj{"a": "x", "b": "y"}, "tags_all": obj{"a": "x", "b": "y"}},
+			obj{"tags": obj{"a": "x"}, "tags_all": obj{"a": "x"}},
+			"-tags.b, tagsAll.b: y => <nil>",
+		},
+	} {
+		inputs := c.ToPulumi(o, obj{"tags": test.planned["tags"]}, nil)
+		got := format(Changes(Plan{
+			Object: o, Prior: test.read, Planned: test.planned, ToPulumi: c.ValueToPulumi,
+			OldOutputs: c.ToPulumi(o, test.stored, nil), OldInputs: inputs, Inputs: inputs,
+		}))
+		if got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
 	}
 }

@@ -1,6 +1,9 @@
-package bridge
+// Package references tells which resources refer to an object. The engine does not tell a provider
+// that, so a resource is taken to refer to an object if its inputs hold that object's id, name or ARN.
+package references
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,67 +12,131 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// The engine does not tell a provider which resources refer to which. So Trestle
-// takes a resource to refer to an object if its inputs hold that object's id, name or ARN.
-
 // minEmbedded is the length below which a value turns up inside other text by chance.
 const minEmbedded = 6
 
-// outputValues are the values of an object that other resources may have been given.
-type outputValues struct {
-	texts []string
-	// idParts are the inputs that the id is made of, such as "kv" and "db" for the id "kv/data/db".
+// Values are those of an object that other resources may have been given.
+type Values struct {
+	// Texts are its id, its name, and what the provider has made of those, such as an ARN.
+	// Its region or its owner would lead to objects that have nothing to do with it.
+	Texts []string
+	// IDParts are the inputs that the id is made of, such as "kv" and "db" for the id "kv/data/db".
 	// A resource that has all of them among its inputs refers to the object, even without the id.
-	idParts []string
-	// stale holds, by attribute, the recorded values that the object no longer has.
-	stale map[string]string
+	IDParts []string
+	// Stale holds, by attribute, the recorded values that the object no longer has.
+	Stale map[string]string
 }
 
-// compareOutputs returns the values by which others refer to an object: its id, its name, and what the provider has
-// made of those, such as an ARN. Its region or its owner would lead to objects that have nothing to do with it.
-func compareOutputs(t *tf.Type, recorded, now tf.Value) outputValues {
-	values := outputValues{stale: map[string]string{}}
+// To returns the values by which others refer to an object.
+func To(t *tf.Type, object tf.Value) Values { return ToChanged(t, object, object) }
+
+// ToChanged is [To] for an object that may no longer be as the stack records it.
+func ToChanged(t *tf.Type, recorded, now tf.Value) Values {
+	values := Values{Stale: map[string]string{}}
 	id, name := tf.Text(tf.Get(recorded, "id")), tf.Text(tf.Get(recorded, "name"))
-	values.idParts = replacement.InputsInID(id, t, withoutAttr(recorded, "id"))
+	withoutID := maps.Clone(recorded.(tf.Object))
+	delete(withoutID, "id")
+	values.IDParts = replacement.InputsInID(id, t, withoutID)
 	for _, a := range t.Attrs {
 		text := tf.Text(tf.Get(recorded, a.Name))
 		if text == "" || a.Type == tf.Bool || !a.Computed && text != id && text != name {
 			continue
 		}
 		if text != tf.Text(tf.Get(now, a.Name)) {
-			values.stale[a.Name] = text
+			values.Stale[a.Name] = text
 		}
 		if id != "" && strings.Contains(text, id) || name != "" && strings.Contains(text, name) {
-			values.texts = append(values.texts, text)
+			values.Texts = append(values.Texts, text)
 		}
 	}
 	return values
 }
 
-// areIn reports whether inputs refer to the object.
-func (v outputValues) areIn(inputs prop.Map) bool {
-	isHeld := func(text string) bool { return holdsText(inputs, text) }
-	isMissing := func(text string) bool { return !isHeld(text) }
-	// A single part does not count. It is usually a parent's id, which the object's siblings hold too.
-	return slices.ContainsFunc(v.texts, isHeld) || len(v.idParts) > 1 && !slices.ContainsFunc(v.idParts, isMissing)
+// Set holds the values of many objects. A search takes time by the size of the inputs, and not by their number.
+// The zero Set is empty.
+type Set struct {
+	// texts tells of each text whether it refers to an object by itself. Otherwise it is only a part of an id.
+	texts map[string]bool
+	// lengths holds the lengths of the texts that may be embedded, by the last bytes of those texts.
+	lengths map[string][]int
+	// ids holds the parts of each id, under one of those parts.
+	ids map[string][][]string
 }
 
-// isStaleIn reports whether the inputs hold a value that the object no longer has.
-func (v outputValues) isStaleIn(inputs prop.Map) bool {
-	for _, text := range v.stale {
-		if holdsText(inputs, text) {
+// Add adds an object.
+func (s *Set) Add(v Values) {
+	for _, text := range v.Texts {
+		s.addText(text, true)
+	}
+	// A single part does not count. It is usually a parent's id, which the object's siblings hold too.
+	if len(v.IDParts) < 2 {
+		return
+	}
+	for _, part := range v.IDParts {
+		s.addText(part, false)
+	}
+	rarest := slices.MinFunc(v.IDParts, func(a, b string) int { return len(s.ids[a]) - len(s.ids[b]) })
+	s.ids[rarest] = append(s.ids[rarest], v.IDParts)
+}
+
+func (s *Set) addText(text string, isReference bool) {
+	if s.texts == nil {
+		s.texts, s.lengths, s.ids = map[string]bool{}, map[string][]int{}, map[string][][]string{}
+	}
+	s.texts[text] = s.texts[text] || isReference
+	if len(text) < minEmbedded {
+		return
+	}
+	ending := text[len(text)-minEmbedded:]
+	if !slices.Contains(s.lengths[ending], len(text)) {
+		s.lengths[ending] = append(s.lengths[ending], len(text))
+	}
+}
+
+// IsIn reports whether inputs refer to any of the objects.
+func (s *Set) IsIn(inputs prop.Map) bool {
+	if s.texts == nil {
+		return false
+	}
+	held := s.heldBy(inputs)
+	isMissing := func(part string) bool { return !held[part] }
+	isWhollyHeld := func(parts []string) bool { return !slices.ContainsFunc(parts, isMissing) }
+	for text := range held {
+		if s.texts[text] || slices.ContainsFunc(s.ids[text], isWhollyHeld) {
 			return true
 		}
 	}
 	return false
 }
 
-func holdsText(inputs prop.Map, text string) bool {
+// heldBy returns those of the set's texts that are an input, or are embedded in one.
+func (s *Set) heldBy(inputs prop.Map) map[string]bool {
+	held := map[string]bool{}
+	try := func(text string) {
+		if _, isKnown := s.texts[text]; isKnown {
+			held[text] = true
+		}
+	}
 	for node := range prop.Nodes(inputs) {
 		input, isString := node.(string)
-		if isString && (input == text || len(text) >= minEmbedded && strings.Contains(input, text)) {
-			return true
+		if !isString {
+			continue
+		}
+		try(input)
+		for end := minEmbedded; end <= len(input); end++ {
+			for _, length := range s.lengths[input[end-minEmbedded:end]] {
+				try(input[max(end-length, 0):end])
+			}
 		}
 	}
-	return false
+	return held
+}
+
+// Dependents returns a test for the resources that are verified after the object has been repaired. One that
+// holds a stale value is left for the refresh that the user is told to run, after which it gets the new value.
+func (v Values) Dependents() func(inputs prop.Map) bool {
+	var current, stale Set
+	current.Add(v)
+	stale.Add(Values{Texts: slices.Collect(maps.Values(v.Stale))})
+	return func(inputs prop.Map) bool { return current.IsIn(inputs) && !stale.IsIn(inputs) }
 }

@@ -1,6 +1,7 @@
-package bridge
+package references
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -14,20 +15,21 @@ func TestDependents(t *testing.T) {
 	}
 	recorded := tf.Object{"id": "alerts", "arn": "arn:north-1:alerts", "region": "north-1", "uid": "u-1"}
 	now := tf.Object{"id": "alerts", "arn": "arn:north-1:alerts", "region": "north-1", "uid": "u-2"}
-	outputs := compareOutputs(tf.NewObject(attrs), recorded, now)
-	for input, want := range map[string]struct {
-		refers bool
-		stale  bool
+	isDependent := ToChanged(tf.NewObject(attrs), recorded, now).Dependents()
+	for name, c := range map[string]struct {
+		inputs prop.Map
+		want   bool
 	}{
-		"alerts":                          {refers: true},
-		`{"topic": "arn:north-1:alerts"}`: {refers: true},
-		"arn:north-1:other":               {},
-		"u-1":                             {stale: true},
-		"u-10":                            {},
+		"the id":                            {prop.Map{"target": "alerts"}, true},
+		"the id as a secret in a list":      {prop.Map{"targets": []any{prop.MakeSecret("alerts")}}, true},
+		"the ARN inside a policy":           {prop.Map{"policy": `{"topic": "arn:north-1:alerts"}`}, true},
+		"another object of the same region": {prop.Map{"target": "arn:north-1:other"}, false},
+		"the end of the id":                 {prop.Map{"target": "lerts"}, false},
+		"the id and a stale value":          {prop.Map{"target": "alerts", "uid": "u-1"}, false},
+		"a short stale value by chance":     {prop.Map{"target": "alerts", "uid": "u-10"}, true},
 	} {
-		inputs := prop.Map{"target": input}
-		if refers, stale := outputs.areIn(inputs), outputs.isStaleIn(inputs); refers != want.refers || stale != want.stale {
-			t.Errorf("%q: refers %t, stale %t", input, refers, stale)
+		if got := isDependent(c.inputs); got != c.want {
+			t.Errorf("%s: got %t", name, got)
 		}
 	}
 }
@@ -39,11 +41,28 @@ func TestWhatIsAttachedHasAllThePartsOfTheID(t *testing.T) {
 		{Name: "method", Type: tf.String, Required: true},
 		{Name: "type", Type: tf.String, Required: true},
 	})
-	integration := tf.Object{"id": "agi-a1-GET", "api": "a1", "method": "GET", "type": "MOCK"}
-	outputs := compareOutputs(schema, integration, integration)
-	for method, want := range map[string]bool{"GET": true, "PUT": false} {
-		if got := outputs.areIn(prop.Map{"api": "a1", "method": method}); got != want {
+	var deleted Set
+	deleted.Add(To(schema, tf.Object{"id": "agi-a1-GET", "api": "a1", "method": "GET", "type": "MOCK"}))
+	deleted.Add(To(schema, tf.Object{"id": "agi-a2-PUT", "api": "a2", "method": "PUT", "type": "MOCK"}))
+	deleted.Add(To(schema, tf.Object{"id": "agi-a1-7", "api": "a1", "method": "POST", "type": "MOCK"}))
+	for method, want := range map[string]bool{"GET": true, "PUT": false, "POST": false} {
+		if got := deleted.IsIn(prop.Map{"api": "a1", "method": method}); got != want {
 			t.Errorf("the response to %s: got %t", method, got)
+		}
+	}
+}
+
+// A search that went through the objects one by one would take minutes here.
+func TestASetOfManyObjects(t *testing.T) {
+	const objects = 50_000
+	arn := func(i int) string { return fmt.Sprintf("arn:north-1:%d-worker-role", i) }
+	var deleted Set
+	for i := range objects {
+		deleted.Add(Values{Texts: []string{arn(2 * i)}, IDParts: []string{"team", fmt.Sprint("member", i)}})
+	}
+	for i := range objects {
+		if got := deleted.IsIn(prop.Map{"group": "team", "policy": "allow " + arn(i) + " to read"}); got != (i%2 == 0) {
+			t.Fatalf("%s: got %t", arn(i), got)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package bridge
+package sharing
 
 import (
 	"testing"
@@ -8,18 +8,18 @@ import (
 
 func TestRemedy(t *testing.T) {
 	for name, c := range map[string]struct {
-		harm harm
-		want remedy
+		harm Harm
+		want Remedy
 	}{
-		"only outputs differ":          {harm{action: lifecycle.NoOp, canApply: true}, noHarm},
-		"settings were reset":          {harm{action: lifecycle.Update, canApply: true}, updateAgain},
-		"gone, and the id is its key":  {harm{action: lifecycle.Create, canApply: true, keepsID: true}, createAgain},
-		"gone, and the id is assigned": {harm{action: lifecycle.Create, canApply: true}, noRemedy},
-		"beyond an update":             {harm{action: lifecycle.Replace, canApply: true, keepsID: true}, createAgain},
-		"replaced in every plan":       {harm{action: lifecycle.Replace, canApply: true, alwaysReplaced: true}, noHarm},
-		"an input is not at hand":      {harm{action: lifecycle.Update, keepsID: true}, noRemedy},
+		"only outputs differ":          {Harm{Action: lifecycle.NoOp, CanApply: true}, NoHarm},
+		"settings were reset":          {Harm{Action: lifecycle.Update, CanApply: true}, UpdateAgain},
+		"gone, and the id is its key":  {Harm{Action: lifecycle.Create, CanApply: true, KeepsID: true}, CreateAgain},
+		"gone, and the id is assigned": {Harm{Action: lifecycle.Create, CanApply: true}, NoRemedy},
+		"beyond an update":             {Harm{Action: lifecycle.Replace, CanApply: true, KeepsID: true}, CreateAgain},
+		"replaced in every plan":       {Harm{Action: lifecycle.Replace, CanApply: true, AlwaysReplaced: true}, NoHarm},
+		"an input is not at hand":      {Harm{Action: lifecycle.Update, KeepsID: true}, NoRemedy},
 	} {
-		if got := c.harm.remedy(); got != c.want {
+		if got := c.harm.Remedy(); got != c.want {
 			t.Errorf("%s: got remedy %d, want %d", name, got, c.want)
 		}
 	}

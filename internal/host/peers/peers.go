@@ -22,6 +22,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/trestle-dev/trestle/internal/bridge"
+	"github.com/trestle-dev/trestle/internal/bridge/sharing"
 	"github.com/trestle-dev/trestle/internal/host/display"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/install"
@@ -89,11 +90,11 @@ func (p *Peers) Leave() {
 }
 
 // Sharers asks each of the other processes.
-func (p *Peers) Sharers(ctx context.Context, deletion bridge.Deletion) (map[string]bridge.Fingerprint, error) {
+func (p *Peers) Sharers(ctx context.Context, deletion sharing.Deletion) (map[string]sharing.Fingerprint, error) {
 	replies, err := p.askAll(ctx, sharersToken, deletion)
-	sharers := map[string]bridge.Fingerprint{}
+	sharers := map[string]sharing.Fingerprint{}
 	for _, reply := range replies {
-		var some map[string]bridge.Fingerprint
+		var some map[string]sharing.Fingerprint
 		// A process of another run, or of another release of Trestle, answers nothing that counts.
 		_ = json.Unmarshal([]byte(reply.GetReturn().GetFields()["sharers"].GetStringValue()), &some)
 		maps.Copy(sharers, some)
@@ -102,28 +103,40 @@ func (p *Peers) Sharers(ctx context.Context, deletion bridge.Deletion) (map[stri
 }
 
 // Verify asks each of the other processes.
-func (p *Peers) Verify(ctx context.Context, deletion bridge.Deletion) error {
+func (p *Peers) Verify(ctx context.Context, deletion sharing.Deletion) error {
 	_, err := p.askAll(ctx, verifyToken, deletion)
 	return err
 }
 
 func (p *Peers) askAll(
-	ctx context.Context, token string, deletion bridge.Deletion,
+	ctx context.Context, token string, deletion sharing.Deletion,
 ) (replies []*pulumirpc.InvokeResponse, _ error) {
-	text, _ := json.Marshal(deletion) // It holds only strings.
+	addresses := p.others()
+	if len(addresses) == 0 {
+		return nil, nil
+	}
+	text, _ := json.Marshal(deletion) // It holds nothing that JSON refuses.
 	args := prop.Map{"engine": p.engineAddress(), "deletion": string(text)}
 	request := &pulumirpc.InvokeRequest{Tok: token, Args: prop.Encode(args)}
-	files, _ := os.ReadDir(p.dir()) // There is no folder unless a process has joined.
 	var errs []error
+	for _, address := range addresses {
+		reply, err := ask(ctx, address, request)
+		replies = append(replies, reply)
+		errs = append(errs, err)
+	}
+	return replies, errors.Join(errs...)
+}
+
+// others returns the addresses of the other processes. It looks each time, since one may join during a long delete.
+func (p *Peers) others() (addresses []string) {
+	files, _ := os.ReadDir(p.dir()) // There is no folder unless a process has joined.
 	for _, file := range files {
 		address, err := url.QueryUnescape(file.Name())
 		if err == nil && (p.Address == nil || address != p.Address.String()) {
-			reply, err := ask(ctx, address, request)
-			replies = append(replies, reply)
-			errs = append(errs, err)
+			addresses = append(addresses, address)
 		}
 	}
-	return replies, errors.Join(errs...)
+	return addresses
 }
 
 // ask calls another process. Only the code DataLoss, which [Failure] gives, counts as an error. Any other
@@ -156,12 +169,12 @@ func (p *Peers) Answer(
 	if prop.As[string](args["engine"]) != p.engineAddress() {
 		return &pulumirpc.InvokeResponse{}, nil
 	}
-	var deletion bridge.Deletion
+	var deletion sharing.Deletion
 	if err := json.Unmarshal([]byte(prop.As[string](args["deletion"])), &deletion); err != nil {
 		return nil, err
 	}
 
-	var sharers map[string]bridge.Fingerprint
+	var sharers map[string]sharing.Fingerprint
 	var err error
 	if token == sharersToken {
 		sharers, err = provider.Sharers(ctx, deletion)

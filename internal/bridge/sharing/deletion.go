@@ -1,0 +1,77 @@
+package sharing
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/trestle-dev/trestle/internal/bridge/references"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// Deletion tells of an object that the engine wants deleted, in a form that can be sent to another provider instance.
+type Deletion struct {
+	URN, ID string
+	Keys    []Key
+	Traits  Traits
+	// Owner is the URN of a resource that has the same remote object, which was therefore not deleted.
+	Owner string
+	// WasGone says that a read did not find the object, so that there was nothing to delete.
+	WasGone bool
+	// Address is the deleted object's, unless a read has confirmed that the object is gone. See [AddressOf].
+	Address Key
+}
+
+// Candidate is a live object that has one of a deletion's keys.
+type Candidate struct {
+	URN, ID string
+	IsNew   bool // this run has created it
+}
+
+// IsLeftOut reports whether the provider was not asked to delete anything.
+func (d Deletion) IsLeftOut() bool { return d.WasGone || d.Owner != "" }
+
+// HasFreshCopy reports whether this run has created the candidate with the id of the object to delete.
+// That delete is never left out: the user may have asked for a fresh object, and not for the old one overwritten.
+func (d Deletion) HasFreshCopy(c Candidate) bool { return c.IsNew && c.ID == d.ID }
+
+// MayHaveHarmedBefore reports whether an earlier run may have made the candidate to replace the object to delete.
+// That run may have tried the same delete, so a read of the candidate cannot be taken to show it intact.
+func (d Deletion) MayHaveHarmedBefore(c Candidate) bool {
+	return !c.IsNew && (c.URN == d.URN || c.ID == d.ID)
+}
+
+// MayBeOwnedBy reports whether the object to delete, as a read has found it, may be the candidate's.
+// It is the candidate's if a read of that gives an equal value. That happens when an object is
+// imported under a new name, or when a create has overwritten it under another id.
+func (d Deletion) MayBeOwnedBy(c Candidate, found, recordedOfCandidate tf.Value) bool {
+	return !d.HasFreshCopy(c) && tf.Equal(tf.Get(found, "id"), tf.Get(recordedOfCandidate, "id"))
+}
+
+// OwnerAmong returns the URN of the object of another provider instance, if any, that is the one to delete.
+func (d Deletion) OwnerAmong(others map[string]Fingerprint, own Fingerprint) string {
+	for _, urn := range slices.Sorted(maps.Keys(others)) {
+		if others[urn].matches(own, urn == d.URN) {
+			return urn
+		}
+	}
+	return ""
+}
+
+// WentTo reports whether the delete went to an object at this address, though no read shows it.
+// Some reads cannot: a deleted Vault secret still has its metadata.
+func (d Deletion) WentTo(address Key) bool { return d.Address != "" && d.Address == address }
+
+// AddressOf returns a hash of all that tells where an object is: the provider's config, the identity, the id and what
+// the provider has made of the id. It is empty if no input is in the id, as with a provider whose ids are all "none".
+func AddressOf(of *lifecycle.Client, config Config, object lifecycle.Instance) Key {
+	values := references.To(of.Schema.Type, object.Value)
+	if len(values.IDParts) == 0 {
+		return ""
+	}
+	identity := ""
+	if of.Identity != nil {
+		identity = tf.Key(of.Identity.Type, object.Identity)
+	}
+	return keyOf(of.Name, string(config.Destination), []any{identity, values.Texts})
+}

@@ -1,0 +1,58 @@
+package sharing
+
+import (
+	"testing"
+
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/upstream"
+)
+
+func TestCandidates(t *testing.T) {
+	deletion := Deletion{URN: "old", ID: "1"}
+	for name, c := range map[string]struct {
+		candidate            Candidate
+		foundID              string // by a read of the object to delete
+		mayOwn, mayBeDamaged bool
+	}{
+		"created with the same id":            {Candidate{"old", "1", true}, "1", false, false},
+		"created with another id":             {Candidate{"old", "2", true}, "1", false, false},
+		"created over it, with another id":    {Candidate{"old", "2", true}, "2", true, false},
+		"an earlier run's replacement":        {Candidate{"old", "2", false}, "1", false, true},
+		"imported under a new name":           {Candidate{"new", "1", false}, "1", true, true},
+		"another resource with the same name": {Candidate{"new", "2", false}, "1", false, false},
+	} {
+		mayOwn := deletion.MayBeOwnedBy(c.candidate, tf.Object{"id": c.foundID}, tf.Object{"id": c.candidate.ID})
+		mayBeDamaged := deletion.MayHaveHarmedBefore(c.candidate)
+		if mayOwn != c.mayOwn || mayBeDamaged != c.mayBeDamaged {
+			t.Errorf("%s: may own %t, may be damaged %t", name, mayOwn, mayBeDamaged)
+		}
+	}
+}
+
+func TestWentTo(t *testing.T) {
+	secret := &lifecycle.Client{Name: "secret", Schema: &upstream.Schema{Type: tf.NewObject([]*tf.Attr{
+		{Name: "id", Type: tf.String, Computed: true},
+		{Name: "url", Type: tf.String, Computed: true},
+		{Name: "path", Type: tf.String, Required: true},
+		{Name: "data", Type: tf.String, Required: true},
+	})}}
+	at := func(server Key, id, url, data string) Key {
+		object := tf.Object{"id": id, "url": url, "path": "db", "data": data}
+		return AddressOf(secret, Config{Destination: server}, lifecycle.Instance{Value: object})
+	}
+	deleted := at("north", "kv/db", "a/kv/db", "x")
+	for name, c := range map[string]struct {
+		deleted, live Key
+		want          bool
+	}{
+		"the same place, with other data": {deleted, at("north", "kv/db", "a/kv/db", "y"), true},
+		"another server":                  {deleted, at("south", "kv/db", "a/kv/db", "x"), false},
+		"the same id in another parent":   {deleted, at("north", "kv/db", "b/kv/db", "x"), false},
+		"an id that is made of no input":  {at("north", "none", "", "x"), at("north", "none", "", "x"), false},
+	} {
+		if got := (Deletion{Address: c.deleted}).WentTo(c.live); got != c.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}

@@ -1,0 +1,36 @@
+package sharing
+
+import "github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+
+// Harm is what is known of an object that a read has found changed or gone after another one's delete.
+type Harm struct {
+	Action   lifecycle.Action // that the provider plans to get from there to the program's inputs
+	CanApply bool             // all the inputs are at hand
+	KeepsID  bool             // creating the object again is expected to give the same id
+	// AlwaysReplaced says that the provider plans a replacement of the intact object too, so that is no sign of damage.
+	AlwaysReplaced bool
+}
+
+// Remedy is what is done about a [Harm].
+type Remedy int
+
+// The remedies.
+const (
+	NoHarm Remedy = iota
+	UpdateAgain
+	CreateAgain
+	NoRemedy // only a refresh can record what has to be done
+)
+
+// Remedy chooses a repair that keeps the object's id, since no call could save another.
+func (h Harm) Remedy() Remedy {
+	switch {
+	case h.Action == lifecycle.NoOp || h.AlwaysReplaced:
+		return NoHarm
+	case h.CanApply && h.Action == lifecycle.Update:
+		return UpdateAgain
+	case h.CanApply && h.KeepsID:
+		return CreateAgain
+	}
+	return NoRemedy
+}
