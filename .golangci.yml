@@ -278,6 +278,7 @@ linters:
             - {pkg: github.com/trestle-dev/trestle/internal/pulumi/program, desc: code generators stay out of the plugin}
             - {pkg: github.com/trestle-dev/trestle/internal/pulumi/codegen, desc: code generators stay out of the plugin}
             - {pkg: github.com/trestle-dev/trestle/internal/pulumi/schemafile, desc: code generators stay out of the plugin}
+            - {pkg: github.com/trestle-dev/trestle/internal/terraform/configuration, desc: only adopt reads .tf files}
             - {pkg: github.com/hashicorp/terraform-plugin-sdk, desc: the plugin speaks only the wire protocol}
             - {pkg: github.com/hashicorp/terraform-plugin-framework, desc: the plugin speaks only the wire protocol}
             - {pkg: github.com/trestle-dev/trestle/cmd, desc: imports point downwards}

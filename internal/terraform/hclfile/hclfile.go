@@ -52,6 +52,23 @@ func Parse(name string, text []byte) (*hcl.File, error) {
 	return file, nil
 }
 
+// ReadTemplate parses a file for Terraform's function templatefile, under the same limits as [Read].
+func ReadTemplate(path string, limit int64) (hclsyntax.Expression, error) {
+	text, err := disk.ReadText(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	tokens, _ := hclsyntax.LexTemplate(text, path, hcl.InitialPos)
+	if line := lineTooDeep(tokens); line > 0 {
+		return nil, disk.TooDeep(path, line)
+	}
+	template, diags := hclsyntax.ParseTemplate(text, path, hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return template, nil
+}
+
 // checkJSON also looks into each string, since HCL parses it as a template when it is evaluated.
 func checkJSON(name string, text []byte) error {
 	if err := disk.CheckJSONDepth(name, text); err != nil {

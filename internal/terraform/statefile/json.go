@@ -41,6 +41,9 @@ type instanceJSON struct {
 	Identity        tf.JSON
 	IdentityVersion int64        `json:"identity_schema_version"`
 	Sensitive       [][]stepJSON `json:"sensitive_attributes"`
+
+	CreateBeforeDestroy bool `json:"create_before_destroy"`
+	SkipDestroy         bool `json:"skip_destroy"`
 }
 
 // stepJSON is a step of a path. Its value is an attribute's name, or an index such as {"type": "number", "value": 1}.

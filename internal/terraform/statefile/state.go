@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
@@ -33,7 +34,7 @@ const Managed = "managed"
 type Resource struct {
 	Module           string // such as module.net["eu"]; empty for the root module
 	Mode, Type, Name string
-	Instances        []Instance // nil unless it is managed
+	Instances        []Instance
 }
 
 // Instance is one object of a resource. A block with count or for_each has several.
@@ -48,6 +49,11 @@ type Instance struct {
 	// Sensitive lists the values that the configuration made sensitive, whatever the provider's schema says.
 	Sensitive []tf.Path
 	Stored    lifecycle.Stored
+
+	// CreateBeforeDestroy is set by the block's lifecycle rule, or by that of a block which depends on it.
+	CreateBeforeDestroy bool
+	// SkipDestroy is set by OpenTofu's lifecycle rule `destroy = false`: the object outlives its resource.
+	SkipDestroy bool
 }
 
 // Provider names one configuration of a provider. A state writes module.net.provider["example.com/acme/shop"].west.
@@ -56,6 +62,9 @@ type Provider struct {
 	Address string // example.com/acme/shop
 	Alias   string // west; it has a key too, as in west["a"], if the provider block has for_each
 }
+
+// IsBuiltIn reports whether Terraform itself is the provider, as it is for terraform_data.
+func (p Provider) IsBuiltIn() bool { return strings.HasPrefix(p.Address, "terraform.io/builtin/") }
 
 var (
 	providerPattern = regexp.MustCompile(`^(.*?)\.?provider\["([^"]+)"\]\.?(.*)$`)
@@ -75,7 +84,10 @@ func (r Resource) Address() string {
 }
 
 // Block returns the address without its modules' keys, such as module.net.shop_cart.main.
-func (r Resource) Block() string { return keyPattern.ReplaceAllString(r.Address(), "") }
+func (r Resource) Block() string { return WithoutKeys(r.Address()) }
+
+// WithoutKeys returns an address without its keys: module.net.shop_cart.main for module.net["eu"].shop_cart.main[0].
+func WithoutKeys(address string) string { return keyPattern.ReplaceAllString(address, "") }
 
 // Read reads a state of format 4, which Terraform has written since version 0.12.
 func Read(r io.Reader) (*State, error) {
@@ -100,16 +112,17 @@ func (stored resourceJSON) parse() (Resource, error) {
 	case Managed:
 	case "data", "ephemeral":
 		r.Mode = stored.Mode
-		return r, nil
 	default:
 		return Resource{}, fmt.Errorf("%s has the unknown mode %q", r.Address(), stored.Mode)
 	}
 	for _, in := range stored.Instances {
 		instance, err := in.parse(r, stored.Provider)
-		if err != nil {
+		switch {
+		case err == nil:
+			r.Instances = append(r.Instances, instance)
+		case r.Mode == Managed: // No object is lost with a data source that cannot be read.
 			return Resource{}, err
 		}
-		r.Instances = append(r.Instances, instance)
 	}
 	return r, nil
 }
@@ -152,6 +165,8 @@ func (in instanceJSON) parse(r Resource, blockProvider string) (Instance, error)
 			IdentityVersion: in.IdentityVersion,
 			Tainted:         in.Status == "tainted",
 		},
+		CreateBeforeDestroy: in.CreateBeforeDestroy,
+		SkipDestroy:         in.SkipDestroy,
 	}, nil
 }
 

@@ -27,6 +27,7 @@ func instancesOf(state *statefile.State) (instances []*instance, left []string) 
 	for _, resource := range state.Resources {
 		if resource.Mode != statefile.Managed {
 			left = append(left, resource.Address()+": it is only read; what was stored of it is written out as values")
+			continue
 		}
 		for _, in := range resource.Instances {
 			if reason := whyLeft(in); reason != "" {
@@ -48,7 +49,7 @@ func whyLeft(in statefile.Instance) string {
 	switch {
 	case in.Deposed != "":
 		return "an old object that still waits to be deleted (deposed " + in.Deposed + "); `tofu apply` deletes it"
-	case strings.HasPrefix(in.Provider.Address, "terraform.io/builtin/"):
+	case in.Provider.IsBuiltIn():
 		return "built into Terraform, so no provider serves it"
 	}
 	return ""

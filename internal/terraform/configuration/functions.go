@@ -1,0 +1,285 @@
+package configuration
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/trestle-dev/trestle/internal/disk"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// functions are those of Terraform's that go-cty has, or nearly has. The result of any other is opaque, and the state
+// tells it. That is enough for one that makes a new text, as cidrsubnet and base64encode do.
+var functions = map[string]function.Function{
+	"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc,
+	"max": stdlib.MaxFunc, "min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc,
+
+	"chomp": stdlib.ChompFunc, "format": stdlib.FormatFunc, "formatlist": stdlib.FormatListFunc,
+	"indent": stdlib.IndentFunc, "join": stdlib.JoinFunc, "lower": stdlib.LowerFunc, "regex": stdlib.RegexFunc,
+	"regexall": stdlib.RegexAllFunc, "replace": replaceFunc, "split": stdlib.SplitFunc, "substr": stdlib.SubstrFunc,
+	"title": stdlib.TitleFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc,
+	"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
+	"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix),
+	"strcontains": textTest(strings.Contains),
+
+	"chunklist": stdlib.ChunklistFunc, "coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc,
+	"concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc, "distinct": stdlib.DistinctFunc,
+	"flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc, "merge": stdlib.MergeFunc, "range": stdlib.RangeFunc,
+	"reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "values": stdlib.ValuesFunc,
+	"zipmap": stdlib.ZipmapFunc, "setintersection": stdlib.SetIntersectionFunc, "setproduct": stdlib.SetProductFunc,
+	"setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
+
+	"csvdecode": stdlib.CSVDecodeFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
+}
+
+// onlyRearranges has the functions that never look at a string, a number or a bool in their arguments.
+var onlyRearranges = []string{"coalescelist", "concat", "flatten", "keys", "merge", "reverse", "values"}
+
+// conversions has the type that each of the functions tostring, tolist and so on converts to.
+var conversions = map[string]cty.Type{
+	"tostring": cty.String, "tonumber": cty.Number, "tobool": cty.Bool,
+	"tolist": cty.List(cty.DynamicPseudoType), "toset": cty.Set(cty.DynamicPseudoType),
+	"tomap": cty.DynamicPseudoType, "nonsensitive": cty.DynamicPseudoType,
+}
+
+func textParameters(count int) []function.Parameter {
+	return slices.Repeat([]function.Parameter{{Type: cty.String}}, count)
+}
+
+func textTest(test func(text, part string) bool) function.Function {
+	return function.New(&function.Spec{
+		Params: textParameters(2),
+		Type:   function.StaticReturnType(cty.Bool),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			return cty.BoolVal(test(args[0].AsString(), args[1].AsString())), nil
+		},
+	})
+}
+
+// replaceFunc takes what is between slashes for a regular expression.
+var replaceFunc = function.New(&function.Spec{
+	Params: textParameters(3),
+	Type:   function.StaticReturnType(cty.String),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		old := args[1].AsString()
+		if len(old) > 1 && strings.HasPrefix(old, "/") && strings.HasSuffix(old, "/") {
+			return stdlib.RegexReplace(args[0], cty.StringVal(old[1:len(old)-1]), args[2])
+		}
+		return stdlib.Replace(args[0], args[1], args[2])
+	},
+})
+
+// failed is for a mistake that only try and can ever see.
+var failed = hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "the function has no result"}}
+
+func (s *scope) callFunction(ctx *hcl.EvalContext, e *hclsyntax.FunctionCallExpr) (cty.Value, hcl.Diagnostics) {
+	name := strings.TrimPrefix(e.Name, "core::")
+	var args []cty.Value
+	for _, node := range e.Args {
+		arg, diags := node.Value(ctx)
+		switch {
+		case name == "can" && s.labels.isOpaque(arg) && !diags.HasErrors():
+			return s.labels.opaque(Origin{}), nil
+		case name == "can":
+			return cty.BoolVal(!diags.HasErrors()), nil
+		case name == "try" && diags.HasErrors():
+			continue
+		case name == "try" || diags.HasErrors():
+			return arg, diags
+		}
+		args = append(args, arg)
+	}
+	if name == "try" {
+		return cty.DynamicVal, failed
+	}
+	if last := len(args) - 1; e.ExpandFinal && args[last].IsKnown() && isSequence(args[last]) {
+		args = append(args[:last], args[last].AsValueSlice()...)
+	}
+	if v, diags, isHandled := s.pick(name, args); isHandled {
+		return v, diags
+	}
+	return s.apply(ctx, e, name, args)
+}
+
+func isSequence(v cty.Value) bool {
+	return !v.IsNull() && v.IsKnown() && v.CanIterateElements() && !isMapping(v)
+}
+
+// pick has the functions that pick a part of their arguments. Each takes a time that does not grow with the rest.
+func (s *scope) pick(name string, args []cty.Value) (_ cty.Value, _ hcl.Diagnostics, isHandled bool) {
+	if len(args) == 0 {
+		return cty.DynamicVal, nil, false
+	}
+	first := args[0]
+	if target, isConversion := conversions[name]; isConversion {
+		return conform(first, target), nil, true
+	}
+	switch {
+	case name == "length" && first.IsKnown() && !first.IsNull() && first.CanIterateElements():
+		return cty.NumberIntVal(int64(first.LengthInt())), nil, true
+	case name == "lookup" && len(args) > 1:
+		v, diags := s.index(first, args[1])
+		if diags.HasErrors() && len(args) > 2 && !first.IsNull() {
+			_, by := s.labels.plain(args[1])
+			return s.labels.chosen(args[2], by), nil, true
+		}
+		return v, diags, true
+	case name == "element" && len(args) == 2 && isSequence(first):
+		v, diags := s.element(first, args[1])
+		return v, diags, true
+	case name == "one" && isSequence(first) && first.LengthInt() <= 1:
+		return append(first.AsValueSlice(), null)[0], nil, true
+	case name == "coalesce":
+		for _, arg := range args {
+			isEmpty := isText(arg) && !s.labels.isOpaque(arg) && joinParts(s.labels.parts(arg.AsString())) == ""
+			if !arg.IsNull() && !isEmpty {
+				return arg, nil, true
+			}
+		}
+		return cty.DynamicVal, failed, true
+	}
+	return cty.DynamicVal, nil, false
+}
+
+// element indexes a list, and starts again from its head when the index is past its end.
+func (s *scope) element(list, position cty.Value) (cty.Value, hcl.Diagnostics) {
+	position, by := s.labels.plain(position)
+	position, err := convert.Convert(position, cty.Number)
+	length := int64(list.LengthInt())
+	switch {
+	case err != nil || length == 0 || position.IsNull():
+		return cty.DynamicVal, failed
+	case !position.IsKnown():
+		return s.labels.opaque(by), nil
+	}
+	i, _ := position.AsBigFloat().Int64()
+	v, diags := hcl.Index(list, cty.NumberIntVal((i%length+length)%length), nil)
+	return s.labels.chosen(v, by), diags
+}
+
+// apply calls a function with the plain arguments, and then finds the labels for its result.
+func (s *scope) apply(
+	ctx *hcl.EvalContext, e *hclsyntax.FunctionCallExpr, name string, args []cty.Value,
+) (cty.Value, hcl.Diagnostics) {
+	run := func(args []cty.Value) (cty.Value, hcl.Diagnostics) {
+		node := &hclsyntax.FunctionCallExpr{Name: name}
+		for _, arg := range args {
+			node.Args = append(node.Args, given(e, arg, nil))
+		}
+		return node.Value(ctx)
+	}
+	if slices.Contains(onlyRearranges, name) && !slices.ContainsFunc(args, s.labels.isOpaque) {
+		return run(args)
+	}
+	all, from := s.labels.plain(cty.TupleVal(args))
+	plainArgs := all.AsValueSlice()
+	_, isStandard := functions[name]
+	switch {
+	case name == "sensitive" && len(args) == 1:
+		from.Sensitive = true
+		return s.labels.computed(plainArgs[0], from), nil
+	case name == "length" && len(args) == 1 && isText(plainArgs[0]):
+		length, _ := stdlib.Strlen(plainArgs[0])
+		return s.labels.computed(length, from), nil
+	case (name == "file" || name == "templatefile") && len(args) > 0 && isText(plainArgs[0]):
+		return s.readFile(plainArgs[0].AsString(), args[1:], from), nil
+	case name == "merge":
+		// What the opaque maps hold is not known, but the others still tell where their values are from.
+		return run(slices.DeleteFunc(slices.Clone(args), s.labels.isOpaque))
+	case !isStandard || slices.ContainsFunc(args, s.labels.isOpaque):
+		return s.labels.opaque(from), nil
+	}
+	want, diags := run(plainArgs)
+	if diags.HasErrors() || all.RawEquals(cty.TupleVal(args)) {
+		return want, diags
+	}
+	// Most functions, such as format and join, pass a label on as they would any text.
+	labelled, diags := run(args)
+	if name == "jsonencode" && isText(labelled) {
+		labelled = s.labels.unquoteNumbers(labelled)
+	}
+	if !diags.HasErrors() && labelled.IsWhollyKnown() && (isLabelled(labelled) || !labelled.Type().IsPrimitiveType()) {
+		got, _ := s.labels.plain(labelled)
+		want, _ := s.labels.plain(want) // Both now have tuples for lists.
+		if !want.IsWhollyKnown() || got.RawEquals(want) {
+			return labelled, nil
+		}
+	}
+	return s.labels.relabel(want, args, from), nil
+}
+
+var quotedLabel = regexp.MustCompile(`"` + labelPattern.String() + `"`)
+
+// unquoteNumbers repairs JSON text in which a number or a bool was taken for a string, because of its label.
+func (l *labels) unquoteNumbers(text cty.Value) cty.Value {
+	return cty.StringVal(quotedLabel.ReplaceAllStringFunc(text.AsString(), func(quoted string) string {
+		label := quoted[1 : len(quoted)-1]
+		source := l.parts(label)[0].Source
+		if source == nil || source.Value == nil {
+			return quoted
+		}
+		if _, isString := source.Value.(string); isString {
+			return quoted
+		}
+		return label
+	}))
+}
+
+// relabel labels the plain result of a function. What the function has passed through unchanged, as sort does, gets
+// back the label that it had in the arguments. The rest is computed.
+func (l *labels) relabel(result cty.Value, args []cty.Value, from Origin) cty.Value {
+	isCollection := !result.Type().IsPrimitiveType()
+	inArguments := map[tf.JSON]cty.Value{}
+	mapScalars(cty.TupleVal(args), nil, func(scalar cty.Value, _ tf.Path) cty.Value {
+		plain, _ := l.plain(scalar)
+		// max(var.size, 1) is neither of its arguments in every workspace.
+		if isCollection || isLabelled(scalar) && isText(plain) {
+			if earlier, found := inArguments[toJSON(plain)]; !found || !isLabelled(earlier) {
+				inArguments[toJSON(plain)] = scalar
+			}
+		}
+		return scalar
+	})
+	return mapScalars(result, nil, func(scalar cty.Value, _ tf.Path) cty.Value {
+		if original, found := inArguments[toJSON(scalar)]; found && scalar.IsKnown() {
+			return original
+		}
+		return l.computed(scalar, from)
+	})
+}
+
+// readFile is the function file, or templatefile if there are arguments after the path.
+func (s *scope) readFile(path string, rest []cty.Value, from Origin) cty.Value {
+	path = inDir(s.config.dir, path)
+	if checkRegular(path) != nil {
+		return s.labels.opaque(from)
+	}
+	if len(rest) == 0 {
+		text, err := disk.ReadText(path, maxFileSize)
+		if err != nil {
+			return s.labels.opaque(from)
+		}
+		// It has a label even if it depends on nothing, because it is no text of the .tf files and may be a secret.
+		return s.labels.label(Source{Kind: Computed, Value: string(text), Origin: from})
+	}
+	template := s.config.template(path)
+	values := rest[0]
+	if template == nil || values.IsNull() || !values.IsKnown() || !isMapping(values) || s.inTemplate {
+		return s.labels.opaque(from)
+	}
+	s.inTemplate = true
+	v, diags := template.Value(s.with(s.context, values.AsValueMap()))
+	s.inTemplate = false
+	if diags.HasErrors() || !v.IsKnown() {
+		return s.labels.opaque(from)
+	}
+	return v
+}

@@ -1,0 +1,150 @@
+package configuration
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// metaArguments are the names in a resource's block that are Terraform's and not the provider's.
+var metaArguments = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"}
+
+// Resource is what the files say of one instance of a resource.
+type Resource struct {
+	Arguments *Value
+
+	// IgnoreChanges holds one empty path for `ignore_changes = all`.
+	IgnoreChanges       []tf.Path
+	PreventDestroy      bool
+	CreateBeforeDestroy bool
+	SkipDestroy         bool
+	// DependsOn lists the resource blocks that depends_on names, as [statefile.Resource.Block] returns them.
+	DependsOn []string
+	// Steps lists what else the block has Terraform do, such as "provisioner local-exec" or "replace_triggered_by".
+	Steps []string
+}
+
+func (s *scope) resource(block *hclsyntax.Block, key string) *Resource {
+	ctx := s.instanceContext(block, key)
+	r := &Resource{Arguments: s.labels.export(s.body(ctx, block.Body, metaArguments...))}
+	module := statefile.WithoutKeys(s.qualified(""))
+	for _, traversal := range traversals(block.Body.Attributes["depends_on"]) {
+		r.DependsOn = append(r.DependsOn, module+stepName(traversal, 0)+"."+stepName(traversal, 1))
+	}
+	for _, provisioner := range blocksOfType(block.Body, "provisioner") {
+		r.Steps = append(r.Steps, "provisioner "+strings.Join(provisioner.Labels, " "))
+	}
+	for _, lifecycle := range blocksOfType(block.Body, "lifecycle") {
+		s.readLifecycle(ctx, lifecycle.Body, r)
+	}
+	slices.Sort(r.Steps)
+	r.Steps = slices.Compact(r.Steps)
+	return r
+}
+
+func (s *scope) readLifecycle(ctx *hcl.EvalContext, body *hclsyntax.Body, r *Resource) {
+	for name, attribute := range body.Attributes {
+		// OpenTofu lets a rule depend on a variable. If that is not known, mayBe errs towards keeping the object.
+		mayBe := func(want bool) bool {
+			v, _ := s.labels.plain(s.evaluate(ctx, attribute.Expr))
+			return !v.IsKnown() || fmt.Sprint(toJSON(v)) == strconv.FormatBool(want)
+		}
+		switch name {
+		case "prevent_destroy":
+			r.PreventDestroy = mayBe(true)
+		case "create_before_destroy":
+			r.CreateBeforeDestroy = mayBe(true)
+		case "destroy":
+			r.SkipDestroy = mayBe(false)
+		case "ignore_changes":
+			r.IgnoreChanges = ignoredPaths(attribute)
+		case "enabled": // The state shows what came of it.
+		default:
+			r.Steps = append(r.Steps, name)
+		}
+	}
+	for _, block := range body.Blocks {
+		r.Steps = append(r.Steps, block.Type)
+	}
+}
+
+func ignoredPaths(attribute *hclsyntax.Attribute) (paths []tf.Path) {
+	if hcl.ExprAsKeyword(attribute.Expr) == "all" {
+		return []tf.Path{{}}
+	}
+	for _, traversal := range traversals(attribute) {
+		var path tf.Path
+		for i, step := range traversal {
+			index, isIndex := step.(hcl.TraverseIndex)
+			if isIndex && index.Key.Type() == cty.Number {
+				number, _ := toJSON(index.Key).(json.Number)
+				position, _ := number.Int64()
+				path = append(path, int(position))
+			} else {
+				path = append(path, stepName(traversal, i))
+			}
+		}
+		paths = append(paths, path)
+	}
+	return paths
+}
+
+// traversals returns the names in a list such as [tags["a"], size]. Old configurations have them in quotes.
+func traversals(attribute *hclsyntax.Attribute) (found []hcl.Traversal) {
+	if attribute == nil {
+		return nil
+	}
+	items, _ := hcl.ExprList(attribute.Expr)
+	for _, item := range items {
+		traversal, diags := hcl.AbsTraversalForExpr(item)
+		if quoted, _ := item.Value(nil); isText(quoted) {
+			traversal, diags = hclsyntax.ParseTraversalAbs([]byte(quoted.AsString()), "", hcl.InitialPos)
+		}
+		if !diags.HasErrors() {
+			found = append(found, traversal)
+		}
+	}
+	return found
+}
+
+// Provider returns the arguments of a provider block, or nil if the files have none for this configuration.
+// The state names the block that a resource has got, also through the `providers` of module blocks.
+func (c *Configuration) Provider(provider statefile.Provider) *Value {
+	s := c.scopeAt(provider.Module)
+	if s == nil {
+		return nil
+	}
+	alias, key, hasKey := strings.Cut(strings.TrimSuffix(provider.Alias, "]"), "[")
+	if hasKey {
+		key, _ = strconv.Unquote(key)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.module.providers)) {
+		localName, blockAlias, _ := strings.Cut(name, ".")
+		if blockAlias == alias && s.module.names(localName, provider.Address) {
+			block := s.module.providers[name]
+			return s.labels.export(s.body(s.instanceContext(block, key), block.Body, "alias", "version", "for_each"))
+		}
+	}
+	return nil
+}
+
+// names reports whether a module's name for a provider stands for the one at an address, on whichever registry.
+func (m *module) names(localName, address string) bool {
+	source := strings.ToLower(m.sources[localName])
+	if source == "" {
+		return localName == path.Base(address)
+	}
+	parts := strings.Split(source, "/")
+	return strings.HasSuffix(address, "/"+strings.Join(parts[max(len(parts)-2, 0):], "/"))
+}

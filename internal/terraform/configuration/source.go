@@ -1,0 +1,85 @@
+package configuration
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// Kind is a kind of [Source].
+type Kind int
+
+// The kinds.
+const (
+	// Attribute is an attribute of a managed resource, or a part of one.
+	Attribute Kind = iota
+	// Input is a variable of the root module or a part of one, or the name of the workspace.
+	Input
+	// Computed is what a function, an operator or a data source has given, or what a variable has chosen.
+	Computed
+)
+
+// Source is where a string, a number or a bool came from.
+type Source struct {
+	Kind Kind
+	// Value is a string, a json.Number or a bool. It is nil if only the state can tell the value, as for the result
+	// of a function that this package does not have.
+	Value tf.JSON
+	// Origin is what the value depends on. For an attribute or an input, that is the source itself.
+	Origin
+
+	Address  string    // of an attribute's resource instance
+	Variable *Variable // of an input
+	Path     tf.Path   // into the resource, the variable or the data source
+	DataName string    // of the data source that has read a computed value, such as "current"
+}
+
+// Origin lists the variables and the resources that a value depends on.
+type Origin struct {
+	Variables []string // such as var.region and terraform.workspace
+	Resources []string // addresses of instances
+	Sensitive bool     // The configuration says so of a part. A provider's schema may say so of more.
+}
+
+// Varies reports whether the value may be another in another workspace.
+func (o Origin) Varies() bool { return len(o.Variables) > 0 || len(o.Resources) > 0 }
+
+// Text returns the value as a template would insert it.
+func (s *Source) Text() string {
+	if s.Value == nil {
+		return ""
+	}
+	return fmt.Sprint(s.Value)
+}
+
+func joinOrigins(origins ...Origin) (joined Origin) {
+	for _, o := range origins {
+		joined.Variables = append(joined.Variables, o.Variables...)
+		joined.Resources = append(joined.Resources, o.Resources...)
+		joined.Sensitive = joined.Sensitive || o.Sensitive
+	}
+	slices.Sort(joined.Variables)
+	slices.Sort(joined.Resources)
+	joined.Variables = slices.Compact(joined.Variables)
+	joined.Resources = slices.Compact(joined.Resources)
+	return joined
+}
+
+// Part is a piece of a text. Its source is nil if the files spell it out.
+type Part struct {
+	// Text is as the whole text has it. It differs from the source's if it has been escaped for JSON, for example.
+	Text   string
+	Source *Source
+}
+
+// OriginOf returns what some parts depend on.
+func OriginOf(parts []Part) Origin {
+	var origins []Origin
+	for _, part := range parts {
+		if part.Source != nil {
+			origins = append(origins, part.Source.Origin)
+		}
+	}
+	return joinOrigins(origins...)
+}

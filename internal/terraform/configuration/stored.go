@@ -1,0 +1,106 @@
+package configuration
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// resourceValue returns the value of a resource or a data source, such as shop_cart.main, from the state.
+func (s *scope) resourceValue(name string) cty.Value {
+	return s.once(name, func() cty.Value {
+		block := s.module.resources[name]
+		if block == nil {
+			return s.labels.opaque(Origin{})
+		}
+		var instances []statefile.Instance
+		var keys []string
+		if stored := s.config.stored[s.qualified(name)]; stored != nil {
+			for _, instance := range stored.Instances {
+				if instance.Deposed == "" {
+					instances, keys = append(instances, instance), append(keys, instance.Key)
+				}
+			}
+		}
+		return collect(block, keys, func(i int) cty.Value {
+			if block.Type == "data" || instances[i].Provider.IsBuiltIn() {
+				return s.readValue(block, instances[i])
+			}
+			return s.managedValue(instances[i])
+		})
+	})
+}
+
+func (s *scope) managedValue(instance statefile.Instance) cty.Value {
+	origin := Origin{Resources: []string{instance.Address}}
+	return mapScalars(storedValue(instance), nil, func(scalar cty.Value, path tf.Path) cty.Value {
+		if scalar.RawEquals(cty.StringVal("")) { // Many providers store that for an attribute that has no value.
+			return scalar
+		}
+		origin.Sensitive = isSensitive(instance, path)
+		source := Source{Kind: Attribute, Value: toJSON(scalar), Origin: origin, Address: instance.Address, Path: path}
+		return s.labels.label(source)
+	})
+}
+
+// readValue returns the value of a data source, or of a resource that Terraform itself serves. Neither is adopted,
+// so a value that it only passes on keeps the label of its argument, and so does a value in a document that it writes.
+func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) cty.Value {
+	arguments := s.labels.export(s.body(s.instanceContext(block, instance.Key), block.Body, metaArguments...))
+	known := arguments.recipes()
+	fromArguments := arguments.Origin()
+	// Which account or region answers may depend on a variable too.
+	fromProvider := Origin{Variables: s.config.Provider(instance.Provider).Origin().Variables}
+
+	return mapScalars(storedValue(instance), nil, func(scalar cty.Value, path tf.Path) cty.Value {
+		source := Source{Kind: Computed, Value: toJSON(scalar), Path: path, DataName: block.Labels[1]}
+		text, isSecret := source.Text(), isSensitive(instance, path)
+		source.Origin = fromArguments
+		switch recipe, isArgument := known.byText[text]; {
+		case text == "":
+			return scalar
+		case isArgument && isText(scalar) && !isSecret:
+			return cty.StringVal(recipe)
+		case !isDocument(text):
+			source.Origin = joinOrigins(fromArguments, fromProvider)
+		case !isSecret:
+			if labelled := known.inDocument(text); labelled != text {
+				return cty.StringVal(labelled)
+			}
+		}
+		source.Sensitive = source.Sensitive || isSecret
+		return s.labels.label(source)
+	})
+}
+
+func storedValue(instance statefile.Instance) cty.Value {
+	attributes := tf.JSONObject{}
+	stored, _ := instance.Stored.State.(tf.JSONObject)
+	for name, value := range stored {
+		attributes[name] = withoutType(value)
+	}
+	return fromJSON(attributes)
+}
+
+// withoutType unwraps an attribute of dynamic type, which a state holds as {"type": "string", "value": "a"}.
+func withoutType(attribute tf.JSON) tf.JSON {
+	object, _ := attribute.(tf.JSONObject)
+	value, hasValue := object["value"]
+	name, _ := object["type"].(string)
+	isPrimitive := name == "string" || name == "number" || name == "bool"
+	_, isComposite := object["type"].([]tf.JSON)
+	if len(object) == 2 && hasValue && (isComposite || isPrimitive) {
+		return value
+	}
+	return attribute
+}
+
+func isSensitive(instance statefile.Instance, path tf.Path) bool {
+	return slices.ContainsFunc(instance.Sensitive, func(sensitive tf.Path) bool {
+		return len(sensitive) <= len(path) && slices.Equal(sensitive, path[:len(sensitive)])
+	})
+}
