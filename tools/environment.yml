@@ -22,3 +22,7 @@ dependencies:
   - flask-cors
   - golangci-lint=2.12.2
   - goreleaser=2.11.2
+  - actionlint=1.7.12
+  - shellcheck=0.11.0
+  - python-build
+  - setuptools
