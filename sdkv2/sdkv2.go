@@ -15,8 +15,8 @@ func Provider(build func() *schema.Provider) trestle.Upstream {
 		p := build()
 		return linked.Part{
 			Kind:       "SDKv2",
-			Server:     linked.Upgrade(p.GRPCProvider()),
-			ConfigOnly: linked.Upgrade((&schema.Provider{Schema: p.Schema}).GRPCProvider()),
+			Server:     linked.Upgrade(newServer(p)),
+			ConfigOnly: linked.Upgrade(newServer(&schema.Provider{Schema: p.Schema})),
 			Hint: func(class upstream.Class, name string) (upstream.Hint, bool) {
 				return memberHint(p, class, name)
 			},
