@@ -47,11 +47,7 @@ func Add(
 	if err != nil {
 		return nil, Coverage{}, err
 	}
-	translator, err := program.NewTranslator(schemaJSON)
-	if err != nil {
-		return nil, Coverage{}, err
-	}
-	w := writer{schema: s, translator: translator, pages: index(pages)}
+	w := writer{schema: s, programs: program.NewWriter(s.pkg), pages: index(pages)}
 	w.describeFields(s.config, w.pages[subject{upstream.Config, "index"}])
 	for _, m := range s.members {
 		if err := ctx.Err(); err != nil {
@@ -81,8 +77,8 @@ func index(pages Pages) map[subject]*page {
 type writer struct {
 	*schema
 	Coverage
-	translator *program.Translator
-	pages      map[subject]*page
+	programs *program.Writer
+	pages    map[subject]*page
 }
 
 func (w *writer) describe(m *member) {
@@ -125,16 +121,17 @@ func (w *writer) fences(hcl string) (fences string) {
 	if err != nil {
 		return ""
 	}
-	snippets, err := w.translator.Translate(converted)
-	if err != nil {
-		return ""
-	}
-	for _, s := range snippets {
-		// Code with ``` or */ would end its fence or the comment around it, and escaping would change its meaning.
-		if spec.Prose(s.Code) != s.Code || strings.Contains(s.Code, "```") || strings.Contains(s.Code, "*/") {
+	for _, language := range []program.Language{program.TypeScript, program.Python, program.Go} {
+		files, err := w.programs.Write(converted, language)
+		if err != nil || len(files) > 1 {
 			return ""
 		}
-		fences += "```" + string(s.Language) + "\n" + s.Code + "\n```\n"
+		code := strings.TrimSpace(files[0].Code)
+		// Code with ``` or */ would end its fence or the comment around it, and escaping would change its meaning.
+		if spec.Prose(code) != code || strings.Contains(code, "```") || strings.Contains(code, "*/") {
+			return ""
+		}
+		fences += "```" + string(language) + "\n" + code + "\n```\n"
 	}
 	return fences
 }

@@ -279,11 +279,11 @@ resource "shop_item" "my-own" {
 }`)
 	got = strings.Join(strings.Fields(got), " ")
 	for _, want := range []string{
-		`const shopGetCart = shop.getCart({ kind: "a", });`,
+		`const shopGetCart = shop.getCartOutput({ kind: "a", });`,
 		`const myOwn = new shop.Cart("my-own", {`, `maxSize: 3,`, `labels: { some_key: "1", },`,
 		`priceRules: [ { window: { days: 2, }, }, { perCent: -5, }, ],`,
-		`const myOwnItem = new shop.Item("my-own", {cartId: myOwn.id}, { dependsOn: [myOwn], });`,
-		"```python", `shop.LookupCart(ctx, &shop.LookupCartArgs{`,
+		`const myOwnItem = new shop.Item("my-own", { cartId: myOwn.id, }, { dependsOn: [myOwn] });`,
+		"```python", `shop.LookupCartOutput(ctx, shop.LookupCartOutputArgs{`,
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("lacks %s:\n%s", want, got)
@@ -317,7 +317,6 @@ func TestExampleIsLeftOut(t *testing.T) {
 		"maybe unset":          item("shop_cart.a.kind"),
 		"an index":             item("shop_cart.a[0].id"),
 		"no dependencies":      cart("depends_on = []"),
-		"a function's map":     `data "shop_cart" "b" {}` + "\n" + cart("labels = data.shop_cart.b.labels"),
 		"a backslash in lines": cart(`kind = "a\n\\n\n"`),
 		"a quote after lines":  cart(`kind = "a\nb\n\""`),
 		"no arguments":         `data "shop_me" "a" {}`,

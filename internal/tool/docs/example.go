@@ -23,7 +23,7 @@ type converter struct {
 	*schema
 	declared map[string]declaration // by address, such as data.shop_cart.mine
 	taken    map[string]bool        // the names that no new variable may have, in lower case
-	// allowsReferences is false within a data source, whose function takes only plain values and no outputs.
+	// allowsReferences is false within a data source, since the arguments of a [program.Invoke] are literals.
 	allowsReferences bool
 }
 
@@ -117,7 +117,7 @@ func (c *converter) newVariable(m *member, label string) string {
 }
 
 func (c *converter) invoke(d declaration) (program.Declaration, error) {
-	// The generators pass arguments even to a function that takes none, and that code would not compile.
+	// In Go a function without arguments has no type for them, which the program writer needs.
 	if !d.root.hasInputs() {
 		return nil, errUnsupported
 	}

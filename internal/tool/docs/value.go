@@ -156,7 +156,7 @@ func fitsSDKs(v cty.Value) bool {
 }
 
 // reference converts an attribute of another block, such as shop_cart.a.id. That must have the very type that is
-// wanted and always be set, or the typed languages would need a conversion that the generators do not write.
+// wanted and always be set, or the typed languages would need a conversion that distracts from the example.
 func (c *converter) reference(want *spec.Type, e hcl.Expression) (program.Value, error) {
 	d, attributes := c.resolve(e)
 	if !c.allowsReferences || len(attributes) != 1 {
@@ -167,12 +167,6 @@ func (c *converter) reference(want *spec.Type, e hcl.Expression) (program.Value,
 	}
 	f := d.root.fields[attributes[0]]
 	if f == nil || !f.alwaysOutput || !reflect.DeepEqual(f.output, want) {
-		return nil, errUnsupported
-	}
-	// A function returns plain Go values, and the generator can make inputs only of primitives and lists of strings.
-	_, isPrimitive := primitives[want.Type]
-	isStringList := want.Items != nil && want.Items.Type == "string"
-	if !d.isResource() && !isPrimitive && !isStringList {
 		return nil, errUnsupported
 	}
 	return program.Reference{Variable: d.variable, Path: prop.Path{f.name}}, nil
