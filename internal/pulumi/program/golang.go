@@ -283,8 +283,11 @@ func (f *goFile) declare(s *symbol) string {
 	if len(setProperties(r.Inputs)) > 0 {
 		inputs = f.fields("&"+f.member(s, "", "Args"), r.Inputs, s.inputs)
 	}
-	arguments := append([]string{"ctx", strconv.Quote(r.Name), inputs}, f.options(s)...)
-	return comment("//", r.Comment) + f.checked(variable, f.member(s, "New", "")+"("+strings.Join(arguments, ", ")+")")
+	call := f.member(s, "New", "") + "(ctx, " + strconv.Quote(r.Name) + ", " + inputs
+	if options := f.options(s); len(options) > 0 {
+		call += row(", ", options, "", "")
+	}
+	return comment("//", r.Comment) + f.checked(variable, call+")")
 }
 
 func (f *goFile) options(s *symbol) (options []string) {

@@ -78,8 +78,8 @@ func writePython(l *layout) []File {
 			names = append(names, functions[p].name)
 			definitions = append(definitions, f.function(p, functions[p].name))
 		}
-		main.imports["from modules."+name+" import "+strings.Join(names, ", ")] = ownImport
-		files = append(files, File{"modules/" + name + ".py", f.finish(definitions)})
+		main.imports["from "+ModulesDir+"."+name+" import "+strings.Join(names, ", ")] = ownImport
+		files = append(files, File{ModulesDir + "/" + name + ".py", f.finish(definitions)})
 	}
 	files = slices.Insert(files, 0, File{Python.MainFile(), main.finish(main.mainProgram(functions))})
 	if w.needsHelper {

@@ -242,8 +242,16 @@ func (all *symbols) resolve(r Reference) access {
 // isOutput reports whether the SDKs give the value as an output, and not as a plain value.
 func (a access) isOutput() bool { return a.config == nil || a.config.Secret }
 
-// ignoredPaths returns a resource's ignoreChanges option.
+// ignoredPaths returns a resource's ignoreChanges option as a value.
 func ignoredPaths(r *Resource) (paths List) {
+	for _, path := range r.IgnoredPaths() {
+		paths = append(paths, path)
+	}
+	return paths
+}
+
+// IgnoredPaths returns the ignoreChanges option as the engine reads it.
+func (r Resource) IgnoredPaths() (paths []string) {
 	for _, path := range r.IgnoreChanges {
 		paths = append(paths, strings.ReplaceAll(path.String(), `["`+prop.Wildcard+`"]`, "[*]"))
 	}

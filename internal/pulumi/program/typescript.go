@@ -52,7 +52,7 @@ func writeTypeScript(l *layout) []File {
 	functions := map[*part]function{}
 	for _, m := range l.modules {
 		f := w.newFile("../")
-		path := "modules/" + strings.Join(m.words, "-")
+		path := ModulesDir + "/" + strings.Join(m.words, "-")
 		var names, definitions []string
 		for _, p := range m.parts {
 			f.scope = newScope(w.reserved, unchanged)
@@ -337,10 +337,16 @@ func (f *tsFile) reference(a access, want schema.Type) string {
 	case path.Len() > 0:
 		code += ".apply(value => value" + path.String() + ")"
 	}
-	if !fits(a.result, want) && !(isScalar(a.result) && isScalar(narrow(want))) {
+	if !fits(a.result, want) && !(holdsNumbers(a.result) && holdsNumbers(want)) {
 		code += " as any"
 	}
 	return code
+}
+
+// holdsNumbers reports whether a type is a number, or lists or maps of them. TypeScript has no type for integers.
+func holdsNumbers(t schema.Type) bool {
+	t = narrow(t)
+	return t == schema.NumberType || t == schema.IntType || itemType(t) != nil && holdsNumbers(itemType(t))
 }
 
 func (f *tsFile) template(t Template) string {

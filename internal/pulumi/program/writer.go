@@ -13,6 +13,9 @@ import (
 // File is one file of a program. Its name is a path from the program's folder, with slashes.
 type File struct{ Name, Code string }
 
+// ModulesDir is the folder that has the file of each module, in TypeScript and Python.
+const ModulesDir = "modules"
+
 // MainFile returns the name of the file that Pulumi runs in a project of this language.
 func (l Language) MainFile() string {
 	return map[Language]string{YAML: "Main.yaml", TypeScript: "index.ts", Python: "__main__.py", Go: "main.go"}[l]

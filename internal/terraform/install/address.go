@@ -39,6 +39,15 @@ func otherPublicHost(addr address) address {
 	return addr
 }
 
+// InOtherRegistry returns the address that a provider has in the other public registry, or "" if it is in neither.
+func InOtherRegistry(source string) string {
+	addr, err := parseAddress(source)
+	if other := otherPublicHost(addr); err == nil && !other.IsZero() {
+		return other.String()
+	}
+	return ""
+}
+
 // pattern is an entry of a method's include or exclude: a host, a namespace and a type, any of which may be "*".
 type pattern [3]string
 

@@ -5,11 +5,7 @@ package adopt
 import (
 	"context"
 	"fmt"
-	"io"
-	"strings"
-	"text/tabwriter"
 
-	"github.com/trestle-dev/trestle/internal/pulumi/cli"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
@@ -26,16 +22,19 @@ type Origin interface {
 
 // Options say how to adopt. The project is the one that the working directory is in.
 type Options struct {
-	Out    string // the program's file; optional
-	Plugin spec.Plugin
-	Host   source.Host
+	Out      string // the program's main file; optional
+	OnlyUsed bool   // A package that is added gets only the resource types in use.
+	Plugin   spec.Plugin
+	Host     source.Host
 }
 
 // Adoption is the plan for taking over one state. Preparing it changes nothing but the cache of providers.
 type Adoption struct {
 	Options
 	project *project
-	lock    statefile.Lock // nil if there is no lock file
+	stack   *deployment
+	lock    statefile.Lock      // nil if there is no lock file
+	types   map[string][]string // the resource types in use, by provider address; for OnlyUsed
 
 	packages  []*pkg
 	providers []*provider
@@ -46,9 +45,12 @@ type Adoption struct {
 
 	program  program.Program
 	settings []setting // to be set in the stack's config
-	code     string    // the program in the project's language
-	file     string    // where the code goes
-	runs     bool      // Pulumi runs that file.
+
+	// These are worked out from the program.
+	declarations map[string]program.Resource // by variable
+	run          program.Run
+	code         code
+	findings     []finding
 
 	running          []*source.Source
 	byAddress        map[string]*pkg
@@ -74,106 +76,79 @@ func newAdoption(options Options) *Adoption {
 }
 
 // Prepare works out an adoption.
-func Prepare(ctx context.Context, from Origin, options Options) (*Adoption, error) {
+func Prepare(ctx context.Context, from Origin, options Options) (_ *Adoption, err error) {
 	a := newAdoption(options)
 	defer func() {
 		for _, src := range a.running {
 			src.Close()
 		}
 	}()
-	var err error
 	a.project, err = openProject(ctx)
 	if err != nil {
 		return nil, err
 	}
-	stack, err := a.project.export(ctx)
+	a.stack, err = a.project.open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := from.declare(ctx, a); err != nil {
 		return nil, err
 	}
-	a.missing, err = a.missingFrom(stack)
+	a.missing, err = a.missingFrom(a.stack)
 	if err != nil || a.IsDone() {
 		return a, err
 	}
-	a.code, err = a.generate(ctx)
+	if err := a.indexProgram(); err != nil {
+		return nil, err
+	}
+	a.progress("Writing the program")
+	files, err := a.generate()
 	if err != nil {
 		return nil, fmt.Errorf("writing the program: %w", err)
 	}
-	a.file, a.runs, err = a.project.chooseFile(a.Out, a.code)
-	return a, err
+	a.code, err = a.place(files)
+	if err != nil {
+		return nil, err
+	}
+	return a, a.verify(ctx)
 }
 
-// IsDone reports whether the stack holds all of the state already.
+// IsDone reports whether the stack holds all of the objects already.
 func (a *Adoption) IsDone() bool { return len(a.missing) == 0 }
 
-// Describe tells the user what Apply would do, and what it would not.
-func (a *Adoption) Describe(out io.Writer) {
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	defer w.Flush()
-	section := func(title string, lines []string) {
-		if len(lines) > 0 {
-			fmt.Fprintf(w, "%s:\n  %s\n\n", title, strings.Join(lines, "\n  "))
-		}
-	}
-	var resources, packages, keys, flaws []string
-	for _, r := range a.missing {
-		resources = append(resources, r.address+"\t"+r.member.Token+"\t"+r.name)
-		if r.stored.Tainted {
-			flaws = append(flaws, r.address+": it is tainted, so the next update will replace it")
-		}
-		for _, flaw := range r.Flaws {
-			flaws = append(flaws, r.address+": "+flaw)
-		}
-	}
-	for _, p := range a.packages {
-		if p.add != nil {
-			packages = append(packages, p.name+"\t"+strings.Join(p.add, " "))
-		}
-	}
-	for _, s := range a.settings {
-		keys = append(keys, s.key)
-	}
-	if a.IsDone() {
-		section("Not brought", a.left)
-		fmt.Fprintf(w, "There is nothing to adopt that stack %s does not hold.\n", a.project.stack)
-		return
-	}
-	section("Resources to take into stack "+a.project.stack, resources)
-	section("Packages to add", packages)
-	section("Secrets to set in the stack's config", keys)
-	const filledIn = "inputs that a provider can also fill in by itself: " +
-		"the objects keep their values, but the program may not name them"
-	section("Not brought", append(a.left, filledIn))
-	section("To look at afterwards", append(flaws, a.warnings...))
-	fmt.Fprintln(w, "The program goes to", a.file)
-	if !a.runs {
-		fmt.Fprintln(w, "Pulumi does not run that file: merge it into your program. "+
-			"Until then the resources are protected from deletion.")
-	}
-}
-
-// Apply carries out the adoption. If it fails it can be run again: each step skips what an earlier run has done, and
-// the stack's resources change last.
+// Apply carries out the adoption. If it fails it can be run again, or undone: the journal first notes what is to be
+// done, each step skips what an earlier run has done, and the stack's resources change last.
 func (a *Adoption) Apply(ctx context.Context) error {
-	dir := a.project.dir
-	for _, p := range a.packages {
-		if p.add == nil {
-			continue
-		}
-		args := append([]string{"package", "add", a.Plugin.Name + "@" + a.Plugin.Version, "--"}, p.add...)
-		if _, err := cli.Run(ctx, dir, nil, args...); err != nil {
-			return err
-		}
-	}
-	for _, s := range a.settings {
-		if _, err := cli.Run(ctx, dir, []byte(s.text), "config", "set", "--secret", "--raw", s.key); err != nil {
-			return err
-		}
-	}
-	if err := createOnce(a.file, a.code); err != nil {
+	added := a.newAddition()
+	j, err := a.begin(added)
+	if err != nil {
 		return err
 	}
-	return a.store(ctx)
+	// The packages come after the program, since `go mod tidy` would drop those that no code imports.
+	for _, step := range []func(context.Context, *journal) error{a.storeConfig, a.writeFiles, a.installPackages} {
+		if err := step(ctx, j); err != nil {
+			return unfinished(err)
+		}
+	}
+	a.progress("Writing the stack's state")
+	if err := a.project.replace(ctx, a.stack, added.allEntries()); err != nil {
+		return unfinished(err)
+	}
+	j.last().Finished = true
+	if err := j.save(); err != nil {
+		return err
+	}
+	return a.project.checkNotOverwritten(ctx, a.stack)
+}
+
+func unfinished(err error) error {
+	return fmt.Errorf("%w\nThe stack does not hold the resources yet, so do not run `pulumi up`: "+
+		"run this command again, or take it back with `trestle adopt --undo`", err)
+}
+
+// progress tells the user which step starts.
+func (a *Adoption) progress(format string, args ...any) {
+	if a.Host.Progress != nil {
+		fmt.Fprintf(a.Host.Progress, format+"...\n", args...)
+	}
 }

@@ -106,8 +106,9 @@ func TestSensitiveMapsKeysStayOutOfTheProgram(t *testing.T) {
 		a, _ := adoptBox(t, scripted, runtime, `{
 			"attributes": {"id": "k1", "by_schema": {"hidden1": "a"}, "by_state": {"hidden2": "b"}, "login": [{"env": {"hidden3": "c"}}], "tags": {"shown": "d"}},
 			"sensitive_attributes": [[{"value": "by_state"}], [{"value": "login"}]]}`)
-		program, err := a.generate(t.Context())
+		files, err := a.generate()
 		ok(t, err)
+		program := files[0].Code
 		if text := strings.ToLower(program); strings.Contains(text, "hidden") || !strings.Contains(text, "shown") {
 			t.Errorf("want only the plain map's keys in:\n%s", program)
 		}

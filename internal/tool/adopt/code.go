@@ -2,45 +2,140 @@ package adopt
 
 import (
 	"context"
-	"maps"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/trestle-dev/trestle/internal/disk"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 )
 
-// generate returns the program's code, in the project's language.
-func (a *Adoption) generate(ctx context.Context) (string, error) {
-	if a.project.language.name == program.YAML {
-		return a.generateYAML(ctx)
-	}
+// code is the program in the project's language, with its place.
+type code struct {
+	main  string         // the path of its main file
+	files []program.File // those that are yet to be written, each with its whole path
+	runs  bool           // Pulumi runs it from there.
+}
+
+// generate returns the program's files, in the project's language.
+func (a *Adoption) generate() ([]program.File, error) {
 	var schemas []*spec.Package
 	for _, p := range a.packages {
 		schema, err := p.Schema(a.Plugin)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		schemas = append(schemas, schema)
 	}
-	return a.program.Generate(a.project.language.name, schemas)
+	return program.NewWriter(schemas...).Write(&a.program, a.project.language.name)
 }
 
-func (a *Adoption) generateYAML(ctx context.Context) (string, error) {
-	var packages []program.Package
-	for _, p := range a.packages {
-		parameter := *p.Parameter
-		if p.add != nil { // Pulumi takes many seconds over the whole schema of a large provider.
-			parameter.Includes = slices.Sorted(maps.Keys(p.used))
-		}
-		encoded, err := parameter.Bytes()
-		if err != nil {
-			return "", err
-		}
-		packages = append(packages, program.Package{
-			Name:             p.name,
-			Version:          p.Package.Version,
-			Parameterization: spec.Parameterization{BaseProvider: a.Plugin, Parameter: encoded},
-		})
+// place decides where the files go: where the user has said, or else into the project's folder, unless the project has
+// another program. No file is overwritten, and one that is there already is used as it is.
+func (a *Adoption) place(files []program.File) (code, error) {
+	p := a.project
+	own := filepath.Join(p.dir, files[0].Name)
+	main, err := a.chooseMain(files, own)
+	if err != nil {
+		return code{}, err
 	}
-	return a.program.GenerateYAML(ctx, packages)
+	c := code{main: main, runs: main == own}
+	for _, file := range beside(main, files) {
+		if hasContent(file.Name, file.Code) {
+			continue
+		}
+		if _, err := os.Lstat(file.Name); !errors.Is(err, os.ErrNotExist) {
+			return code{}, fmt.Errorf("%s is in the way: move it, or name another file with --out", file.Name)
+		}
+		c.files = append(c.files, file)
+	}
+	return c, nil
+}
+
+func (a *Adoption) chooseMain(files []program.File, own string) (string, error) {
+	if a.Out != "" {
+		return filepath.Abs(a.Out)
+	}
+	ours := beside(own, files)
+	if !slices.ContainsFunc(ours, func(f program.File) bool { return !hasContent(f.Name, f.Code) }) {
+		return own, nil
+	}
+	present, err := a.project.programFiles()
+	if err != nil {
+		return "", err
+	}
+	isOther := func(f program.File) bool { return !slices.Contains(ours, f) }
+	if !slices.ContainsFunc(present, isOther) && a.project.Main == "" {
+		return own, nil
+	}
+	// If the program declares these resources already, the next update would run it on them, whatever is written now.
+	if a.isDeclaredIn(present) {
+		return "", a.explainDifferences(present, ours)
+	}
+	return filepath.Join(a.project.dir, "adopted", files[0].Name), nil
+}
+
+// beside gives the files their whole paths, given that of the main one.
+func beside(main string, files []program.File) []program.File {
+	placed := slices.Clone(files)
+	for i, file := range placed {
+		placed[i].Name = filepath.Join(filepath.Dir(main), filepath.FromSlash(file.Name))
+	}
+	placed[0].Name = main
+	return placed
+}
+
+// programFiles returns the code in the project's folder, and in the one for modules, with the files' whole paths.
+func (p *project) programFiles() (files []program.File, _ error) {
+	// A YAML program may be in Pulumi.yaml itself, and Pulumi would run a new Main.yaml in its place.
+	isInline := slices.ContainsFunc([]string{"resources", "variables", "outputs"}, func(key string) bool {
+		return p.AdditionalKeys[key] != nil
+	})
+	for _, dir := range []string{p.dir, filepath.Join(p.dir, program.ModulesDir)} {
+		entries, err := os.ReadDir(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, entry := range entries {
+			name := filepath.Join(dir, entry.Name())
+			isCode := strings.HasPrefix(entry.Name(), "Main.") || slices.Contains(p.language.extensions, filepath.Ext(name))
+			if entry.IsDir() || !isCode && !(isInline && name == p.file) {
+				continue
+			}
+			text, err := readCode(name)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, program.File{Name: name, Code: text})
+		}
+	}
+	return files, nil
+}
+
+const maxCodeSize = 256 << 20
+
+// readCode reads a file of a program, with the line ends that it was written with, whatever Git has made of them.
+func readCode(file string) (string, error) {
+	text, err := disk.ReadText(file, maxCodeSize)
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
+}
+
+func hasContent(file, content string) bool {
+	present, err := readCode(file)
+	return err == nil && present == content
+}
+
+// writeFiles writes the program, the main file last, so that Pulumi never runs a part of it.
+func (a *Adoption) writeFiles(context.Context, *journal) error {
+	for _, file := range slices.Backward(a.code.files) {
+		if err := disk.Create(file.Name, []byte(file.Code)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

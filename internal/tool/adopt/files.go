@@ -67,6 +67,11 @@ func ReadState(files StateFiles) (*State, error) {
 func (s *State) declare(ctx context.Context, a *Adoption) error {
 	a.lock = s.lock
 	a.left = s.left
+	a.types = map[string][]string{}
+	for _, in := range s.instances {
+		a.types[in.provider.address] = append(a.types[in.provider.address], in.stored.Type)
+	}
+	a.progress("Reading %s", count(len(s.instances), "resource"))
 	return a.declareState(ctx, s)
 }
 

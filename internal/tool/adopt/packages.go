@@ -2,12 +2,18 @@ package adopt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
+
+	"github.com/trestle-dev/trestle/internal/pulumi/cli"
 	"github.com/trestle-dev/trestle/internal/source"
 	"github.com/trestle-dev/trestle/internal/terraform/install"
+	"github.com/trestle-dev/trestle/internal/terraform/install/plugins"
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 )
 
 // pkg is a provider as a package of the project.
@@ -25,10 +31,14 @@ func (a *Adoption) openPackage(ctx context.Context, address string) (_ *pkg, err
 	if len(parts) != 3 || install.IsPath(address) {
 		return nil, fmt.Errorf("the state names the provider %q, which is not host/namespace/type", address)
 	}
-	p, words := &pkg{name: parts[2], used: map[string]bool{}}, []string{address}
-	lock, isLocked := a.lock[address]
+	p := &pkg{name: parts[2], used: map[string]bool{}}
+	words := []string{address}
+	lock, isLocked := findLocked(a.lock, address)
 	if isLocked {
-		words = append(words, lock.Version)
+		words = []string{lock.Address, lock.Version}
+	}
+	if types := a.types[address]; a.OnlyUsed && len(types) > 0 {
+		words = append(words, "--include", strings.Join(slices.Compact(slices.Sorted(slices.Values(types))), ","))
 	}
 	if slices.ContainsFunc(a.packages, func(other *pkg) bool { return other.name == p.name }) {
 		p.name = parts[1] + "-" + parts[2]
@@ -46,7 +56,7 @@ func (a *Adoption) openPackage(ctx context.Context, address string) (_ *pkg, err
 		words = spec.Parameters
 	case isLocked:
 		request := install.Request{
-			Source:     address,
+			Source:     lock.Address,
 			Constraint: lock.Version,
 			Hashes:     lock.Hashes,
 			Progress:   a.Host.Progress,
@@ -77,4 +87,56 @@ func (a *Adoption) openPackage(ctx context.Context, address string) (_ *pkg, err
 	}
 	p.parameter, err = p.Parameter.Bytes()
 	return p, err
+}
+
+// findLocked returns the release of a provider that a state names. `tofu init` moves the lock file to OpenTofu's
+// registry while the state still names Terraform's, so the result may have another address.
+func findLocked(lock statefile.Lock, address string) (statefile.LockedProvider, bool) {
+	locked, found := lock[address]
+	if !found {
+		locked, found = lock[install.InOtherRegistry(address)]
+	}
+	return locked, found
+}
+
+// installPlugin installs Trestle's plugin, unless Pulumi has it.
+func (a *Adoption) installPlugin() error {
+	isOwn := func(local workspace.PluginOptions) bool { return local.Name == a.Plugin.Name }
+	if a.project.Plugins != nil && slices.ContainsFunc(a.project.Plugins.Providers, isOwn) {
+		return nil
+	}
+	slots, err := plugins.Slots(a.Plugin.Name, []string{a.Plugin.Version})
+	if err != nil || slots[0].Picked(plugins.Project{}) != "" {
+		return err
+	}
+	a.progress("Installing the plugin %s", slots[0])
+	return slots[0].Install()
+}
+
+// installPackages adds the packages to the project. With `pulumi package add` for each, the package manager would build
+// the SDK of the first again for each further one, so they are all named in Pulumi.yaml and then installed together.
+func (a *Adoption) installPackages(ctx context.Context, j *journal) error {
+	if err := a.installPlugin(); err != nil {
+		return err
+	}
+	// The journal also has the packages that a failed run named in Pulumi.yaml, and did not install.
+	run := j.last()
+	if len(run.Packages) == 0 {
+		return nil
+	}
+	a.progress("Installing %s (a large SDK takes minutes)", strings.Join(run.Packages, ", "))
+	for _, p := range a.packages {
+		if p.add != nil {
+			added := workspace.PackageSpec{Source: a.Plugin.Name, Version: a.Plugin.Version, Parameters: p.add}
+			a.project.AddPackage(p.name, added)
+		}
+	}
+	err := a.project.Save(a.project.file)
+	if err == nil {
+		err = cli.Stream(ctx, a.project.dir, nil, a.Host.Progress, "install", "--no-plugins")
+	}
+	for i, manifest := range run.Manifests {
+		run.Manifests[i].Digest = j.digestOf(manifest.Name)
+	}
+	return errors.Join(err, j.save())
 }

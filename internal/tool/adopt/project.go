@@ -1,19 +1,15 @@
 package adopt
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 
-	"github.com/trestle-dev/trestle/internal/disk"
 	"github.com/trestle-dev/trestle/internal/pulumi/cli"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -22,9 +18,11 @@ import (
 // project is the Pulumi project and its selected stack.
 type project struct {
 	*workspace.Project
-	dir, stack string
-	language   language
-	config     map[string]configValue // by full key, such as aws:region
+	dir, file string // of Pulumi.yaml
+	stack     string // as in a URN
+	fullStack string // as the CLI takes it, such as acme/shop/dev
+	language  language
+	config    map[string]configValue // by full key, such as aws:region
 }
 
 // configValue is an entry in the output of `pulumi config --json`.
@@ -37,14 +35,23 @@ type configValue struct {
 type language struct {
 	name       program.Language
 	extensions []string // of the files that may hold a program
+	manifests  []string // the files that `pulumi install` may change, apart from Pulumi.yaml
 }
 
 // languages is keyed by the runtime's name in Pulumi.yaml.
 var languages = map[string]language{
-	"yaml":   {program.YAML, nil},
-	"nodejs": {program.TypeScript, []string{".ts", ".js", ".mjs", ".cjs"}},
-	"python": {program.Python, []string{".py"}},
-	"go":     {program.Go, []string{".go"}},
+	"yaml": {name: program.YAML},
+	"nodejs": {
+		name:       program.TypeScript,
+		extensions: []string{".ts", ".js", ".mjs", ".cjs"},
+		manifests:  []string{"package.json", "package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock"},
+	},
+	"python": {
+		name:       program.Python,
+		extensions: []string{".py"},
+		manifests:  []string{"requirements.txt", "pyproject.toml", "poetry.lock", "uv.lock"},
+	},
+	"go": {name: program.Go, extensions: []string{".go"}, manifests: []string{"go.mod", "go.sum"}},
 }
 
 func openProject(ctx context.Context) (*project, error) {
@@ -62,16 +69,16 @@ func openProject(ctx context.Context) (*project, error) {
 		return nil, fmt.Errorf(
 			"the project's runtime is %q, and programs can be written only for yaml, nodejs, python and go", runtime)
 	}
-	p := &project{Project: loaded, dir: filepath.Dir(file), language: language}
+	p := &project{Project: loaded, dir: filepath.Dir(file), file: file, language: language}
 
 	name, err := cli.Run(ctx, p.dir, nil, "stack", "--show-name")
 	if err != nil {
 		return nil, err
 	}
-	// The name may be in full, as in acme/shop/dev, but a URN has only its last part.
-	p.stack = strings.TrimSpace(string(name[bytes.LastIndexByte(name, '/')+1:]))
+	p.fullStack = strings.TrimSpace(string(name))
+	p.stack = path.Base(p.fullStack)
 
-	config, err := cli.Run(ctx, p.dir, nil, "config", "--json", "--show-secrets")
+	config, err := cli.Run(ctx, p.dir, nil, "config", "--json", "--show-secrets", "--stack", p.fullStack)
 	if err != nil {
 		return nil, err
 	}
@@ -92,58 +99,4 @@ func (p *project) settings(namespaces ...string) prop.Map {
 		}
 	}
 	return settings
-}
-
-// chooseFile returns the file for the code, and whether Pulumi will run it from there. That is out if the user has
-// named one, or else the project's main file, unless the project has a program already.
-func (p *project) chooseFile(out, code string) (file string, runs bool, _ error) {
-	hasProgram, err := p.hasProgram()
-	if err != nil {
-		return "", false, err
-	}
-	mainName := p.language.name.MainFile()
-	main := filepath.Join(p.dir, mainName)
-	switch {
-	case out != "":
-		file, err = filepath.Abs(out)
-		if err != nil {
-			return "", false, err
-		}
-	case hasProgram && !hasContent(main, code):
-		file = filepath.Join(p.dir, "adopted", mainName)
-	default:
-		file = main
-	}
-	if _, err := os.Lstat(file); !errors.Is(err, os.ErrNotExist) && !hasContent(file, code) {
-		return "", false, fmt.Errorf("%s is in the way: move it, or name another file with --out", file)
-	}
-	return file, file == main, nil
-}
-
-func (p *project) hasProgram() (bool, error) {
-	entries, err := os.ReadDir(p.dir)
-	if err != nil {
-		return false, err
-	}
-	hasFile := slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-		return strings.HasPrefix(e.Name(), "Main.") || slices.Contains(p.language.extensions, filepath.Ext(e.Name()))
-	})
-	// A YAML program may be in Pulumi.yaml itself, and Pulumi would run a new Main.yaml in its place.
-	isInline := slices.ContainsFunc([]string{"resources", "variables", "outputs"}, func(key string) bool {
-		return p.AdditionalKeys[key] != nil
-	})
-	return hasFile || isInline || p.Main != "", nil
-}
-
-func hasContent(file, content string) bool {
-	present, err := os.ReadFile(file)
-	return err == nil && string(present) == content
-}
-
-// createOnce writes a new file, unless an earlier run has written it.
-func createOnce(file, content string) error {
-	if hasContent(file, content) {
-		return nil
-	}
-	return disk.Create(file, []byte(content))
 }

@@ -39,7 +39,13 @@ func createNet(ctx *pulumi.Context, args netArgs) (*netResources, error) {
 				},
 			},
 		},
-	}, pulumi.Provider(args.shopNorth), pulumi.IgnoreChanges([]string{`tags["a.b"]`, "rules[*].kind"}), pulumi.DeleteBeforeReplace(false), pulumi.Protect(true), pulumi.RetainOnDelete(true))
+	},
+		pulumi.Provider(args.shopNorth),
+		pulumi.IgnoreChanges([]string{`tags["a.b"]`, "rules[*].kind"}),
+		pulumi.DeleteBeforeReplace(false),
+		pulumi.Protect(true),
+		pulumi.RetainOnDelete(true),
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ export function createNet({ defaultValue, size, open, zones, ports, tags, shopNo
         size: size,
         open: open,
         zones: zones,
-        ports: ports as any,
+        ports: ports,
         tags: tags,
         rules: [
             {
