@@ -20,7 +20,7 @@ type Adoptee struct {
 	Sensitive []tf.Path
 	// Secrets are the secret values of other resources. An output that repeats one becomes secret too.
 	Secrets []any
-	// Wanted reports whether a value should be among the inputs even if the object would stay the same without it.
+	// Wanted reports whether a value should be among the inputs even if the provider would fill it in alike.
 	// It may be nil, and is not asked if Configured is known.
 	Wanted func(tf.Value) bool
 	// Configured holds what the resource's configuration sets. It is nil if the .tf files are not known.
@@ -42,7 +42,7 @@ type Adopted struct {
 	Flaws []string // what the user should look at afterwards
 
 	token string
-	value tf.Value
+	found *inference
 }
 
 // Adopt turns an instance into a resource, without reading it. A Terraform state does not tell
@@ -59,7 +59,6 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 	if err != nil {
 		return Adopted{}, p.Redact(c.explain(err))
 	}
-	adopted.value = instance.Value
 	o := c.member.Object
 	marked := c.markState(from.outputs(o, instance.Value))
 	c.learn(marked)
@@ -67,11 +66,11 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 	wanted := func(f *mapping.Field, v tf.Value) bool {
 		// A secret that the schema does not call sensitive stays secret only if the program gives it as one.
 		isTopLevelValue := f == o.ByName(f.Name) && f.Object() == nil
-		_, isConfigured := from.Configured[f.Attr.Name]
-		isAsked := from.Configured == nil && from.Wanted != nil && from.Wanted(v)
-		return isAsked || isConfigured && f == o.ByName(f.Name) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
+		return from.Wanted != nil && from.Wanted(v) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
 	}
-	inputs, flaws := c.smallestInputs(ctx, instance, marked, infer.Extras{Defining: true, Wanted: wanted})
+	known := infer.Knowledge{Configured: from.Configured, Neighbours: from.Neighbours, Wanted: wanted}
+	adopted.found = c.inferInputs(ctx, infer.Problem{State: instance, Knowledge: known}, marked)
+	inputs, flaws := adopted.found.inputs, c.flaws(adopted.found)
 	outputs, err := c.outputs(ctx, convert.Record{Instance: instance}, inputs, marked)
 	if err != nil {
 		return Adopted{}, p.Redact(err)

@@ -5,7 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/trestle-dev/trestle/internal/bridge/infer"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
@@ -38,22 +40,59 @@ func (p *Provider) PlanAnew(ctx context.Context, adopted Adopted, inputs prop.Ma
 	if err != nil {
 		return nil, err
 	}
+	if !adopted.found.isAccepted() {
+		return nil, nil // The provider plans only what it accepts, and the flaws say why it does not.
+	}
+	if prop.Equal(inputs, adopted.found.inputs) { // The search has made this very plan.
+		return c.deviations(adopted, adopted.found.Deviations, adopted.found.Refusal), nil
+	}
 	quiet := c.quiet()
 	prepared, err := quiet.prepare(ctx, inputs, nil, nil)
 	if err != nil {
 		return nil, p.Redact(err)
 	}
-	plan, err := quiet.planCreate(ctx, prepared)
+	config, err := quiet.validate(ctx, prepared)
 	if err != nil {
-		return []Deviation{{Gravity: Refused, Text: "cannot be made again: " + p.Redact(c.explain(err)).Error()}}, nil
+		return c.deviations(adopted, nil, err), nil
 	}
-	var deviations []Deviation
-	for _, f := range c.member.Object.Fields {
-		planned := tf.Get(plan.Planned.Value, f.Attr.Name)
-		if f.IsInput() && tf.IsKnown(planned) && planned != nil && !tf.Equal(planned, tf.Get(adopted.value, f.Attr.Name)) {
-			deviations = append(deviations, Deviation{prop.Path{f.Name}, Differs, "would have another value"})
+	plan, err := quiet.plan(ctx, lifecycle.Instance{}, config, nil)
+	if err != nil {
+		return c.deviations(adopted, nil, err), nil
+	}
+	return c.deviations(adopted, adopted.found.Compare(config, plan.Planned.Value), nil), nil
+}
+
+func (c *call) deviations(adopted Adopted, found []infer.Deviation, refusal error) []Deviation {
+	if refusal != nil {
+		return []Deviation{c.refusedAnew(refusal)}
+	}
+	return c.describeDeviations(found, adopted.Outputs)
+}
+
+func (c *call) refusedAnew(refusal error) Deviation {
+	return Deviation{Gravity: Refused, Text: "cannot be made again: " + c.provider.Redact(c.explain(refusal)).Error()}
+}
+
+// describeDeviations shows no value of a property that has a secret in marked.
+func (c *call) describeDeviations(found []infer.Deviation, marked prop.Map) (deviations []Deviation) {
+	described := map[string]bool{} // The elements of a set all have the set's path.
+	for _, d := range found {
+		path := c.member.Object.PulumiPath(d.Path)
+		deviation := Deviation{Path: path, Gravity: Uncertain, Text: "would be left to the server"}
+		if d.IsCertain {
+			deviation.Gravity, deviation.Text = Differs, "would have another value"
+		}
+		// A text may be long, and is not shown. A set has no path to tell which of its numbers is meant.
+		_, isText := d.Existing.(string)
+		isShown := !isText && !prop.HasSecret(path[:1].Get(marked)) && prop.As[[]any](path.Get(marked)) == nil
+		if isShown && tf.Text(d.Planned) != "" {
+			deviation.Text = "would be " + tf.Text(d.Planned) + ", not " + tf.Text(d.Existing)
+		}
+		if !described[path.String()] {
+			described[path.String()] = true
+			deviations = append(deviations, deviation)
 		}
 	}
 	slices.SortStableFunc(deviations, func(a, b Deviation) int { return cmp.Compare(b.Gravity, a.Gravity) })
-	return deviations, nil
+	return deviations
 }

@@ -30,17 +30,30 @@ func (p *Provider) Check(ctx context.Context, req CheckRequest) (Checked, error)
 		return Checked{}, err
 	}
 	before := c.record()
-	// The engine asks for a replacement by checking the same resource again, without its state.
-	replacing := len(oldOutputs) == 0 && before.existing != nil
 	c.updateRecord(func(r *record) {
-		r.refreshing, r.imported, r.replacing = false, nil, replacing
+		r.refreshing, r.imported, r.replacing = false, nil, req.isForReplacement(before)
 		if len(oldOutputs) > 0 {
 			r.existing = oldOutputs
 		}
 	})
 	p.records.live.Remove(c.urn)
-	before.imported.warn(c, req.Inputs)
+	switch {
+	case before.imported != nil:
+		return c.checkImported(ctx, req, before)
+	case req.Naming.OldInputs[guessedKey] != nil && len(oldOutputs) > 0:
+		return c.checkGuessed(ctx, req, before)
+	}
+	return c.check(ctx, req, before)
+}
 
+// isForReplacement recognizes how the engine asks for a replacement: it checks a resource again, without its state.
+func (req CheckRequest) isForReplacement(before record) bool {
+	return len(req.Naming.OldOutputs) == 0 && before.existing != nil
+}
+
+// check is given the resource's record as it was before this call.
+func (c *call) check(ctx context.Context, req CheckRequest, before record) (Checked, error) {
+	oldOutputs := req.Naming.OldOutputs
 	awaitPrior := c.preload(ctx, oldOutputs)
 	defer awaitPrior()
 	inputs, err := c.nameAndValidate(ctx, req.Inputs, req.Naming)
@@ -48,7 +61,7 @@ func (p *Provider) Check(ctx context.Context, req CheckRequest) (Checked, error)
 	if err == nil && len(oldOutputs) > 0 {
 		inputs = c.keepProviderDefaults(ctx, inputs, req.Naming, awaitPrior)
 	}
-	if err == nil && replacing {
+	if err == nil && req.isForReplacement(before) {
 		err = c.prepareReplacement(ctx, inputs, before)
 	}
 	failures, err := c.failures(err)

@@ -22,6 +22,8 @@ type providerConfig struct {
 	inputs prop.Map
 	value  tf.Object
 	public string // the settings that are not secret, as JSON
+	// forProgram says that the run is known to be one of a program, and so no `pulumi import`.
+	forProgram bool
 
 	sharing sharing.Config
 	secrets *secrets.Config
@@ -114,6 +116,7 @@ func (p *Provider) DiffConfig(ctx context.Context, urn string, old Object, input
 	if err != nil {
 		return Difference{}, err
 	}
+	p.diffedConfig.Store(true)
 	before, after := c.configWithDefaults(ctx, old.Inputs), c.configWithDefaults(ctx, inputs)
 	replaces := map[any]bool{}
 	for _, path := range replacement.Forced(c.member.Object.Type, c.member.Rule.Fields, before, after, after) {
@@ -163,6 +166,7 @@ func (p *Provider) Configure(ctx context.Context, urn string, inputs prop.Map) e
 	config.public = c.publicConfig(config.inputs)
 	config.secrets = secrets.NewConfig(c.member.Object, config.inputs)
 	config.sharing = sharing.ConfigOf(c.member.Object.Type, p.source.Package.Config, config.value)
+	config.forProgram = p.diffedConfig.Swap(false)
 	p.config.Store(&config)
 	p.records.reset()
 	p.logged.Clear()

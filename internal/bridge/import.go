@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"strings"
 
 	"github.com/trestle-dev/trestle/internal/bridge/infer"
 	"github.com/trestle-dev/trestle/internal/convert"
@@ -14,29 +13,95 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// importObject reads an object by its id, and works out inputs for it.
-// It also serves a `get` without properties, for which the engine sends the same request.
+// guessedKey marks, among stored inputs, that they are a guess. The next update stores the program's in their place.
+const guessedKey = "__guessed"
+
+// imported is what an import leaves for the Check that follows it.
+// Read cannot give the warnings itself, since it cannot tell an import from a `get`, whose user needs no inputs.
+type imported struct {
+	asRead lifecycle.Instance
+	marked prop.Map // the outputs of asRead, without bookkeeping
+	found  *inference
+}
+
+// importObject reads an object by its id. The engine sends the same request for `pulumi import`, for the import
+// option and for a `get` without properties. Only the first turns the inputs into code, so a run that is known to be
+// a program's gets a guess, which costs no call to the provider.
 func (c *call) importObject(ctx context.Context, id string) (Object, error) {
+	object, err := c.importInstance(ctx, id)
+	if err != nil || object.Value == nil {
+		return Object{}, err
+	}
+	marked := c.markState(c.converter.Quiet().ToPulumi(c.member.Object, object.Value, nil))
+	c.learnResult(marked)
+	var inputs prop.Map
+	var left *imported
+	if config := c.provider.config.Load(); config != nil && config.forProgram {
+		guess := infer.Guess(c.member.Object, object.Value, infer.Knowledge{Rule: c.member.ImportRule()})
+		inputs = c.inputsOf(guess, marked)
+		inputs[guessedKey] = true
+	} else {
+		found := c.inferInputs(ctx, infer.Problem{State: object, JustRead: true}, marked)
+		left = &imported{asRead: object, marked: marked, found: found}
+		object, inputs = found.State, found.inputs
+	}
+	c.updateRecord(func(r *record) { r.wasRead, r.imported = true, left })
+
+	// Outputs that repeat a secret input must be secret from the start, or the first preview would show an update.
+	outputs, outputsErr := c.outputs(ctx, convert.Record{Instance: object, Provenance: c.trusted()}, inputs)
+	result, err := c.foundObject(ctx, id, object, inputs, outputs)
+	return result, errors.Join(outputsErr, err)
+}
+
+// importInstance returns the zero Instance if there is no object with this id.
+func (c *call) importInstance(ctx context.Context, id string) (lifecycle.Instance, error) {
 	if id == convert.MissingID {
-		return Object{}, errors.New("the id " + placeholderRefusal)
+		return lifecycle.Instance{}, errors.New("the id " + placeholderRefusal)
 	}
-	found, err := c.terraform.Import(ctx, id)
-	if err != nil || found.Value == nil {
-		return Object{}, c.explain(err)
+	object, err := c.terraform.Import(ctx, id)
+	return object, c.explain(err)
+}
+
+// checkImported is the Check that follows an import whose inputs were searched for.
+func (c *call) checkImported(ctx context.Context, req CheckRequest, before record) (Checked, error) {
+	left, outputs := before.imported, req.Naming.OldOutputs
+	// With the import option the engine gives the outputs too, and the inputs are the program's.
+	// The program may want a default that was only assumed, so Diff must plan from what was really read.
+	if len(outputs) > 0 && left.found.Assumed != nil {
+		prior := priorState{Instance: left.asRead, Provenance: c.trusted(), outputs: outputs, converter: c.converter}
+		c.updateRecord(func(r *record) { r.prior = &prior })
 	}
-	state := convert.Record{Instance: found, Provenance: c.trusted()}
-	outputs, outputsErr := c.outputs(ctx, state)
-	inputs, flaws := c.smallestInputs(ctx, found, outputs, infer.Extras{})
-	if prop.HasSecret(inputs) {
-		// Outputs that repeat a secret input must be secret from the start, or the first preview would show an update.
-		outputs, outputsErr = c.outputs(ctx, state, inputs)
+	if len(outputs) > 0 || !prop.Equal(req.Inputs, c.withoutWriteOnly(left.found.inputs)) {
+		return c.check(ctx, req, before)
 	}
-	c.updateRecord(func(r *record) {
-		r.wasRead = true
-		r.imported = &flawedImport{inputs: c.withoutWriteOnly(inputs), flaws: flaws}
-	})
-	object, err := c.foundObject(ctx, id, found, inputs, outputs)
-	return object, errors.Join(outputsErr, err)
+	c.reportImport(left.found, left.marked)
+	if !left.found.isAccepted() {
+		return c.check(ctx, req, before)
+	}
+	prepared, err := c.prepare(ctx, req.Inputs, nil, nil) // The provider has just validated them.
+	return Checked{Inputs: prepared}, err
+}
+
+// checkGuessed is Check for a resource whose stored inputs are a guess. The option ignoreChanges has the engine copy
+// stored inputs into the new ones. If the provider refuses those, the search that was saved is made after all.
+func (c *call) checkGuessed(ctx context.Context, req CheckRequest, before record) (Checked, error) {
+	req.Inputs = maps.Clone(req.Inputs)
+	delete(req.Inputs, guessedKey)
+	checked, err := c.check(ctx, req, before)
+	if err != nil || checked.Failures == nil {
+		return checked, err
+	}
+	prior, err := c.quiet().loadOnce(ctx, "", req.Naming.OldOutputs)
+	if err != nil {
+		return checked, nil // The failures say more than this error would.
+	}
+	found := c.inferInputs(ctx, infer.Problem{State: prior.Instance}, convert.Visible(req.Naming.OldOutputs))
+	for name, guess := range req.Naming.OldInputs {
+		if prop.Equal(guess, req.Inputs[name]) {
+			prop.Put(req.Inputs, name, found.inputs[name])
+		}
+	}
+	return c.check(ctx, req, before)
 }
 
 // get reads an object by its id and some of its properties, such as the region to look in.
@@ -89,77 +154,4 @@ func (c *call) foundObject(
 		Outputs:             outputs,
 		RefreshBeforeUpdate: c.member.Refresh,
 	}, err
-}
-
-// flawedImport holds the warnings about an import's inputs until the Check that follows the import.
-// Read cannot give them, since it cannot tell an import from a `get`, whose user needs no inputs.
-type flawedImport struct {
-	inputs prop.Map
-	flaws  []string
-}
-
-// warn gives the warnings, if inputs are still those that the import found. A nil flawedImport has none.
-func (f *flawedImport) warn(c *call, inputs prop.Map) {
-	if f == nil || !prop.Equal(inputs, f.inputs) {
-		return
-	}
-	for _, flaw := range f.flaws {
-		c.warn(flaw)
-	}
-}
-
-// smallestInputs returns the fewest inputs with which the provider plans no change to an object.
-// An input is secret if its output is. The flaws tell the user where these inputs are not enough.
-func (c *call) smallestInputs(
-	ctx context.Context, object lifecycle.Instance, outputs prop.Map, extras infer.Extras,
-) (inputs prop.Map, flaws []string) {
-	o, quiet := c.member.Object, c.quiet()
-	object.Tainted = false
-	// Each candidate goes the way that a program's inputs would, so the mapping's defaults and hooks count.
-	prepare := func(candidate tf.Object) (prop.Map, error) {
-		return quiet.prepare(ctx, quiet.converter.ToPulumi(o, candidate, nil), nil, nil)
-	}
-	found := infer.Find(infer.Problem{
-		Object: o, State: object, Extras: extras,
-		Validate: func(candidate tf.Object) error {
-			prepared, err := prepare(candidate)
-			if err == nil {
-				_, err = quiet.validate(ctx, prepared)
-			}
-			return err
-		},
-		Plan: func(prior lifecycle.Instance, candidate tf.Object) (*lifecycle.Plan, error) {
-			prepared, prepareErr := prepare(candidate)
-			config, err := quiet.config(prepared)
-			if err := errors.Join(prepareErr, err); err != nil {
-				return nil, err
-			}
-			return quiet.plan(ctx, prior, config, nil)
-		},
-		Generate: func() tf.Value {
-			// It is a last resort, and few providers have it, so a failure only means that there is no config.
-			generated, _ := quiet.terraform.GenerateConfig(ctx, object.Value)
-			return generated
-		},
-	})
-
-	list := func(paths []tf.Path) string {
-		names := make([]string, len(paths))
-		for i, path := range paths {
-			names[i] = o.PulumiPath(path).String()
-		}
-		return strings.Join(names, ", ")
-	}
-	if len(found.Missing) > 0 {
-		flaws = append(flaws, "the provider does not tell the value of "+list(found.Missing)+": set it in the program")
-	}
-	if len(found.Changed) > 0 {
-		flaws = append(flaws, "no inputs were found that leave this resource as it is: "+
-			"a preview will show a change of "+list(found.Changed))
-	}
-	if found.Objection != nil {
-		flaws = append(flaws, "no inputs were found that the provider accepts, so correct them in the program: "+
-			c.explain(found.Objection).Error())
-	}
-	return c.mark(quiet.converter.ToPulumi(o, found.Config, outputs), outputs), flaws
 }

@@ -54,6 +54,12 @@ type Provider struct {
 	assets  assetStore
 	logged  sync.Map // the messages that have been shown, each as a [2]string of URN and text
 
+	// diffedConfig says that the engine has called DiffConfig for the run that Configure is about to begin.
+	// It does so whenever a program uses a provider that the stack has already, and never for `pulumi import`.
+	diffedConfig atomic.Bool
+	// defaults holds an *infer.Defaults for each resource token that has been imported.
+	defaults sync.Map
+
 	// withheldAnID says that a resource of this run has a placeholder in place of its real id.
 	withheldAnID atomic.Bool
 	// outdatedIDs holds the former id of each resource whose update has changed it in this run.

@@ -26,8 +26,8 @@ type record struct {
 	refreshing bool
 	// lostDependency says that an object which this one refers to is deleted in this run, to be made again.
 	lostDependency bool
-	// imported holds what an import has found wrong with the inputs, for the Check that follows it.
-	imported *flawedImport
+	// imported is what an import leaves for the Check that follows it.
+	imported *imported
 
 	// order is what Diff has told the engine to do in case of a replacement.
 	order replacement.Order

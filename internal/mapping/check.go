@@ -185,6 +185,7 @@ func (c *checker) member(class upstream.Class, name string) {
 	c.refuse(notResource && rule.Replace != "", at, "replace", onlyResources)
 	c.refuse(notResource && rule.UniqueNames != nil, at, "uniqueNames", onlyResources)
 	c.refuse(notResource && rule.Refresh != nil, at, "refresh", onlyResources)
+	c.refuse(notResource && rule.Import != nil, at, "import", onlyResources)
 	own := c.ownRule(class, name) // A group may give a separator to resources that have no use for it.
 	c.refuse(own.IDSeparator != "" && rule.ID == nil, at, "idSeparator", "has nothing to separate without id")
 	c.refuse(notResource && rule.IDSkipsEmpty, at, "idSkipsEmpty", onlyResources)
@@ -202,15 +203,16 @@ func (c *checker) member(class upstream.Class, name string) {
 		}
 	}
 	for _, dotted := range slices.Concat(rule.UniqueNames...) {
-		c.uniqueName(m.Object, dotted, with(at, "uniqueNames", dotted))
+		c.inputPath(m.Object, dotted, with(at, "uniqueNames", dotted))
 	}
+	c.importRule(m, at)
 	// The rules for the other fields were checked when they were derived.
 	c.fields(m, c.WrittenRule(class, name, m.Schema.Type).Fields, with(at, "fields"))
 }
 
-// uniqueName checks that a dotted path leads to an input. The schema does not name the
+// inputPath checks that a dotted path leads to an input. The schema does not name the
 // keys inside a dynamic value or a map of plain values, so any path into one is accepted.
-func (c *checker) uniqueName(o *Object, dotted string, at []string) {
+func (c *checker) inputPath(o *Object, dotted string, at []string) {
 	name, rest, goesOn := strings.Cut(dotted, ".")
 	f := c.find(o, name, at)
 	switch {
@@ -219,7 +221,7 @@ func (c *checker) uniqueName(o *Object, dotted string, at []string) {
 		c.fail(at, notInput)
 	case !goesOn:
 	case f.Object() != nil:
-		c.uniqueName(f.Object(), rest, at)
+		c.inputPath(f.Object(), rest, at)
 	case f.Attr.Type.Kind != tf.KindDynamic && f.Attr.Type.Kind != tf.KindMap:
 		c.fail(at, "%s is %s, which has no attributes", name, kindOf(f.Attr.Type))
 	}

@@ -85,6 +85,9 @@ func TestCheckMistakes(t *testing.T) {
 		{"resources: {shop_cart: {id: [tag]}}", "is a list, but an id is made of"},
 		{"resources: {shop_cart: {idSeparator: x}}", "has nothing to separate"},
 		{"resources: {shop_cart: {uniqueNames: [nam]}}", `did you mean "name"?`},
+		{"resources: {shop_cart: {import: {assigned: [nam]}}}", `did you mean "name"?`},
+		{"resources: {shop_cart: {import: {managedBy: {name: [{type: shop_cat, link: id}]}}}}", `no resource "shop_cat"`},
+		{"resources: {shop_cart: {import: {managedBy: {name: [{type: shop_cart, link: x}]}}}}", `has no attribute "x"`},
 		{"resources: {shop_cart: {uniqueNames: [etag]}}", "applies only to inputs"},
 		{"resources: {shop_cart: {uniqueNames: [[name, name.x]]}}", "name is a string, which has no attributes"},
 

@@ -129,6 +129,8 @@ type Rule struct {
 	UniqueNames []UniqueKey `json:"uniqueNames,omitempty"`
 	// Read the resource before planning it.
 	Refresh *bool `json:"refresh,omitempty"`
+	// Which values of an existing object do not belong among its inputs.
+	Import *ImportRule `json:"import,omitempty"`
 	// SDKv2 follows the conventions of packages compiled over an SDKv2 resource: its
 	// implicit id is no property, and its private state is stored as plain JSON.
 	SDKv2 bool `json:"sdkv2,omitempty"`
@@ -150,6 +152,28 @@ type Rule struct {
 	FromState   Hook                                                        `json:"-"`
 	Outputs     Hook                                                        `json:"-"`
 	ComputeID   func(ctx context.Context, outputs prop.Map) (string, error) `json:"-"`
+}
+
+// ImportRule tells import and adopt what the schema does not. Attributes are given as dotted paths.
+type ImportRule struct {
+	// Attributes that the server assigns to each object, or derives from the other inputs.
+	Assigned []string `json:"assigned,omitempty"`
+	// The values, as text, that the server gives to attributes that are left out.
+	Usual map[string]string `json:"usual,omitempty"`
+	// For an attribute, the resource type from whose object the server takes a value if it is left out.
+	InheritedFrom map[string]string `json:"inheritedFrom,omitempty"`
+	// Top-level attributes that the provider does not read, and without which a new object would be another.
+	Unread []string `json:"unread,omitempty"`
+	// For a top-level attribute, the resources that can manage it instead.
+	ManagedBy map[string][]Manager `json:"managedBy,omitempty"`
+}
+
+// Manager is a kind of resource that manages a part of another resource's object.
+type Manager struct {
+	Type string `json:"type"` // Its Terraform name.
+	Link string `json:"link"` // Its attribute that holds the other object's id, ARN, name or like-named attribute.
+	// Values, as text, that its other attributes must have.
+	Where map[string]string `json:"where,omitempty"`
 }
 
 // Hook rewrites Pulumi properties.

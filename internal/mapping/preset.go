@@ -9,8 +9,9 @@ import (
 
 // presetFiles hold what is known of stock providers and no schema says. Each is a mapping file
 // named for the first word of the provider's types: aws.yaml applies to aws_vpc.
+// The rules for import are in a folder of their own, so that a run that imports nothing does not parse them.
 //
-//go:embed presets/*.yaml
+//go:embed presets/*.yaml presets/import/*.yaml
 var presetFiles embed.FS
 
 // presets holds a func() *File for each provider, so that a file is parsed once, when it is first needed.
@@ -40,14 +41,20 @@ func (p *Package) habits(resourceType string, rule *Rule) Habits {
 }
 
 func presetRule(resourceType string) *Rule {
+	return cmp.Or(presetFor("", resourceType).Resources[resourceType], &Rule{})
+}
+
+// presetFor returns the preset in a folder, which is empty or ends in a slash, for the provider of a resource type.
+func presetFor(folder, resourceType string) *File {
 	provider, _, _ := strings.Cut(resourceType, "_")
-	load, _ := presets.LoadOrStore(provider, sync.OnceValue(func() *File { return loadPreset(provider) }))
-	return cmp.Or(load.(func() *File)().Resources[resourceType], &Rule{})
+	name := folder + provider
+	load, _ := presets.LoadOrStore(name, sync.OnceValue(func() *File { return loadPreset(name) }))
+	return load.(func() *File)()
 }
 
 // loadPreset returns an empty file for a provider that has no preset.
-func loadPreset(provider string) *File {
-	filename := "presets/" + provider + ".yaml"
+func loadPreset(name string) *File {
+	filename := "presets/" + name + ".yaml"
 	text, err := presetFiles.ReadFile(filename)
 	if err != nil {
 		return &File{}

@@ -10,6 +10,9 @@ import (
 
 func TestPresetsNeitherRenameNorReshape(t *testing.T) {
 	for _, entry := range must(presetFiles.ReadDir("presets")) {
+		if entry.IsDir() {
+			continue
+		}
 		provider := strings.TrimSuffix(entry.Name(), ".yaml")
 		file := loadPreset(provider)
 		if len(file.Resources) == 0 {

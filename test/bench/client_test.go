@@ -142,10 +142,11 @@ func (c *client) refresh(ctx context.Context, state enginetest.State) enginetest
 	return read
 }
 
-// importByID is Read and Check.
+// importByID is Read and Check, as `pulumi import` makes them: its Check gets no outputs.
 func (c *client) importByID(ctx context.Context, token, name, id string) {
 	found := c.read(ctx, enginetest.State{Type: token, Name: name, ID: id})
-	must(c.checkInputs(ctx, found, enginetest.Resource{Type: token, Name: name, Inputs: found.Inputs}))
+	old := enginetest.State{Inputs: found.Inputs}
+	must(c.checkInputs(ctx, old, enginetest.Resource{Type: token, Name: name, Inputs: found.Inputs}))
 }
 
 func (c *client) delete(ctx context.Context, state enginetest.State) {

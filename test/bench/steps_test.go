@@ -96,6 +96,7 @@ func BenchmarkPlan(b *testing.B) {
 func BenchmarkSteps(b *testing.B) {
 	t := newTable(b, incumbent, trestle)
 	const repeats = 50
+	const id = "2020-02-12T06:36:13Z,0,0,2,0,0,0"
 	offset := func(days float64) enginetest.Resource {
 		return enginetest.Resource{Type: "time:index/offset:Offset", Name: "it", Inputs: prop.Map{"baseRfc3339": "2020-02-12T06:36:13Z", "offsetDays": days}}
 	}
@@ -106,7 +107,7 @@ func BenchmarkSteps(b *testing.B) {
 	times, cloudinit := realRig(b, "time", ""), realRig(b, "cloudinit", "")
 	for range *rounds {
 		for _, contender := range contenders {
-			p, _ := times.configured(contender, nil)
+			p, stored := times.configured(contender, nil)
 			states := make([]enginetest.State, repeats)
 			each := func(work string, step func(*enginetest.State)) {
 				t.time(work, contender, timed(func() {
@@ -118,10 +119,14 @@ func BenchmarkSteps(b *testing.B) {
 			each("Create `time_offset`", func(s *enginetest.State) { *s = p.create(b.Context(), offset(1)) })
 			each("Update it", func(s *enginetest.State) { *s = p.update(b.Context(), *s, offset(2)) })
 			each("Refresh it", func(s *enginetest.State) { *s = p.refresh(b.Context(), *s) })
-			each("Import it", func(s *enginetest.State) {
-				p.importByID(b.Context(), s.Type, s.Name, "2020-02-12T06:36:13Z,0,0,2,0,0,0")
-			})
+			each("Import it", func(s *enginetest.State) { p.importByID(b.Context(), s.Type, s.Name, id) })
 			each("Delete it", func(s *enginetest.State) { p.delete(b.Context(), *s) })
+			p.close()
+
+			p, _ = times.configured(contender, stored)
+			each("`get` it, in a stack's later runs", func(s *enginetest.State) {
+				p.read(b.Context(), enginetest.State{Type: s.Type, Name: s.Name, ID: id})
+			})
 			p.close()
 
 			p, _ = cloudinit.configured(contender, nil)

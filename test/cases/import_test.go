@@ -20,27 +20,46 @@ func identifiedBox(version int64, identity block) *script.Provider {
 	}}
 }
 
+// zoned returns an SDKv2 resource whose read finds these values, and a zone under two names that conflict.
+func zoned(fields map[string]*schema.Schema, values obj) *schema.Resource {
+	fields["zone"] = &schema.Schema{Type: schema.TypeString, Optional: true, Computed: true, ConflictsWith: []string{"zone_id"}}
+	fields["zone_id"] = &schema.Schema{Type: schema.TypeString, Optional: true, Computed: true, ConflictsWith: []string{"zone"}}
+	resource := sdkResource(fields)
+	resource.ReadContext = func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+		var err error
+		for name, value := range with(values, obj{"zone": "a", "zone_id": "z1"}) {
+			err = errors.Join(err, d.Set(name, value))
+		}
+		return diag.FromErr(err)
+	}
+	return resource
+}
+
+// secondRun runs a program in a stack that has its provider already.
+func secondRun(t *testing.T, w *world, program func(*enginetest.Context) error) (*enginetest.Stack, error) {
+	s := &enginetest.Stack{Plugin: w.plugin()}
+	other := enginetest.Resource{Type: w.goal.Type, Name: "other", Inputs: obj{}}
+	first := func(c *enginetest.Context) error { return errOf(c.Get(other, "k1")) }
+	ok(t, s.Up(t.Context(), first, enginetest.Options{}).Err)
+	return s, errOf(w.command(func() (enginetest.Outcome, error) {
+		return enginetest.Outcome{}, s.Up(t.Context(), program, enginetest.Options{}).Err
+	}))
+}
+
 func TestImport(t *testing.T) {
 	t.Parallel()
 
 	scenario(t, "import-1", func(t *testing.T) {
-		legacy := sdkResource(map[string]*schema.Schema{
-			"mode":    {Type: schema.TypeString, Optional: true, ValidateFunc: validation.StringInSlice([]string{"fast", "slow"}, false)},
-			"zone":    {Type: schema.TypeString, Optional: true, Computed: true, ConflictsWith: []string{"zone_id"}},
-			"zone_id": {Type: schema.TypeString, Optional: true, Computed: true, ConflictsWith: []string{"zone"}},
-			"url":     {Type: schema.TypeString, Computed: true},
-			"port":    {Type: schema.TypeInt, Required: true},
-			"note":    {Type: schema.TypeString, Optional: true},
-		})
-		legacy.ReadContext = func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
-			return diag.FromErr(errors.Join(
-				d.Set("mode", ""), d.Set("zone", "a"), d.Set("zone_id", "z1"), d.Set("url", "u"), d.Set("port", 0), d.Set("note", "n"),
-			))
-		}
+		legacy := zoned(map[string]*schema.Schema{
+			"mode": {Type: schema.TypeString, Optional: true, ValidateFunc: validation.StringInSlice([]string{"fast", "slow"}, false)},
+			"url":  {Type: schema.TypeString, Computed: true},
+			"port": {Type: schema.TypeInt, Required: true},
+			"note": {Type: schema.TypeString, Optional: true},
+		}, obj{"mode": "", "url": "u", "port": 0, "note": "n"})
 		w := sdkWorld(t, legacy)
 		ok(t, w.tryImport("k7"))
 		program := w.inputs()
-		equal(t, program, obj{"port": 0, "note": "n"})
+		equal(t, program, obj{"port": 0, "note": "n", "zone": "a"})
 		w.up(enginetest.Same, program)
 		equal(t, w.outputs(), with(program, obj{"mode": "", "zone": "a", "zoneId": "z1", "url": "u"}))
 		equal(t, w.warnings(), "")
@@ -127,6 +146,50 @@ func TestImport(t *testing.T) {
 		w.State = enginetest.State{}
 		equal(t, w.up(enginetest.Update, obj{"note": "n", "size": 2}).Changes, paths{"size": "UPDATE"})
 		equal(t, w.last(script.Update).Prior, obj{"id": "k7", "note": "n", "size": 1})
+	})
+
+	scenario(t, "adopt-1", func(t *testing.T) {
+		w := newWorld(t, box(block{"prefix": str, "days": num.OrComputed()}))
+		w.provider.On(script.Read, set(obj{"prefix": "a/", "days": 30}))
+		w.provider.On(script.Plan, func(c script.Call, r *script.Reply) {
+			// Like a lifecycle rule's days: left out, they stay until something else changes.
+			if c.Config["days"] == nil && c.Config["prefix"] != c.Prior["prefix"] {
+				r.State["days"] = 0
+			}
+		})
+		ok(t, w.tryImport("k7"))
+		equal(t, w.up(enginetest.Update, with(w.inputs(), obj{"prefix": "b/"})).Changes, paths{"prefix": "UPDATE"})
+	})
+
+	scenario(t, "a default that the provider does not read", func(t *testing.T) {
+		fields := map[string]*schema.Schema{"grace": {Type: schema.TypeInt, Optional: true, Default: 30}}
+		w := sdkWorld(t, zoned(fields, obj{}))
+		ok(t, w.tryImport("k7"))
+		equal(t, strings.Contains(w.warnings(), "does not read grace"), true)
+		w.clean(obj{"zone": "a"})
+
+		// A program that imports by the option may mean the default, so the provider is told of it.
+		w.State, w.goal.Import = enginetest.State{}, "k7"
+		w.up(enginetest.Update, obj{"zone": "a"})
+	})
+
+	scenario(t, "a get works out no inputs", func(t *testing.T) {
+		w := newWorld(t, box(block{"note": str}))
+		w.provider.On(script.Read, set(obj{"note": "n"}))
+		s, err := secondRun(t, w, func(c *enginetest.Context) error { return errOf(c.Get(w.wanting(obj{}), "k7")) })
+		ok(t, err)
+		equal(t, opsOf(w.calls, script.Import, script.Read, script.Validate, script.Plan), []script.Op{script.Import, script.Read})
+		equal(t, visible(lastState(t, s).Outputs), obj{"note": "n"})
+	})
+
+	scenario(t, "the import option with every change ignored", func(t *testing.T) {
+		w := sdkWorld(t, zoned(map[string]*schema.Schema{"note": {Type: schema.TypeString, Optional: true}}, obj{"note": "n"}))
+		w.goal.Import, w.goal.IgnoreChanges = "k7", []string{"*"}
+		program := func(c *enginetest.Context) error { return errOf(c.Register(w.wanting(obj{}))) }
+		s, err := secondRun(t, w, program)
+		ok(t, err)
+		ok(t, s.Up(t.Context(), program, enginetest.Options{}).Err)
+		equal(t, lastState(t, s).Inputs, obj{"note": "n", "zone": "a"})
 	})
 
 	scenario(t, "get", func(t *testing.T) {

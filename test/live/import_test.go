@@ -143,9 +143,7 @@ func testAWSImport(t *testing.T, moto stack.Moto) {
 	program := s.Import(imports...)
 	s.Program(program + "  got: {type: 'aws:SecretsmanagerSecret', get: {id: '" + made["aws_secretsmanager_secret"]["id"].(string) + "'}}\n")
 
-	// The provider's import leaves out two attributes that have defaults, so no config at all plans clean.
-	preview := s.Preview().Want(stack.Changes{"aws_secretsmanager_secret": "update", "got": "read"})
-	wantEqual(t, "the secret's changes", preview.Step("aws_secretsmanager_secret").Diffs, []string{"forceOverwriteReplicaSecret", "recoveryWindowInDays"})
+	preview := s.Preview().Want(stack.Changes{"got": "read"})
 	wantNoText(t, "the preview's messages", preview.Messages(), "warning")
 	wantEqual(t, "the number of types", len(types), 31)
 
@@ -154,7 +152,7 @@ func testAWSImport(t *testing.T, moto stack.Moto) {
 		"aws_iam_user":             {"name": "imported"},
 		"aws_s3_bucket":            {"bucket": "imported"},
 		"aws_cloudwatch_log_group": {"name": "imported", "retentionInDays": 7.0},
-		"aws_instance":             {"ami": "ami-12345678", "instanceType": "t3.micro"},
+		"aws_subnet":               {"vpcId": made["aws_vpc"]["id"], "cidrBlock": "10.1.1.0/24", "availabilityZone": made["aws_subnet"]["availability_zone"]},
 		"aws_vpc_security_group_ingress_rule": {
 			"securityGroupId": made["aws_security_group"]["id"], "ipProtocol": "tcp", "fromPort": 0.0, "toPort": 22.0, "cidrIpv4": "10.1.7.0/24",
 		},
@@ -163,6 +161,9 @@ func testAWSImport(t *testing.T, moto stack.Moto) {
 		delete(inputs, "__defaults")
 		wantEqual(t, "the inputs of "+name, inputs, want)
 	}
+	instance := state.Named("aws_instance").Inputs
+	wantEqual(t, "the instance's subnet, and what the server assigned to it",
+		[]any{instance["subnetId"], instance["privateIp"], instance["region"]}, []any{made["aws_subnet"]["id"], nil, nil})
 	wantEqual(t, "the role imported by identity", state.Named("aws_iam_role").Outputs["arn"], made["aws_iam_role"]["arn"])
 	wantNoText(t, "the checkpoint", s.Checkpoint(), "planted-secret")
 }

@@ -16,12 +16,13 @@ import (
 // attribute that the provider lacks is an error.
 func TestPresetsFitTheirProviders(t *testing.T) {
 	t.Parallel()
-	presets, err := filepath.Glob(filepath.Join(stack.Root(), "internal", "mapping", "presets", "*.yaml"))
-	noError(t, err)
-	if len(presets) == 0 {
+	folder := filepath.Join(stack.Root(), "internal", "mapping", "presets")
+	presets, _ := filepath.Glob(filepath.Join(folder, "*.yaml"))
+	forImport, _ := filepath.Glob(filepath.Join(folder, "import", "*.yaml"))
+	if len(presets) == 0 || len(forImport) == 0 {
 		t.Fatal("found no presets")
 	}
-	for _, preset := range presets {
+	for _, preset := range append(presets, forImport...) {
 		provider := strings.TrimSuffix(filepath.Base(preset), ".yaml")
 		t.Run(provider, func(t *testing.T) {
 			rules, err := os.ReadFile(preset)

@@ -1,10 +1,14 @@
-// Package infer finds the smallest config that a provider accepts for an existing object and plans no change for.
-// It knows no resource: it starts from what the schema requires, adds what a plan would change,
-// searches only when the provider objects, and takes out again what it added on a guess.
+// Package infer works out a complete config for an existing object: one that plans no change to it,
+// and that would make the same object again.
+//
+// It knows no resource. It starts from all that the state says, less what the server assigns or another resource
+// manages (verdict.go). It then corrects that where the provider objects (repair.go) or plans a change, and at last
+// takes out what the provider would fill in alike (tidy.go).
 package infer
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -12,46 +16,61 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// maxTrials bounds the configs that one search puts to the provider. Most need two or three.
+// maxTrials bounds the configs that one search puts to the provider. Most need one to three.
 const maxTrials = 150
 
 // Problem is an existing object, and the calls by which the search asks its provider.
 type Problem struct {
 	Object *mapping.Object
 	State  lifecycle.Instance
-	Extras
+	Knowledge
+	// JustRead says that the state comes from a read, so what it lacks is what the provider does not read.
+	JustRead bool
+	// Defaults is shared by the searches for one resource type. It may be nil.
+	Defaults *Defaults
 
-	Validate func(config tf.Object) error
-	// Plan is given only configs that are valid.
-	Plan func(prior lifecycle.Instance, config tf.Object) (*lifecycle.Plan, error)
+	// Validate also completes the config as a program's inputs would be.
+	Validate func(config tf.Object) (completed tf.Object, warnings, objection error)
+	// Plan is given only completed configs that are valid.
+	Plan func(prior lifecycle.Instance, completed tf.Object) (*lifecycle.Plan, error)
 	// Generate returns the provider's own idea of a config, or nil.
 	Generate func() tf.Value
 }
 
-// Extras ask for more inputs than a clean plan needs, as far as the provider accepts them.
-type Extras struct {
-	// Wanted, if set, picks attributes to keep.
-	Wanted func(f *mapping.Field, v tf.Value) bool
-	// Defining keeps the computed inputs that a new object could not be given later, such as a network's range.
-	Defining bool
-}
-
-// Result is the best config found. It plans no change if the other fields are empty.
+// Result is the best config found. It plans no change to State unless Missing, Changed or Objection is set.
 type Result struct {
-	Config    tf.Object
+	Config tf.Object
+	// State is the problem's state, with the defaults of the Assumed attributes filled in.
+	State   lifecycle.Instance
+	Assumed []tf.Path // what the provider has a default for and does not read
+
 	Missing   []tf.Path // what the config needs and the state does not hold
 	Changed   []tf.Path // what the provider would change
 	Objection error
+
+	// Refusal and Deviations tell how a new object with this config would fail to be like the existing one.
+	Refusal    error
+	Deviations []Deviation
+
+	search *search
 }
 
-// Find returns the smallest config for an object.
+// Guess returns a config without asking the provider, which may therefore refuse it.
+func Guess(o *mapping.Object, state tf.Value, known Knowledge) tf.Object {
+	s := newSearch(Problem{Object: o, Knowledge: known}, state)
+	start := s.start()
+	return s.root.config(start.without(s.missing(start)))
+}
+
+// Find returns a complete config for an object.
 func Find(p Problem) Result {
 	s := newSearch(p, p.State.Value)
 	best := s.grow(s.try(s.start()))
+	best, assumed := s.assumeDefaults(best)
 	if !best.clean() {
 		// The provider's own config may write a value in another form than its state does.
 		if generated := p.Generate(); generated != nil {
-			other := newSearch(p, generated)
+			other := newSearch(s.Problem, generated)
 			known := other.filter(func(in *input) bool { return !tf.IsUnknown(in.value) })
 			t := other.try(other.start().with(known, true))
 			if t.clean() {
@@ -59,15 +78,12 @@ func Find(p Problem) Result {
 			}
 		}
 	}
-	best = s.prune(best)
-	if p.Defining && best.clean() {
-		best = s.define(best)
-	}
-	missing := s.filter(func(in *input) bool { return tf.IsUnknown(in.value) && best.choice.counts(in) })
+	best = s.tidy(best)
+	missing := s.missing(best.choice)
 	result := Result{
-		Config:    s.root.config(best.choice.without(missing)),
-		Changed:   best.changed,
-		Objection: best.objection,
+		Config: s.root.config(best.choice.without(missing)), State: s.State, Assumed: assumed,
+		Changed: best.changed, Objection: best.objection,
+		Refusal: best.refusal, Deviations: best.deviations, search: s,
 	}
 	for _, in := range missing {
 		result.Missing = append(result.Missing, in.path)
@@ -78,69 +94,85 @@ func Find(p Problem) Result {
 type search struct {
 	Problem
 	*tree
-	trials  int
-	needed  map[*input]bool // a plan would surely change them
-	refused map[*input]bool // taken out because the provider objected, and so never tried again
+	trials   int
+	verdicts map[*input]verdict
+	refused  map[*input]bool // taken out because the provider objected, and so never tried again
 }
 
 func newSearch(p Problem, values tf.Value) *search {
-	return &search{Problem: p, tree: newTree(p.Object, values), needed: map[*input]bool{}, refused: map[*input]bool{}}
+	s := &search{Problem: p, tree: newTree(p.Object, values), verdicts: map[*input]verdict{}, refused: map[*input]bool{}}
+	for _, in := range s.all {
+		s.verdicts[in] = s.judge(in, isLegacy(p.Object))
+	}
+	return s
 }
 
-func (s *search) filter(keep func(*input) bool) []*input {
-	return slices.DeleteFunc(slices.Clone(s.all), func(in *input) bool { return !keep(in) })
-}
-
-// start chooses the required inputs and the object's name. If the name were left out, a new one would be generated.
 func (s *search) start() choice {
 	c := choice{}
-	for _, in := range s.all {
-		f := in.field
-		isTopLevelText := len(in.path) == 1 && f.Attr.Type == tf.String && !isZero(in.value)
-		isName := isTopLevelText && in.value == tf.Get(s.State.Value, "id")
-		isNameOrAsked := isName || s.Wanted != nil && s.Wanted(f, in.value)
-		wanted := f.AutoName != nil || isNameOrAsked && f.Attr.Deprecation == ""
-		if f.Attr.Required && f.Rule.Default == nil || wanted {
+	for in, verdict := range s.verdicts {
+		if verdict == kept {
 			c[in] = false
 		}
 	}
 	return c
 }
 
+// missing lists the inputs that a config needs and whose values the state lacks.
+func (s *search) missing(c choice) []*input {
+	return s.filter(func(in *input) bool { return tf.IsUnknown(in.value) && c.counts(in) })
+}
+
 // trial is what the provider makes of one choice.
 type trial struct {
-	choice      choice
-	objection   error
-	invalid     bool // validation refused the config, so there was no plan
+	choice    choice
+	warnings  error
+	objection error
+	invalid   bool // validation refused the config, so there was no plan
+
+	// These come from the plan for the existing object.
+	planned     tf.Value
 	replaces    bool
 	changed     []tf.Path
 	differences []difference
+
+	// These come from the plan for a new object. Some providers have stricter rules for one.
+	anew       tf.Value
+	refusal    error
+	deviations []Deviation
 }
 
 func (s *search) try(c choice) trial {
 	s.trials++
 	t := trial{choice: c}
-	config := s.root.config(c)
-	t.objection = s.Validate(config)
+	var config tf.Object
+	config, t.warnings, t.objection = s.Validate(s.root.config(c))
 	if t.objection != nil {
 		t.invalid = true
 		return t
 	}
 	plan, err := s.Plan(s.State, config)
-	t.objection = err
-	if err != nil || plan.Action == lifecycle.NoOp {
+	if err != nil {
+		t.objection = err
 		return t
 	}
-	t.replaces = plan.Action == lifecycle.Replace
-	t.differences = s.root.differences(c, plan.Planned.Value)
-	for _, a := range s.Object.Type.Attrs {
-		if !tf.Equal(tf.Get(s.State.Value, a.Name), tf.Get(plan.Planned.Value, a.Name)) {
-			t.changed = append(t.changed, tf.Path{a.Name})
+	t.planned, t.replaces = plan.Planned.Value, plan.Action == lifecycle.Replace
+	if plan.Action != lifecycle.NoOp {
+		t.differences = s.root.differences(c, t.planned)
+		for _, a := range s.Object.Type.Attrs {
+			if !tf.Equal(tf.Get(s.State.Value, a.Name), tf.Get(t.planned, a.Name)) {
+				t.changed = append(t.changed, tf.Path{a.Name})
+			}
 		}
+	}
+	plan, t.refusal = s.Plan(lifecycle.Instance{}, config)
+	if t.refusal == nil {
+		t.anew = plan.Planned.Value
+		t.deviations = s.deviations(config, t.anew)
 	}
 	return t
 }
 
+// clean reports whether the config leaves the existing object as it is.
 func (t trial) clean() bool { return t.objection == nil && len(t.changed) == 0 }
 
 // compare orders trials from the best to the worst.
@@ -151,115 +183,117 @@ var weight = map[bool]int{true: 1}
 
 // faults counts what is wrong with a trial, the gravest kind first.
 func (t trial) faults() []int {
+	certain := 0
+	for _, d := range t.deviations {
+		certain += weight[d.IsCertain]
+	}
 	return []int{
 		weight[t.invalid],
 		len(lifecycle.Split(t.objection)),
 		weight[t.replaces],
 		len(t.changed) + len(t.differences),
+		len(lifecycle.Split(t.refusal)),
+		certain,
+		len(lifecycle.Split(t.warnings)),
 	}
 }
 
-// grow adds inputs until the plan is clean or nothing is left to try, and returns the best trial on the way.
+// grow corrects a choice until nothing is wrong with it or nothing is left to try. It returns the best trial.
 func (s *search) grow(t trial) trial {
 	best := t
-	for moved := true; moved && !t.clean() && s.trials < maxTrials; {
-		if t.objection != nil {
-			t, moved = s.repair(t)
-		} else {
-			t, moved = s.follow(t)
-		}
-		if t.compare(best) <= 0 {
+	for moved := true; moved && s.trials < maxTrials; {
+		t, moved = s.step(t)
+		if t.compare(best) < 0 {
 			best = t
-		}
-	}
-	if best.objection != nil { // No plan says what is needed, so the likely inputs serve the user better than none.
-		full := s.try(best.choice.with(s.likely(best.choice), false))
-		if full.compare(best) <= 0 {
-			return full
 		}
 	}
 	return best
 }
 
+// step makes one correction, for the gravest fault that it can do something about.
+func (s *search) step(t trial) (next trial, moved bool) {
+	if t.objection != nil {
+		return s.repair(t, s.moves(t.choice, t.objection))
+	}
+	if next, moved = s.follow(t); moved {
+		return next, true
+	}
+	return s.repair(t, slices.Concat(s.changeMoves(t), s.anewMoves(t), s.warningMoves(t)))
+}
+
 func (s *search) isFree(c choice, in *input) bool { return !c.has(in) && !s.refused[in] }
 
-// follow adds the inputs that the plan gives the strongest evidence for.
+// follow adds the inputs that the plan for the existing object gives the strongest evidence for.
+// They are all guesses, since the plan may change one only because it changes another.
 func (s *search) follow(t trial) (trial, bool) {
 	var byDoubt [unknown + 1][]*input
-	chosen := map[string]bool{}
-	for in := range t.choice {
-		chosen[in.attribute] = true
-	}
 	for _, d := range t.differences {
 		if s.isFree(t.choice, d.input) && !tf.IsUnknown(d.value) {
 			byDoubt[d.doubt] = append(byDoubt[d.doubt], d.input)
 		}
 	}
-	for doubt, inputs := range byDoubt {
-		if len(inputs) == 0 {
-			continue
+	for _, inputs := range byDoubt {
+		if len(inputs) > 0 {
+			return s.try(t.choice.with(inputs, true)), true
 		}
-		var sure, guesses []*input
-		for _, in := range inputs {
-			// A computed or deprecated input may only mirror another one. And if another element of
-			// a set has this attribute already, the difference may come from pairing the wrong elements.
-			if a := in.field.Attr; doubt != certain || a.Computed || a.Deprecation != "" || chosen[in.attribute] {
-				guesses = append(guesses, in)
-			} else {
-				sure = append(sure, in)
-				s.needed[in] = true
-			}
-		}
-		return s.try(t.choice.with(sure, false).with(guesses, true)), true
 	}
 	return t, false
 }
 
-// prune takes out the guesses that turn out not to be needed. It tries the least wanted first,
-// and then the values that occur most often, since those are likely to be defaults.
-func (s *search) prune(t trial) trial {
-	guesses := group(s.filter(func(in *input) bool { return t.choice[in] }), func(in *input) string {
-		return in.attribute + "=" + tf.Key(in.field.Attr.Type, in.value)
-	})
-	slices.SortStableFunc(guesses, func(a, b []*input) int {
-		return cmp.Or(cmp.Compare(b[0].reluctance(), a[0].reluctance()), cmp.Compare(len(b), len(a)))
-	})
-	for _, same := range guesses {
-		if s.trials >= maxTrials || !slices.ContainsFunc(same, t.choice.counts) {
-			continue
-		}
-		smaller := s.try(t.choice.without(same))
-		if smaller.compare(t) <= 0 {
-			t = smaller
+// assumeDefaults fills in the state where it lacks an attribute that has a default, if the plan is then clean.
+// Such an attribute, like force_destroy, steers the provider and is not kept by the server. No config could give a
+// clean plan without this, because any config would change it from null.
+func (s *search) assumeDefaults(t trial) (_ trial, assumed []tf.Path) {
+	original := s.State
+	filled := maps.Clone(original.Value.(tf.Object))
+	for _, f := range s.Object.Fields {
+		name := f.Attr.Name
+		if planned := tf.Get(t.planned, name); f.Attr.IsInput() && filled[name] == nil && tf.Text(planned) != "" {
+			filled[name] = planned
+			assumed = append(assumed, tf.Path{name})
 		}
 	}
-	return t
+	if !s.JustRead || t.clean() || assumed == nil {
+		return t, nil
+	}
+	s.State.Value = filled
+	if next := s.try(t.choice); next.clean() {
+		return next, assumed
+	}
+	s.State = original
+	return t, nil
 }
 
-// define adds each computed input whose change would replace the object, unless it is the provider's default.
-func (s *search) define(t trial) trial {
-	var defaults tf.Value
-	if fresh, err := s.Plan(lifecycle.Instance{}, s.root.config(t.choice)); err == nil {
-		defaults = fresh.Planned.Value
+// The ranks of an input, from the one that a user would most want to see in a program to the least.
+const (
+	name = iota
+	plain
+	computed
+	leftOut
+	unreadable
+	zero
+)
+
+func (s *search) reluctance(in *input) int {
+	switch {
+	case isZero(in.value):
+		return zero
+	case tf.IsUnknown(in.value):
+		return unreadable
+	case s.verdicts[in] != kept || in.field.Attr.Deprecation != "":
+		return leftOut
+	case in.field.AutoName != nil:
+		return name
+	case in.field.Attr.Computed:
+		return computed
 	}
-	for _, in := range s.root.inputs {
-		a := in.field.Attr
-		isDefault := tf.Equal(in.value, tf.Get(defaults, a.Name))
-		if t.choice.has(in) || in.reluctance() != computed || in.items != nil || isDefault {
-			continue
-		}
-		with := t.choice.with([]*input{in}, false)
-		probe := s.root.config(with)
-		probe[a.Name] = tf.Unknown{} // An unknown stands for any other value.
-		if s.Validate(probe) != nil {
-			continue
-		}
-		if plan, err := s.Plan(s.State, probe); err == nil && plan.Action == lifecycle.Replace {
-			next := s.try(with)
-			if next.clean() {
-				t = next
-			}
-		}
-	}
-	return t
+	return plain
+}
+
+// leastWantedFirst sorts groups of inputs by their first. Among equals the later comes first, so that of
+// availability_zone and availability_zone_id the plainer stays.
+func (s *search) leastWantedFirst(groups [][]*input) [][]*input {
+	slices.Reverse(groups)
+	slices.SortStableFunc(groups, func(a, b []*input) int { return cmp.Compare(s.reluctance(b[0]), s.reluctance(a[0])) })
+	return groups
 }

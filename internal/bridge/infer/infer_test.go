@@ -40,8 +40,13 @@ func blocks(name string, kind tf.Kind, elem *tf.Type) *tf.Attr {
 type provider struct {
 	schema    *tf.Type
 	defaults  obj // by attribute name, at any depth
+	fills     obj // the defaults that only a new object gets
 	replacing string
 	validate  func(config obj) error
+	warn      func(config obj) error
+	refuseNew func(config obj) error
+	stored    map[tf.Value]tf.Value // the form in which the state has a value
+	ownBlock  string                // a block that the provider makes by itself
 	generated tf.Value
 	calls     int
 }
@@ -60,15 +65,26 @@ func (p *provider) plan(prior lifecycle.Instance, config obj) (*lifecycle.Plan, 
 	if p.validate != nil && p.validate(config) != nil {
 		panic("a plan was asked for an invalid config")
 	}
+	if p.refuseNew != nil && prior.Value == nil && p.refuseNew(config) != nil {
+		return nil, p.refuseNew(config)
+	}
 	planned := tf.MapAttrs(p.schema, config, func(a *tf.Attr, v tf.Value) tf.Value {
 		switch old := tf.Get(prior.Value, a.Name); {
 		case a.WriteOnly:
 			return nil
+		case a.Name == p.ownBlock && isZero(v) && old != nil:
+			return old
+		case tf.Text(v) != "" && p.stored[v] != nil:
+			return p.stored[v]
 		case v != nil:
 			return v
 		case p.defaults[a.Name] != nil:
 			return p.defaults[a.Name]
-		case a.Computed || old == "":
+		case prior.Value == nil && p.fills[a.Name] != nil:
+			return p.fills[a.Name]
+		case a.Computed && prior.Value == nil:
+			return tf.Unknown{}
+		case a.Computed || old != nil && isZero(old):
 			return old
 		}
 		return a.Absent()
@@ -82,7 +98,7 @@ func (p *provider) plan(prior lifecycle.Instance, config obj) (*lifecycle.Plan, 
 	return plan, nil
 }
 
-func (p *provider) find(t *testing.T, state obj, extras Extras) Result {
+func (p *provider) find(t *testing.T, state obj, problem Problem) Result {
 	t.Helper()
 	pkg, err := mapping.New(&mapping.File{Name: "demo"}, p)
 	if err != nil {
@@ -92,16 +108,19 @@ func (p *provider) find(t *testing.T, state obj, extras Extras) Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Find(Problem{
-		Object: member.Object, State: lifecycle.Instance{Value: ordered(p.schema, state)}, Extras: extras, Plan: p.plan,
-		Generate: func() tf.Value { return p.generated },
-		Validate: func(config obj) error {
-			if p.calls++; p.validate == nil {
-				return nil
-			}
-			return p.validate(config)
-		},
-	})
+	problem.Object, problem.State, problem.Plan = member.Object, lifecycle.Instance{Value: ordered(p.schema, state)}, p.plan
+	problem.Generate = func() tf.Value { return p.generated }
+	problem.Validate = func(config obj) (_ obj, warnings, err error) {
+		p.calls++
+		if p.warn != nil {
+			warnings = p.warn(config)
+		}
+		if p.validate != nil {
+			err = p.validate(config)
+		}
+		return config, warnings, err
+	}
+	return Find(problem)
 }
 
 // ordered puts sets in order, and gives absent blocks their value.
@@ -124,88 +143,191 @@ func exactlyOne(words string, names ...string) func(obj) error {
 	}
 }
 
-// both objects, without saying why, unless the config sets both attributes.
-func both(a, b string) func(obj) error {
+// without objects, in these words, if the config sets the attribute.
+func without(name, words string) func(obj) error {
 	return func(config obj) error {
-		if config[a] == nil || config[b] == nil {
-			return errors.New("not like that")
+		if config[name] != nil {
+			return errors.New(words)
 		}
 		return nil
 	}
 }
 
+func neighbour(resourceType string, attributes map[string]any) Neighbours {
+	n := Neighbours{}
+	n.Add(resourceType, attributes)
+	return n
+}
+
+// summary gives what a result tells besides its config.
+func summary(r Result) string {
+	var parts []string
+	for label, paths := range map[string][]tf.Path{"missing": r.Missing, "changed": r.Changed, "assumed": r.Assumed} {
+		if paths != nil {
+			parts = append(parts, fmt.Sprint(label, " ", paths))
+		}
+	}
+	for _, d := range r.Deviations {
+		parts = append(parts, fmt.Sprint(map[bool]string{true: "differs ", false: "uncertain "}[d.IsCertain], d.Path))
+	}
+	if err := errors.Join(r.Objection, r.Refusal); err != nil {
+		parts = append(parts, err.Error())
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, "; ")
+}
+
+// In these schemas, "id:c" marks a resource as one of SDKv2's.
 func TestFind(t *testing.T) {
 	rule := attrs("port:r protocol note")
+	managed := mapping.ImportRule{ManagedBy: map[string][]mapping.Manager{
+		"routes": {{Type: "demo_route", Link: "box_id", Where: map[string]string{"outward": "true"}}},
+	}}
+	route := func(attributes map[string]any) Knowledge {
+		return Knowledge{Rule: managed, Neighbours: neighbour("demo_route", attributes)}
+	}
 	for name, c := range map[string]struct {
 		provider
-		extras      Extras
+		known       Knowledge
+		justRead    bool
 		state, want obj
-		flaws       string
+		summary     string
 		maxCalls    int
 	}{
-		"only what differs from the defaults": {
-			provider: provider{schema: attrs("id:c arn:o zone:c tier size mode"), defaults: obj{"tier": "basic", "size": "s"}},
-			state:    obj{"id": "b1", "arn": "a", "zone": "z", "tier": "basic", "size": "xl", "mode": ""},
-			want:     obj{"size": "xl"}, maxCalls: 4,
+		"adopt-3: all but the defaults and the outputs": {
+			provider: provider{schema: attrs("id:c arn:o range:c region:c tier size mode"), defaults: obj{"tier": "basic", "size": "s", "region": "eu"}},
+			state:    obj{"id": "b1", "arn": "a", "range": "10/8", "region": "eu", "tier": "basic", "size": "xl", "mode": ""},
+			want:     obj{"range": "10/8", "size": "xl"}, maxCalls: 8,
 		},
-		"zeros that are required or are not the default": {
-			provider: provider{schema: attrs("from:r note"), defaults: obj{"note": "managed"}},
-			state:    obj{"from": "", "note": ""}, want: obj{"from": "", "note": ""}, maxCalls: 4,
+		"adopt-1: a computed value in a block": {
+			provider: provider{schema: attrs("", blocks("expiration", tf.KindList, attrs("days:c date")))},
+			state:    obj{"expiration": tf.List{obj{"days": "30"}}}, want: obj{"expiration": tf.List{obj{"days": "30"}}}, maxCalls: 5,
 		},
-		"what names the object": {
-			provider: provider{schema: attrs("id:c name:c name_prefix:c bucket:c")},
-			state:    obj{"id": "b", "name": "n", "name_prefix": "", "bucket": "b"}, want: obj{"name": "n", "bucket": "b"}, maxCalls: 2,
+		"zeros that are required, computed or not the default": {
+			provider: provider{schema: attrs("id:c from:r note encrypted:c public"), defaults: obj{"note": "managed"}},
+			state:    obj{"from": "", "note": "", "encrypted": false, "public": false},
+			want:     obj{"from": "", "note": "", "encrypted": false}, maxCalls: 14,
 		},
-		"the half of a pair that is not deprecated": {
-			provider: provider{schema: attrs("a_old:cd b_new:c other:c"), validate: exactlyOne("one of `a_old,b_new` must be specified", "a_old", "b_new")},
-			state:    obj{"a_old": "x", "b_new": "x", "other": "y"}, want: obj{"b_new": "x"}, maxCalls: 4,
+		"the Plugin Framework's zeros": {
+			provider: provider{schema: attrs("note public")},
+			state:    obj{"note": "", "public": false}, want: obj{"note": "", "public": false}, maxCalls: 3,
+		},
+		"a zero that is warned of": {
+			provider: provider{schema: attrs("days:c marker:c"), warn: without("marker", "set days or marker")},
+			state:    obj{"days": "30", "marker": false}, want: obj{"days": "30"}, maxCalls: 8,
+		},
+		"a generated name": {
+			provider: provider{schema: attrs("id:c name:c name_prefix:c")},
+			state:    obj{"name": "web-123", "name_prefix": "web-"}, want: obj{"name_prefix": "web-"}, maxCalls: 5,
+		},
+		"what a rule calls assigned or usual": {
+			provider: provider{schema: attrs("id:c ip:c tenancy:c class:c")},
+			known:    Knowledge{Rule: mapping.ImportRule{Assigned: []string{"ip"}, Usual: map[string]string{"tenancy": "shared", "class": "a"}}},
+			state:    obj{"ip": "10.0.0.7", "tenancy": "shared", "class": "b"}, want: obj{"class": "b"}, maxCalls: 5,
+		},
+		"what is called assigned, and would change": {
+			provider: provider{schema: attrs("id:c region:c"), defaults: obj{"region": "eu"}, replacing: "region"},
+			known:    Knowledge{Rule: mapping.ImportRule{Assigned: []string{"region"}}},
+			state:    obj{"region": "us"}, want: obj{"region": "us"}, maxCalls: 11,
+		},
+		"what is called assigned, and would differ only in a new object": {
+			provider: provider{schema: attrs("id:c region:c"), fills: obj{"region": "eu"}},
+			known:    Knowledge{Rule: mapping.ImportRule{Assigned: []string{"region"}}},
+			state:    obj{"region": "us"}, want: obj{"region": "us"}, maxCalls: 11,
+		},
+		"a block that the provider does not read": {
+			provider: provider{schema: attrs("id:c", blocks("failover", tf.KindList, attrs("mode:r"))), ownBlock: "failover"},
+			state:    obj{"failover": tf.List{obj{}}}, want: obj{}, maxCalls: 3,
+		},
+		"a neighbour's default": {
+			provider: provider{schema: attrs("id:c group:c other:c")},
+			known: Knowledge{
+				Rule:       mapping.ImportRule{InheritedFrom: map[string]string{"group": "demo_net", "other": "demo_net"}},
+				Neighbours: neighbour("demo_net", map[string]any{"default_group": "g1"}),
+			},
+			state: obj{"group": "g1", "other": "g2"}, want: obj{"other": "g2"}, maxCalls: 5,
+		},
+		"what a neighbour manages": {
+			provider: provider{schema: attrs("id:c routes:c")}, known: route(map[string]any{"box_id": "b1", "outward": true}),
+			state: obj{"id": "b1", "routes": "r"}, want: obj{}, maxCalls: 3,
+		},
+		"a neighbour that manages something else": {
+			provider: provider{schema: attrs("id:c routes:c")}, known: route(map[string]any{"box_id": "b1", "outward": false}),
+			state: obj{"id": "b1", "routes": "r"}, want: obj{"routes": "r"}, maxCalls: 5,
+		},
+		"a deprecated input whose manager only mentions the object": {
+			provider: provider{schema: attrs("id:c routes:cd")}, known: route(map[string]any{"box_id": "b2", "peer": "b1", "outward": true}),
+			state: obj{"id": "b1", "routes": "r"}, want: obj{"routes": "r"}, maxCalls: 5,
+		},
+		"deprecated inputs, one of which repeats another": {
+			provider: provider{schema: attrs("id:c key:cd keys:c old:cd")},
+			state:    obj{"key": "k", "keys": "k", "old": "x"}, want: obj{"keys": "k"}, summary: "uncertain [old]", maxCalls: 5,
+		},
+		"what the configuration sets": {
+			provider: provider{schema: attrs("id:c ip:c zone:c tier public mode", blocks("rule", tf.KindList, attrs("port:r weight:c"))), defaults: obj{"tier": "basic"}},
+			known: Knowledge{
+				Rule:       mapping.ImportRule{Assigned: []string{"ip"}},
+				Configured: Configured{"ip": nil, "tier": nil, "public": nil, "mode": nil, "rule": {"port": nil}},
+			},
+			state: obj{"ip": "10.0.0.7", "zone": "z", "tier": "basic", "public": false, "mode": "", "rule": tf.List{obj{"port": "1"}}},
+			want:  obj{"ip": "10.0.0.7", "tier": "basic", "public": false, "rule": tf.List{obj{"port": "1"}}}, maxCalls: 3,
+		},
+		"the plainer of two that conflict": {
+			provider: provider{schema: attrs("id:c zone:c zone_id:c"), validate: exactlyOne("zone conflicts with zone_id", "zone", "zone_id")},
+			state:    obj{"zone": "a", "zone_id": "z1"}, want: obj{"zone": "a"}, summary: "uncertain [zone_id]", maxCalls: 5,
 		},
 		"an objection that names nothing": {
-			provider: provider{schema: attrs("a:c b:c c:c"), validate: exactlyOne("not like that", "b", "c")},
-			state:    obj{"a": "1", "b": "2", "c": "3"}, want: obj{"b": "2"}, maxCalls: 5,
+			provider: provider{schema: attrs("a:c b:c c:c"), validate: exactlyOne("not like that", "a", "b")},
+			state:    obj{"a": "1", "b": "1", "c": "3"}, want: obj{"a": "1", "c": "3"}, maxCalls: 6,
 		},
-		"a name in conflict with what is needed": {
-			provider: provider{schema: attrs("name:c prefix"), validate: exactlyOne("name conflicts with prefix", "name", "prefix")},
-			state:    obj{"name": "p1", "prefix": "p"}, want: obj{"prefix": "p"}, maxCalls: 5,
-		},
-		"a list of blocks": {
-			provider: provider{schema: attrs("", blocks("rule", tf.KindList, rule)), defaults: obj{"protocol": "tcp"}},
-			state:    obj{"rule": tf.List{obj{"port": "1", "protocol": "tcp", "note": "n"}, obj{"port": "2", "protocol": "udp"}}},
-			want:     obj{"rule": tf.List{obj{"port": "1", "note": "n"}, obj{"port": "2", "protocol": "udp"}}}, maxCalls: 6,
+		"what is refused only for a new object": {
+			provider: provider{schema: attrs("id:c iops:c size:c"), refuseNew: without("iops", "'iops' must not be set")},
+			state:    obj{"iops": "100", "size": "8"}, want: obj{"size": "8"}, summary: "uncertain [iops]", maxCalls: 8,
 		},
 		"a set whose required parts are all alike": {
-			provider: provider{schema: attrs("", blocks("rule", tf.KindSet, rule)), defaults: obj{"protocol": "tcp"}},
+			provider: provider{schema: attrs("id:c", blocks("rule", tf.KindSet, rule)), defaults: obj{"protocol": "tcp"}},
 			state:    obj{"rule": tf.List{obj{"port": "1", "protocol": "tcp"}, obj{"port": "1", "protocol": "udp"}}},
-			want:     obj{"rule": tf.List{obj{"port": "1"}, obj{"port": "1", "protocol": "udp"}}}, maxCalls: 10,
+			want:     obj{"rule": tf.List{obj{"port": "1"}, obj{"port": "1", "protocol": "udp"}}}, maxCalls: 8,
+		},
+		"a block of defaults, or of a false": {
+			provider: provider{schema: attrs("id:c", blocks("check", tf.KindList, attrs("path")), blocks("log", tf.KindList, attrs("on"))), defaults: obj{"path": "/"}},
+			state:    obj{"check": tf.List{obj{"path": "/"}}, "log": tf.List{obj{"on": false}}},
+			want:     obj{"check": tf.List{obj{"path": "/"}}, "log": tf.List{obj{"on": false}}}, maxCalls: 5,
+		},
+		"empty blocks, one of which has a meaning": {
+			provider: provider{schema: attrs("id:c", blocks("allow", tf.KindList, attrs("header")), blocks("credit", tf.KindList, attrs("kind"))), ownBlock: "credit"},
+			state:    obj{"allow": tf.List{obj{}}, "credit": tf.List{obj{}}}, want: obj{"allow": tf.List{obj{}}}, maxCalls: 9,
 		},
 		"the provider's own config": {
-			provider: provider{schema: attrs("key:c b:c"), generated: obj{"key": "k", "b": "2"}, validate: both("key", "b")},
-			state:    obj{"key": "k", "b": "2"}, want: obj{"key": "k", "b": "2"}, maxCalls: 9,
+			provider: provider{schema: attrs("key"), generated: obj{"key": "k"}, validate: func(config obj) error {
+				return map[bool]error{false: errors.New("not like that")}[config["key"] == "k"]
+			}, stored: map[tf.Value]tf.Value{"k": "K"}},
+			state: obj{"key": "K"}, want: obj{"key": "k"}, maxCalls: 9,
 		},
 		"a value that the state lacks": {
 			provider: provider{schema: attrs("pass pass_wo:w size"), validate: exactlyOne("pass or pass_wo", "pass", "pass_wo")},
-			state:    obj{"size": "xl"}, want: obj{"size": "xl"}, flaws: "[[pass_wo]] [] <nil>", maxCalls: 7,
+			state:    obj{"size": "xl"}, want: obj{"size": "xl"}, summary: "missing [[pass_wo]]", maxCalls: 7,
 		},
-		"a default that the state lacks": {
+		"a default that an old state lacks": {
 			provider: provider{schema: attrs("force size"), defaults: obj{"force": "no"}},
-			state:    obj{"size": "xl"}, want: obj{"size": "xl"}, flaws: "[] [[force]] <nil>", maxCalls: 4,
+			state:    obj{"size": "xl"}, want: obj{"size": "xl"}, summary: "changed [[force]]", maxCalls: 3,
+		},
+		"a default that the provider does not read": {
+			provider: provider{schema: attrs("force size"), defaults: obj{"force": "no"}}, justRead: true,
+			state: obj{"size": "xl"}, want: obj{"size": "xl"}, summary: "assumed [[force]]", maxCalls: 6,
 		},
 		"a provider that accepts nothing": {
 			provider: provider{schema: attrs("size zone:c"), validate: func(obj) error { return errors.New("no") }},
-			state:    obj{"size": "xl", "zone": "z"}, want: obj{"size": "xl"}, flaws: "[] [] no", maxCalls: 4,
-		},
-		"what a replacement would need": {
-			provider: provider{schema: attrs("range:c tier:c"), replacing: "range"}, extras: Extras{Defining: true},
-			state: obj{"range": "10/8", "tier": "basic"}, want: obj{"range": "10/8"}, maxCalls: 9,
+			state:    obj{"size": "xl", "zone": "z"}, want: obj{"size": "xl", "zone": "z"}, summary: "no", maxCalls: 3,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := c.find(t, c.state, c.extras)
+			got := c.find(t, c.state, Problem{Knowledge: c.known, JustRead: c.justRead})
 			if diff := cmp.Diff(ordered(c.schema, c.want), ordered(c.schema, got.Config)); diff != "" {
 				t.Errorf("config (-want +got):\n%s", diff)
 			}
-			if flaws := strings.TrimPrefix(fmt.Sprint(got.Missing, got.Changed, got.Objection), "[] [] <nil>"); flaws != c.flaws {
-				t.Errorf("flaws are %q, want %q", flaws, c.flaws)
+			if summary(got) != c.summary {
+				t.Errorf("the result tells %q, want %q", summary(got), c.summary)
 			}
 			if c.calls > c.maxCalls {
 				t.Errorf("%d calls, want at most %d", c.calls, c.maxCalls)
@@ -214,14 +336,39 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestDefaultsAreLearnedOnce(t *testing.T) {
+	p := provider{schema: attrs("id:c tier"), defaults: obj{"tier": "basic"}}
+	shared := Problem{Defaults: &Defaults{}}
+	p.find(t, obj{"tier": "gold"}, shared)
+	p.calls = 0
+	if got := p.find(t, obj{"tier": "silver"}, shared); p.calls != 3 || got.Config["tier"] != "silver" {
+		t.Errorf("%d calls gave %v", p.calls, got.Config)
+	}
+	p.defaults["tier"] = "free" // What was learned does not hold for this object.
+	if got := p.find(t, obj{"tier": "basic"}, shared); got.Config["tier"] != "basic" {
+		t.Errorf("got %v, which leaves out a value that is not the default", got.Config)
+	}
+}
+
+func TestCompareFindsWhatOtherInputsLose(t *testing.T) {
+	p := provider{schema: attrs("id:c range:c size tier"), defaults: obj{"size": "s"}}
+	found := p.find(t, obj{"range": "10/8", "size": "xl", "tier": "gold"}, Problem{})
+	config := obj{"tier": tf.Unknown{}}
+	plan, _ := p.plan(lifecycle.Instance{}, config)
+	got := summary(Result{Deviations: found.Compare(config, plan.Planned.Value)})
+	if want := "differs [size]; uncertain [range]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestLargeSetTakesFewCalls(t *testing.T) {
 	var rules tf.List
 	for i := range 400 {
 		rules = append(rules, obj{"port": fmt.Sprint(i), "protocol": "tcp", "note": fmt.Sprint("n", i)})
 	}
-	p := provider{schema: attrs("", blocks("rule", tf.KindSet, attrs("port:r protocol note"))), defaults: obj{"protocol": "tcp"}}
-	got := p.find(t, obj{"rule": rules}, Extras{})
-	if text, _ := json.Marshal(got); strings.Contains(string(text), "tcp") || got.Changed != nil || p.calls > 12 {
+	p := provider{schema: attrs("id:c", blocks("rule", tf.KindSet, attrs("port:r protocol note"))), defaults: obj{"protocol": "tcp"}}
+	got := p.find(t, obj{"rule": rules}, Problem{})
+	if text, _ := json.Marshal(got.Config); strings.Contains(string(text), "tcp") || got.Changed != nil || p.calls > 12 {
 		t.Errorf("after %d calls, got %.200s", p.calls, text)
 	}
 }
@@ -234,7 +381,7 @@ func TestCallsAreBounded(t *testing.T) {
 		state[fmt.Sprint("a", i)] = "x"
 	}
 	p := provider{schema: attrs(words), validate: func(obj) error { return errors.New("no") }}
-	if got := p.find(t, state, Extras{}); got.Objection == nil || p.calls > maxTrials+1 {
+	if got := p.find(t, state, Problem{}); got.Objection == nil || p.calls > maxTrials+1 {
 		t.Errorf("%d calls ended with the objection %v", p.calls, got.Objection)
 	}
 }

@@ -1,28 +1,28 @@
 package infer
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
-	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // move adds inputs to a choice, or takes them out.
 type move struct {
 	inputs []*input
 	adds   bool
+	// mayTrade says that the move is worth making even if it only trades one objection for another.
+	// Adding cert may turn "needs cert" into "cert needs key", and many providers tell one fault at a time.
+	mayTrade bool
 }
 
-// repair answers an objection with the first move that gives a better trial. Failing that, it takes an addition
-// that trades the objection for another: adding cert may turn "needs cert" into "cert needs key".
-func (s *search) repair(t trial) (trial, bool) {
+// repair makes the first move that gives a better trial, or else the first that trades an objection for another.
+func (s *search) repair(t trial, moves []move) (trial, bool) {
 	var fallback func() (trial, bool)
-	for _, m := range s.moves(t) {
-		if s.trials >= maxTrials {
+	for _, m := range moves {
+		if s.trials >= maxTrials || fallback != nil && !m.mayTrade {
 			break
 		}
 		c := t.choice.without(m.inputs)
@@ -39,7 +39,7 @@ func (s *search) repair(t trial) (trial, bool) {
 		if next.compare(t) < 0 {
 			return take()
 		}
-		if fallback == nil && m.adds && next.invalid == t.invalid && answers(next.objection, t.objection) {
+		if fallback == nil && m.mayTrade && trades(next, t) {
 			fallback = take
 		}
 	}
@@ -47,6 +47,14 @@ func (s *search) repair(t trial) (trial, bool) {
 		return fallback()
 	}
 	return t, false
+}
+
+// trades reports whether a trial has got as far as the one before it, and has met another objection there.
+func trades(next, t trial) bool {
+	if t.objection != nil {
+		return next.invalid == t.invalid && answers(next.objection, t.objection)
+	}
+	return next.objection == nil && len(next.changed) <= len(t.changed) && answers(next.refusal, t.refusal)
 }
 
 // answers reports whether some part of the old objection is gone.
@@ -65,73 +73,86 @@ func describe(err error) string {
 
 var word = regexp.MustCompile(`\w+`)
 
-// moves lists what might answer an objection, the most promising first. The protocol has no form for
+// namedIn returns a test for the inputs that a message names. The protocol has no form for
 // "one of these" or "not both", but providers name the attributes in their messages.
-func (s *search) moves(t trial) []move {
-	named := map[string]bool{}
-	for _, err := range lifecycle.Split(t.objection) {
+func namedIn(message error) func(*input) bool {
+	words := map[string]bool{}
+	for _, err := range lifecycle.Split(message) {
 		for _, w := range word.FindAllString(describe(err), -1) {
-			named[w] = true
+			words[w] = true
 		}
 	}
-	// A zero may be refused where the same attribute's other values are needed.
-	alike := func(in *input) string { return fmt.Sprint(in.attribute, isZero(in.value)) }
-	additions := group(s.filter(func(in *input) bool { return s.isFree(t.choice, in) }), alike)
-	slices.SortStableFunc(additions, func(a, b []*input) int {
-		return cmp.Compare(a[0].reluctance(), b[0].reluctance())
-	})
-	removals := group(s.filter(func(in *input) bool { return t.choice.counts(in) && !in.field.Attr.Required }), alike)
-	slices.SortStableFunc(removals, func(a, b []*input) int {
-		return cmp.Or(
-			cmp.Compare(weight[s.needed[a[0]]], weight[s.needed[b[0]]]),
-			cmp.Compare(b[0].reluctance(), a[0].reluctance()),
+	return func(in *input) bool { return words[in.field.Attr.Name] }
+}
+
+// movesOf makes one move for each attribute, the most promising first.
+// Its zeros move by themselves, since they may be refused where its other values are needed.
+func (s *search) movesOf(like move, picks func(*input) bool) (moves []move) {
+	groups := group(s.filter(picks), func(in *input) string { return fmt.Sprint(in.attribute, isZero(in.value)) })
+	for _, like.inputs = range s.leastWantedFirst(groups) {
+		moves = append(moves, like)
+	}
+	if like.adds {
+		slices.Reverse(moves)
+	}
+	return moves
+}
+
+func (c choice) canDrop(in *input) bool { return c.counts(in) && !in.field.Attr.Required }
+
+// moves lists what might answer an objection, the most promising first.
+// A zero says the least, so it is the first to go and the last to be added.
+func (s *search) moves(c choice, objection error) []move {
+	isNamed := namedIn(objection)
+	additions := func(named, zeros bool) []move {
+		return s.movesOf(move{adds: true, mayTrade: named}, func(in *input) bool {
+			return s.isFree(c, in) && isNamed(in) == named && isZero(in.value) == zeros
+		})
+	}
+	removals := func(named, zeros bool) []move {
+		return s.movesOf(move{mayTrade: named}, func(in *input) bool {
+			return c.canDrop(in) && isNamed(in) == named && isZero(in.value) == zeros
+		})
+	}
+	const named, unnamed, zeros, values = true, false, true, false
+	return slices.Concat(
+		removals(named, zeros), additions(named, values), additions(named, zeros), removals(named, values),
+		removals(unnamed, zeros), additions(unnamed, values), removals(unnamed, values),
+	)
+}
+
+// changeMoves take out the computed inputs that the provider would change because they are set.
+// It may store a value in another form than it takes.
+func (s *search) changeMoves(t trial) []move {
+	changed := map[*input]bool{}
+	for _, d := range t.differences {
+		changed[d.input] = true
+	}
+	return s.movesOf(move{}, func(in *input) bool { return changed[in] && in.field.Attr.Computed && t.choice.canDrop(in) })
+}
+
+// anewMoves answer the plan for a new object. They take out what the provider refuses for one, such as
+// the iops of a disk type that has fixed ones, and add what it asks for or would give another value.
+func (s *search) anewMoves(t trial) []move {
+	if t.refusal != nil {
+		isNamed := namedIn(t.refusal)
+		isWanting := func(in *input) bool { return isNamed(in) && in.hasContent() && s.isFree(t.choice, in) }
+		return slices.Concat(
+			s.movesOf(move{adds: true}, isWanting),
+			s.movesOf(move{mayTrade: true}, func(in *input) bool { return isNamed(in) && t.choice.canDrop(in) }),
 		)
+	}
+	deviates := map[*input]bool{}
+	for _, d := range t.deviations {
+		deviates[d.input] = d.IsCertain && !isEmpty(d.Existing)
+	}
+	return s.movesOf(move{adds: true}, func(in *input) bool { return deviates[in] && s.isFree(t.choice, in) })
+}
+
+// warningMoves take out the zeros that the provider warns of, or it would do so in every preview.
+func (s *search) warningMoves(t trial) []move {
+	isNamed := namedIn(t.warnings)
+	return s.movesOf(move{}, func(in *input) bool {
+		return isNamed(in) && isZero(in.value) && t.choice.canDrop(in)
 	})
-
-	var first, last []move
-	for i, same := range slices.Concat(additions, removals) {
-		switch m := (move{same, i < len(additions)}); {
-		case named[same[0].field.Attr.Name]:
-			first = append(first, m)
-		case !m.adds || !isZero(same[0].value):
-			last = append(last, m)
-		}
-	}
-	if likely := s.likely(t.choice); len(likely) > 1 {
-		first = append(first, move{likely, true})
-	}
-	return append(first, last...)
-}
-
-// likely lists the inputs that are not chosen, though a config may well have set them.
-func (s *search) likely(c choice) []*input {
-	var reachable func(*input) bool
-	reachable = func(in *input) bool { return c.counts(in) || in.isSet() && !s.refused[in] && reachable(in.parent) }
-	return s.filter(func(in *input) bool { return !c.has(in) && reachable(in) })
-}
-
-// The ranks of an input, from the one that a user would most want to see in a program to the least.
-const (
-	name = iota
-	plain
-	computed
-	deprecated
-	unreadable
-	zero
-)
-
-func (in *input) reluctance() int {
-	switch a := in.field.Attr; {
-	case in.field.AutoName != nil:
-		return name
-	case isZero(in.value):
-		return zero
-	case tf.IsUnknown(in.value):
-		return unreadable
-	case a.Deprecation != "":
-		return deprecated
-	case a.Computed:
-		return computed
-	}
-	return plain
 }

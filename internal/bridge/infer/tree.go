@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -15,8 +16,9 @@ type input struct {
 	field     *mapping.Field
 	value     tf.Value // unknown if a config may need it and the state lacks it, as for a write-only value
 	parent    *input
+	owner     *object
 	path      tf.Path
-	attribute string    // the path without its indexes and keys, such as .rule.port
+	attribute string    // the path without its indexes and keys, such as rule.port
 	items     []*object // the objects in the value, if the schema describes them
 }
 
@@ -51,8 +53,9 @@ func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step tf
 			field:     f,
 			value:     value[a.Name],
 			parent:    parent,
+			owner:     made,
 			path:      path.With(a.Name),
-			attribute: parent.attribute + "." + a.Name,
+			attribute: dotted(parent.attribute, a.Name),
 		}
 		if a.WriteOnly || in.value == nil && a.Required && f.Rule.Default == nil {
 			in.value = tf.Unknown{}
@@ -74,6 +77,34 @@ func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step tf
 		}
 	}
 	return made
+}
+
+func dotted(parent, name string) string { return strings.TrimPrefix(parent+"."+name, ".") }
+
+func (t *tree) filter(keep func(*input) bool) []*input {
+	return slices.DeleteFunc(slices.Clone(t.all), func(in *input) bool { return !keep(in) })
+}
+
+func (in *input) isTopLevel() bool { return in.parent.field == nil }
+
+// leaves returns the plain values inside an input, at every depth, or the input itself if it is one.
+func (in *input) leaves() (found []*input) {
+	if in.items == nil {
+		return []*input{in}
+	}
+	for _, o := range in.items {
+		for _, inner := range o.inputs {
+			found = append(found, inner.leaves()...)
+		}
+	}
+	return found
+}
+
+// hasContent reports whether the input holds a value that is known and not zero, at any depth.
+func (in *input) hasContent() bool {
+	return slices.ContainsFunc(in.leaves(), func(leaf *input) bool {
+		return !isZero(leaf.value) && !tf.IsUnknown(leaf.value)
+	})
 }
 
 // objectSteps returns the index or key of each object in the collection v, or one nil step if v is an object itself.
@@ -120,6 +151,9 @@ func isZero(v tf.Value) bool {
 	return v == nil || v == false || v == "" || v == json.Number("0")
 }
 
+// isEmpty reports whether v is null, or a string or a collection with nothing in it.
+func isEmpty(v tf.Value) bool { return isZero(v) && v != false && v != json.Number("0") }
+
 // pair returns, for each element of the set a, the index of the most alike element of b, or -1.
 func pair(t *tf.Type, a, b tf.Value) []int {
 	as, _ := tf.ToJSON(t, a).([]tf.JSON)
@@ -130,126 +164,6 @@ func pair(t *tf.Type, a, b tf.Value) []int {
 // isSet reports whether the input holds something that only a config, or a default, can have put there.
 func (in *input) isSet() bool {
 	return !in.field.Attr.Computed && !isZero(in.value) && !tf.IsUnknown(in.value)
-}
-
-// choice holds the inputs that a config sets, each with whether it was taken on a guess.
-// An input counts only if its parents are chosen too: rule.port is not in a config without rule.
-type choice map[*input]bool
-
-func (c choice) has(in *input) bool {
-	_, chosen := c[in]
-	return chosen
-}
-
-// with returns a copy of c with these inputs and their parents.
-func (c choice) with(inputs []*input, guess bool) choice {
-	c = maps.Clone(c)
-	for _, in := range inputs {
-		for ; in.field != nil; in = in.parent {
-			if !c.has(in) {
-				c[in] = guess
-			}
-		}
-	}
-	return c
-}
-
-func (c choice) without(inputs []*input) choice {
-	c = maps.Clone(c)
-	for _, in := range inputs {
-		delete(c, in)
-	}
-	return c
-}
-
-// counts reports whether the input is in the config.
-func (c choice) counts(in *input) bool { return in.field == nil || c.has(in) && c.counts(in.parent) }
-
-// config returns the chosen part of the object.
-func (o *object) config(c choice) tf.Object {
-	config := tf.Object{}
-	for _, in := range o.inputs {
-		if c.has(in) {
-			config[in.field.Attr.Name] = in.config(c)
-		}
-	}
-	return config
-}
-
-func (in *input) config(c choice) tf.Value {
-	items := slices.Clone(tf.Items(in.value))
-	entries := maps.Clone(entriesOf(in.value))
-	for _, o := range in.items {
-		switch step := o.step.(type) {
-		case int:
-			items[step] = o.config(c)
-		case string:
-			entries[step] = o.config(c)
-		default:
-			return o.config(c)
-		}
-	}
-	switch {
-	case items != nil:
-		return items
-	case entries != nil:
-		return entries
-	}
-	return in.value
-}
-
-// A difference is an input that a plan would change. The stronger its evidence, the lower its doubt.
-type difference struct {
-	*input
-	doubt int
-}
-
-// The doubts, from the least. One real change makes a provider plan others, such as an unknown
-// updated_at, which vanish once the real one is undone. So the search tries the surest difference first.
-const (
-	certain  = iota // the plan has another value, or drops one that was set
-	unpaired        // it was set in an element that the plan does not have
-	zeroed          // the plan drops a zero or a computed value
-	unknown         // the plan leaves it to apply
-)
-
-// differences lists the inputs that the planned object does not have as the state has them.
-func (o *object) differences(c choice, planned tf.Value) (found []difference) {
-	for _, in := range o.inputs {
-		after := tf.Get(planned, in.field.Attr.Name)
-		if tf.Equal(o.value[in.field.Attr.Name], after) {
-			continue
-		}
-		doubt := certain
-		switch {
-		case tf.IsUnknown(after) || in.field.Attr.Computed && !tf.IsKnown(after):
-			doubt = unknown
-		case !in.isSet() && isZero(after) && (in.field.Attr.Computed || isZero(in.value)):
-			doubt = zeroed
-		case planned == nil:
-			doubt = unpaired
-		}
-		found = append(found, difference{in, doubt})
-		if c.has(in) {
-			found = append(found, in.itemDifferences(c, after)...)
-		}
-	}
-	return found
-}
-
-func (in *input) itemDifferences(c choice, planned tf.Value) (found []difference) {
-	var partners []int
-	if in.field.Attr.Type.Kind == tf.KindSet && len(in.items) > 0 {
-		partners = pair(in.field.Attr.Type, in.value, planned)
-	}
-	for _, o := range in.items {
-		step := o.step
-		if partners != nil {
-			step = partners[step.(int)]
-		}
-		found = append(found, o.differences(c, at(planned, step))...)
-	}
-	return found
 }
 
 // group gathers the inputs that have the same key, in the order of the first of each.
