@@ -3,6 +3,7 @@
 package live
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -12,6 +13,8 @@ import (
 	"testing"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+	modzip "golang.org/x/mod/zip"
 
 	"github.com/trestle-dev/trestle/test/stack"
 )
@@ -52,12 +55,18 @@ func (p sdkProject) trestle(args ...string) string {
 // tsc checks the SDK and the files, strictly, and compiles them in place.
 func (p sdkProject) tsc(include ...string) {
 	p.t.Helper()
+	noError(p.t, os.Symlink(stack.Tool(p.t, "node/node_modules"), filepath.Join(p.Dir, "node_modules")))
+	p.compileTypeScript(append(include, "sdk/nodejs")...)
+}
+
+func (p sdkProject) compileTypeScript(include ...string) {
+	p.t.Helper()
 	modules := stack.Tool(p.t, "node/node_modules")
-	noError(p.t, os.Symlink(modules, filepath.Join(p.Dir, "node_modules")))
 	config, err := json.Marshal(map[string]any{
-		"include": append(include, "sdk/nodejs"),
+		"include": include,
 		"compilerOptions": map[string]any{
-			"strict": true, "skipLibCheck": true, "target": "es2022", "module": "commonjs", "types": []string{"node"},
+			"strict": true, "skipLibCheck": true, "target": "es2022", "module": "commonjs",
+			"types": []string{"node"}, "typeRoots": []string{filepath.Join(modules, "@types")},
 			"paths": map[string][]string{"@pulumi/openstack": {"./sdk/nodejs"}},
 		},
 	})
@@ -67,7 +76,7 @@ func (p sdkProject) tsc(include ...string) {
 }
 
 // goBuild builds with the dependencies of this repository, which are already compiled.
-func (p sdkProject) goBuild(module string, args ...string) {
+func (p sdkProject) goBuild(modulePath string, args ...string) {
 	p.t.Helper()
 	for _, name := range []string{"go.mod", "go.sum"} {
 		content, err := os.ReadFile(filepath.Join(stack.Root(), name))
@@ -77,8 +86,46 @@ func (p sdkProject) goBuild(module string, args ...string) {
 	if sdk, err := os.ReadFile(filepath.Join(p.Dir, "sdk", "go", "go.mod")); err == nil {
 		p.run(nil, "go", "mod", "edit", "-replace", modfile.ModulePath(sdk)+"=./sdk/go")
 	}
-	p.run(nil, "go", "mod", "edit", "-module", module)
+	p.run(nil, "go", "mod", "edit", "-module", modulePath)
 	p.run(nil, "go", append([]string{"build", "-mod=mod", "-ldflags=-s -w"}, args...)...)
+}
+
+// deployFromNPM installs a packed SDK in the project, as a user would, and deploys testdata/sdk/deploy.ts with it.
+func (p sdkProject) deployFromNPM(tarball string) {
+	p.t.Helper()
+	p.Write("package.json", "{}")
+	p.run(p.Env(), "npm", "install", "--offline", "--no-audit", "--ignore-scripts", "--install-links=false",
+		stack.Tool(p.t, "node/node_modules/@pulumi/pulumi"), tarball)
+	p.compileTypeScript("deploy.ts")
+	p.run(p.Env(), "node", "deploy.js")
+	p.wantDeployed()
+}
+
+// deployFromGoModule packs the module in dir as a module proxy would, unpacks it in the project, and deploys
+// testdata/sdk/deploy.go with it. It does not use a proxy, because Go's cache would keep the first run's code for good.
+func (p sdkProject) deployFromGoModule(dir, version string) {
+	p.t.Helper()
+	goMod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+	noError(p.t, err)
+	wantNoText(p.t, "the SDK's go.mod", string(goMod), "trestle-dev", "replace ")
+	release := module.Version{Path: modfile.ModulePath(goMod), Version: version}
+	var archive bytes.Buffer
+	noError(p.t, modzip.CreateFromDir(&archive, release, dir))
+	p.Write("sdk.zip", archive.String())
+	noError(p.t, modzip.Unzip(filepath.Join(p.Dir, "sdk", "go"), release, filepath.Join(p.Dir, "sdk.zip")))
+
+	p.goBuild("example.com/project", "-o", "deploy", "deploy.go")
+	p.run(p.Env(), filepath.Join(p.Dir, "deploy"))
+	p.wantDeployed()
+}
+
+func (p sdkProject) wantDeployed() {
+	p.t.Helper()
+	pet := p.State().Named("pet").ID
+	if !regexp.MustCompile(`^\w+\+\w+\+\w+$`).MatchString(pet) {
+		p.t.Errorf("the pet is called %q, want three words joined by +", pet)
+	}
+	wantEqual(p.t, "the stack's output", p.Outputs().Get("shuffled"), []any{pet})
 }
 
 // byteCompile takes a warning, as of a stray backslash, for an error.
@@ -87,30 +134,23 @@ func (p sdkProject) byteCompile(dirs ...string) {
 	p.run(p.Env(), stack.Tool(p.t, "env/bin/python"), append([]string{"-W", "error", "-m", "compileall", "-q"}, dirs...)...)
 }
 
-func TestSDKsDeploy(t *testing.T) {
+func TestPublish1PackedSDKsDeploy(t *testing.T) {
 	t.Parallel()
-	for language, deploy := range map[string]func(sdkProject){
-		"nodejs": func(p sdkProject) {
-			p.tsc("deploy.ts")
-			p.run(p.Env(), "node", "deploy.js")
+	for language, deploy := range map[string]func(p sdkProject, sdk string){
+		"nodejs": func(p sdkProject, sdk string) {
+			noError(p.t, os.Symlink(stack.Tool(p.t, "node/node_modules"), filepath.Join(sdk, "node_modules")))
+			p.run(p.Env(), "npm", "pack", "--offline", sdk)
+			noError(p.t, os.RemoveAll(sdk))
+			p.deployFromNPM("./acme-chance-1.2.3.tgz")
 		},
-		"go": func(p sdkProject) {
-			p.goBuild("example.com/project", "-o", "deploy", "deploy.go")
-			p.run(p.Env(), filepath.Join(p.Dir, "deploy"))
-		},
+		"go": func(p sdkProject, sdk string) { p.deployFromGoModule(sdk, "v1.2.3") },
 	} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			p := newSDKProject(t)
-			p.trestle("sdk", "trestle.yaml", "--language", language)
+			p, elsewhere := newSDKProject(t), t.TempDir()
+			p.trestle("sdk", "trestle.yaml", "--owner", "acme", "--language", language, "--out", elsewhere)
 			noError(t, os.RemoveAll(filepath.Join(p.Dir, "docs"))) // A deployment must not need them.
-			deploy(p)
-
-			pet := p.State().Named("pet").ID
-			if !regexp.MustCompile(`^\w+\+\w+\+\w+$`).MatchString(pet) {
-				t.Errorf("the pet is called %q, want three words joined by +", pet)
-			}
-			wantEqual(t, "the stack's output", p.Outputs().Get("shuffled"), []any{pet})
+			deploy(p, filepath.Join(elsewhere, language))
 		})
 	}
 }

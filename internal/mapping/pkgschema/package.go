@@ -122,13 +122,19 @@ func Languages(f *mapping.File, parameterized bool) map[string]map[string]any {
 
 // goImportPath returns the path by which programs import the Go SDK, such as example.com/pulumi-shop/sdk/v2/go/shop.
 func goImportPath(f *mapping.File, parameterized bool) string {
-	var majorSuffix string
-	if major, _, _ := strings.Cut(f.Version, "."); major != "" && major != "0" && major != "1" {
-		majorSuffix = "/v" + major
-	}
+	majorSuffix := GoMajorSuffix(f.Version)
 	if parameterized {
 		return "github.com/pulumi/pulumi-terraform-provider/sdks/go/" + f.Name + majorSuffix + "/" + f.Name
 	}
 	repository := cmp.Or(strings.TrimPrefix(f.Repository, "https://"), "example.com/pulumi-"+f.Name)
 	return repository + "/sdk" + majorSuffix + "/go/" + f.Name
+}
+
+// GoMajorSuffix returns what ends the path of a Go module at this version: "/v2" for 2.1.0, and nothing before 2.0.0.
+func GoMajorSuffix(version string) string {
+	major, _, _ := strings.Cut(version, ".")
+	if major == "" || major == "0" || major == "1" {
+		return ""
+	}
+	return "/v" + major
 }

@@ -22,6 +22,9 @@ import (
 // Languages lists the languages that Generate knows.
 var Languages = []string{"nodejs", "python", "go", "dotnet", "java"}
 
+// DefaultLanguages are those whose generators are built in.
+var DefaultLanguages = Languages[:3:3]
+
 // Files holds the contents of an SDK by slash-separated path.
 type Files map[string][]byte
 
@@ -41,9 +44,15 @@ func Generate(ctx context.Context, spec *schema.PackageSpec, language string, lo
 	}
 	switch language {
 	case "nodejs":
-		return nodejs.GeneratePackage(tool, pkg, nil, nil, local, codegen.Loader{})
+		files, err := nodejs.GeneratePackage(tool, pkg, nil, nil, local, codegen.Loader{})
+		if err != nil || local {
+			return files, err
+		}
+		return files, Files(files).packNode()
 	case "python":
-		return python.GeneratePackage(tool, pkg, nil, codegen.Loader{})
+		files, err := python.GeneratePackage(tool, pkg, nil, codegen.Loader{})
+		Files(files).packPython()
+		return files, err
 	case "go":
 		return golang.GeneratePackage(tool, pkg, nil)
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"log"
 
-	"github.com/pulumi/pulumi-terraform-provider/sdks/go/chance/chance"
+	"github.com/acme/pulumi-chance/sdk/go/chance"
 	"github.com/pulumi/pulumi/sdk/v3/go/auto"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )

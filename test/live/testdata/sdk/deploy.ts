@@ -1,9 +1,10 @@
 import { LocalWorkspace } from "@pulumi/pulumi/automation";
-import * as chance from "./sdk/nodejs";
+import * as chance from "@acme/chance";
+import { Shuffle } from "@acme/chance/shuffle"; // Programs import paths in a package too.
 
 async function program() {
     const pet = new chance.Pet("pet", { length: 3, separator: "+" });
-    const shuffle = new chance.Shuffle("shuffle", { inputs: [pet.id] });
+    const shuffle = new Shuffle("shuffle", { inputs: [pet.id] });
     return { shuffled: shuffle.results };
 }
 
