@@ -48,6 +48,7 @@ func rootCommand() *cobra.Command {
 		lockCommand(),
 		schemaCommand(),
 		sdkCommand(),
+		upgradeCommand(),
 	)
 	showUsageOnMiscount(root)
 	return root
