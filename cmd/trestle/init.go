@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +17,9 @@ import (
 
 type initFlags struct {
 	likeFlags
-	dir, module, name string
+	packageFlags
+	dir, module, name, docs string
+	sdkv2, framework        string
 }
 
 func initCommand() *cobra.Command {
@@ -28,19 +29,30 @@ func initCommand() *cobra.Command {
 		Short: "Start a provider project that you can publish",
 		Long: "Start a provider project that you can publish. SOURCE is an address or a provider's binary. " +
 			"No file is overwritten.\n\n" +
+			"With --sdkv2 or --framework, SOURCE is the provider's Go module, and the provider is linked in.\n" +
 			"With --like, the mapping reproduces a published package, and what could not be derived is listed.",
 		Example: "  trestle init acme/shop 2.1.0 --module github.com/acme/pulumi-shop\n" +
+			"  trestle init github.com/acme/terraform-provider-shop v1.4.0 --sdkv2 shop.Provider --owner acme\n" +
 			"  trestle init hashicorp/random 3.9.0 --like schema.json",
 		Args: cobra.RangeArgs(1, 2),
 		RunE: flags.run,
 	}
 	cmd.Flags().StringVar(&flags.dir, "dir", "", "folder to write to (default: pulumi-NAME)")
 	cmd.Flags().StringVar(&flags.module, "module", "",
-		"path of the Go module; one on GitHub also says where releases are")
+		"path of the Go module, which also gives the owner (default: github.com/OWNER/pulumi-NAME)")
 	cmd.Flags().StringVar(&flags.name, "provider-name", "",
 		"name of the Pulumi package (default: the provider's type)")
+	cmd.Flags().StringVar(&flags.docs, "docs", "",
+		"the provider's Markdown docs, as a folder or the URL of an archive (default: those in its source)")
+	cmd.Flags().StringVar(&flags.sdkv2, "sdkv2", "",
+		"link in the SDKv2 provider that `FOLDER.Func` of the module returns")
+	cmd.Flags().StringVar(&flags.framework, "framework", "",
+		"link in the Plugin Framework provider that `FOLDER.Func` of the module returns")
 	flags.bind(cmd)
-	cmd.MarkFlagsMutuallyExclusive("like", "provider-name")
+	flags.bindPackages(cmd)
+	for _, other := range []string{"provider-name", "sdkv2", "framework"} {
+		cmd.MarkFlagsMutuallyExclusive("like", other)
+	}
 	return cmd
 }
 
@@ -52,52 +64,86 @@ func (f *initFlags) run(cmd *cobra.Command, words []string) error {
 	case f.metadata != "" && f.like == "":
 		return errors.New("--metadata goes with --like")
 	}
+	owner, err := f.parse()
+	if err != nil {
+		return err
+	}
+	project := &scaffold.Project{Dir: f.dir, Module: f.module, Owner: owner, Languages: f.languages, Docs: f.docs}
+	if f.sdkv2 != "" || f.framework != "" {
+		return f.startLinked(cmd, project, words)
+	}
+	return f.startFromBinary(cmd, project, words)
+}
+
+func (f *initFlags) startLinked(cmd *cobra.Command, project *scaffold.Project, words []string) (err error) {
+	version := append(words, "")[1]
+	project.Link, err = scaffold.NewLink(words[0], version, f.sdkv2, f.framework)
+	if err != nil {
+		return err
+	}
+	name := cmp.Or(f.name, project.Link.ProviderType())
+	if name == "" {
+		return fmt.Errorf("%s is not called terraform-provider-NAME, so give the name with --provider-name", words[0])
+	}
+	project.Name(&mapping.File{Name: name, Version: firstVersion})
+	return writeProject(cmd.OutOrStdout(), project)
+}
+
+const firstVersion = "0.1.0"
+
+func (f *initFlags) startFromBinary(cmd *cobra.Command, project *scaffold.Project, words []string) error {
 	s, err := openSource(cmd, source.Args{ProviderName: f.name}, words)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	result := &derive.Result{File: &mapping.File{Name: s.Package.Name, Version: "0.1.0"}}
+	result := &derive.Result{File: &mapping.File{Name: s.Package.Name, Version: firstVersion}}
 	if f.like != "" {
 		result, err = f.derive(s)
 		if err != nil {
 			return err
 		}
+		project.IsPublished, project.Notes = true, result.Notes
 	}
 
-	file := result.File
 	if remote := s.Parameter.Remote; remote != nil {
-		file.Upstream = &mapping.Upstream{Source: words[0], Version: remote.Version}
+		result.File.Upstream = &mapping.Upstream{Source: words[0], Version: remote.Version}
 	} else {
 		path, _ := filepath.Abs(s.Parameter.Local.Path) // The plugin will run in other folders than this.
-		file.Upstream = &mapping.Upstream{Path: path}
-		result.Notes = append(result.Notes,
+		result.File.Upstream = &mapping.Upstream{Path: path}
+		project.Notes = append(project.Notes,
 			"upstream: is a path on this machine. Before you publish, give a source and a version.")
 	}
-	if parts := strings.Split(f.module, "/"); len(parts) >= 3 && parts[0] == "github.com" {
-		repository := parts[1] + "/" + parts[2]
-		file.Repository = "https://github.com/" + repository
-		file.PluginDownloadURL = "github://api.github.com/" + repository
+	project.Name(result.File)
+	if err := project.Map(s); err != nil {
+		return err
 	}
-	p, err := mapping.New(file, s.Core.Upstream)
+	project.Written, project.Derived, err = result.Split()
 	if err != nil {
 		return err
 	}
-	p.Pin = s.Package.Pin
-	written, derived, err := result.Split()
+	if project.Docs == "" {
+		project.FindDocs(cmd.Context(), s)
+	}
+	if err := cmd.Context().Err(); err != nil { // Ctrl-C, and not a lack of docs, ended the search.
+		return err
+	}
+	if err := writeProject(cmd.OutOrStdout(), project); err != nil {
+		return err
+	}
+	if f.like != "" {
+		f.reportBreaks(cmd.OutOrStdout(), result)
+	}
+	return nil
+}
+
+func writeProject(out io.Writer, project *scaffold.Project) error {
+	count, err := project.Write()
 	if err != nil {
 		return err
 	}
-	files, err := scaffold.Project(p, written, derived, cmp.Or(f.module, "example.com/pulumi-"+p.Name))
-	if err != nil {
-		return err
-	}
-	dir := cmp.Or(f.dir, "pulumi-"+p.Name)
-	if err := files.Write(dir); err != nil {
-		return err
-	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d files to %s. Its README.md says how to build it.\n", len(files), dir)
-	f.report(cmd.OutOrStdout(), result)
+	fmt.Fprintf(out, "Wrote %d files to %s. Its README.md says how to build it.\n", count, project.Dir)
+	printNotes(out, project.Notes)
 	return nil
 }
 
@@ -110,11 +156,7 @@ func (f *initFlags) derive(s *source.Source) (*derive.Result, error) {
 	return derive.Like(request)
 }
 
-func (f *initFlags) report(out io.Writer, result *derive.Result) {
-	printNotes(out, result.Notes)
-	if f.like == "" {
-		return
-	}
+func (f *initFlags) reportBreaks(out io.Writer, result *derive.Result) {
 	fmt.Fprint(out, "\nA schema does not show hooks, computed ids and defaults, the form of generated names, "+
 		"or the order of\n"+
 		"replacement. Carry those over from the package's resources.go.\n\n")

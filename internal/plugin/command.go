@@ -18,7 +18,10 @@ func Command(ctx context.Context, options host.Options, args []string, stdout io
 	h := host.New(options)
 	defer h.Close()
 	s := server.New(h)
-	var text string
+	var text, docs string
+	if len(args) == 3 && args[0] == "-schema" && args[1] == "-docs" {
+		args, docs = args[:1], args[2]
+	}
 	switch strings.TrimLeft(strings.Join(args, " "), "-") {
 	case "version":
 		text = options.Plugin.Version
@@ -26,7 +29,7 @@ func Command(ctx context.Context, options host.Options, args []string, stdout io
 		// The docs are asked for here and not in GetSchema, which the engine also calls during deployments.
 		src, err := h.Source(ctx)
 		if err == nil {
-			err = src.AskForDocs(src.Package.Docs)
+			err = src.AskForDocs(cmp.Or(docs, src.Package.Docs))
 		}
 		if err != nil {
 			return err
@@ -54,7 +57,7 @@ func Command(ctx context.Context, options host.Options, args []string, stdout io
 		text = string(lock.Bytes())
 	case "h", "help":
 		text = "This is the Pulumi provider " + options.Plugin.Name + ", which Pulumi runs. " +
-			"By itself it takes -version, -schema or -get-provider-info."
+			"By itself it takes -version, -schema [-docs FOLDER] or -get-provider-info."
 	default:
 		return Run(ctx, options, args, stdout)
 	}

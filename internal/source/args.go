@@ -49,7 +49,7 @@ func (a *Args) Bind(flags *pflag.FlagSet) {
 	flags.BoolFunc("fullDocs", "", func(value string) error {
 		on, err := strconv.ParseBool(value)
 		if on {
-			a.Docs = cmp.Or(a.Docs, releaseDocs)
+			a.Docs = cmp.Or(a.Docs, ReleaseDocs)
 		}
 		return err
 	})

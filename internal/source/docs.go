@@ -19,15 +19,20 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
-// releaseDocs is the value of --docs that means the docs in the provider's source release.
-const releaseDocs = "release"
+// ReleaseDocs is the value of --docs that means the docs in the provider's source release.
+const ReleaseDocs = "release"
 
 // docsFrom resolves a mapping's docs setting. A folder is relative to dir, which holds the mapping.
 func docsFrom(dir, docs string) string {
-	if docs == "" || docs == releaseDocs || strings.Contains(docs, "://") {
+	if !IsDocsFolder(docs) {
 		return docs
 	}
 	return under(dir, docs)
+}
+
+// IsDocsFolder reports whether a docs setting names a folder.
+func IsDocsFolder(docs string) bool {
+	return docs != "" && docs != ReleaseDocs && !strings.Contains(docs, "://")
 }
 
 // AskForDocs has the schema take docs from a folder, the URL of an archive, or "release". With "" it takes none.
@@ -41,7 +46,7 @@ func docsLocations(docs string, provider install.Provider) ([]string, error) {
 	switch docs {
 	case "":
 		return nil, nil
-	case releaseDocs:
+	case ReleaseDocs:
 		// The public registries list only what is released on GitHub, under these names.
 		host, _, _ := strings.Cut(provider.Address, "/")
 		isPublic := host == regaddr.DefaultProviderRegistryHost.String() ||

@@ -13,32 +13,6 @@ import (
 	"github.com/trestle-dev/trestle/test/stack"
 )
 
-// linkedMain is the main.go of a project from `trestle init`, with room for more of the provider's fields.
-const linkedMain = `package main
-
-import (
-	"context"
-	_ "embed"
-	"fmt"
-
-	"github.com/trestle-dev/trestle"
-	"github.com/trestle-dev/trestle/framework"
-	"github.com/trestle-dev/trestle/sdkv2"
-	"github.com/trestle-dev/trestle/test/manual/shop"
-)
-
-//go:embed trestle.yaml
-var mapping []byte
-
-//go:embed trestle.lock
-var lock []byte
-
-var provider = trestle.Provider{Mapping: mapping, Lock: lock,
-%s}
-
-func main() { trestle.Main(provider) }
-`
-
 const cartTest = `package main
 
 import (
@@ -55,20 +29,26 @@ func TestCart(t *testing.T) {
 
 func followAuthoring(r *reader) {
 	r.workspace("./pulumi-shop")
-	r.run("trestle init", "ok ")
-	r.Dir = filepath.Join(r.Dir, "pulumi-shop")
-	r.wantText(r.Read("main.go"), r.block("func main()"))
+	r.run("trestle init acme/shop", "ok ")
+	r.wantText(r.Read("pulumi-shop/main.go"), r.block("func main()"))
 
-	r.Write("trestle.yaml", regexp.MustCompile(`(?m)^upstream:.*\n( .*\n)*`).ReplaceAllString(r.Read("trestle.yaml"), ""))
-	r.Write("trestle.lock", "")
-	r.Write("main.go", fmt.Sprintf(linkedMain, r.block("Upstream:")+r.block("Resources:")))
+	const upstream = "github.com/acme/terraform-provider-shop"
+	r.Write("upstream/go.mod", "module "+upstream+"\n\ngo 1.26\n")
+	r.Write("upstream/docs/resources/cart.md", "# shop_cart\n\nHolds what is to be bought.\n")
+	noError(r.t, os.CopyFS(filepath.Join(r.Dir, "upstream", "shop"), os.DirFS("shop")))
+	r.sh("rm -r pulumi-shop && go work edit -replace " + upstream + "@v1.4.0=./upstream")
+	r.run("--sdkv2")
+	r.Dir = filepath.Join(r.Dir, "pulumi-shop")
+	linked := r.block("Upstream:")
+	withHook := r.filled(r.Read("main.go"), linked, linked+r.block("Resources:"))
+	r.Write("main.go", r.filled(withHook, "import (", `import ("context"; "fmt"`))
 	r.Write("cart_test.go", fmt.Sprintf(cartTest, r.block("trestletest.Run")))
 	r.sh("go test -v", "--- PASS: TestCart")
 
 	r.run("pulumi plugin install")
 	r.sh(`printf 'resources: {cart: {type: "shop:Cart"}}' > ../Main.yaml && pulumi preview`, "shop:index:Cart")
 
-	r.sh("bin/pulumi-resource-shop -schema > released.json")
+	r.sh("make schema && cp schema.json released.json && cat released.json", "Holds what is to be bought.")
 	r.run("trestle lock", "sdk/nodejs", "sdk/python", "sdk/go")
 	r.wantText(r.Read("trestle.lock"), "shop:index/cart:Cart")
 }

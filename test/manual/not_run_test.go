@@ -13,6 +13,8 @@ var notRun = map[string]string{
 	"make bench":            "it takes minutes, and is no test; the linter compiles it",
 	"make demo":             "TestMakeDemo runs it",
 	"make test":             "CI runs these targets, and one of them runs this test",
+	"make generate":         "it may download; TestPublish3InitProjectIsPublished runs it",
+	"make check":            "it may download; TestPublish3InitProjectIsPublished runs it",
 	"make soak":             "it takes minutes; the other targets run the same tests with fewer cases",
 	"go test ./test/":       "it is a part of `make test`",
 	"go test -tags live ./": "it is a part of `make test-live`, and -update would write to the checkout",
