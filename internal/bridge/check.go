@@ -24,11 +24,12 @@ type Checked struct {
 
 // Check completes a resource's inputs and validates them.
 func (p *Provider) Check(ctx context.Context, req CheckRequest) (Checked, error) {
-	oldOutputs := req.Naming.OldOutputs
-	c, err := p.resourceCall(req.Resource, req.Inputs, req.Naming.OldInputs, oldOutputs)
+	c, err := p.resourceCall(req.Resource, req.Inputs, req.Naming.OldInputs, req.Naming.OldOutputs)
 	if err != nil {
 		return Checked{}, err
 	}
+	oldOutputs := c.fromEngine(req.Naming.OldOutputs)
+	req.Naming.OldOutputs = oldOutputs
 	before := c.record()
 	c.updateRecord(func(r *record) {
 		r.refreshing, r.imported, r.replacing = false, nil, req.isForReplacement(before)

@@ -44,7 +44,7 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 	if req.Preview {
 		outputs, err := c.plannedOutputs(ctx, plan.Planned.Value, nil, inputs)
 		c.warnOfSecretInPlannedID(plan, inputs)
-		return Object{Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}, err
+		return c.forEngine(Object{Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}), err
 	}
 	if !tf.IsKnown(plan.Config) {
 		return Object{}, errUnknownInputs
@@ -66,7 +66,7 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 		object.RefreshBeforeUpdate = true
 	}
 	c.keepCreated(req, object, r)
-	return object, nil
+	return c.forEngine(object), nil
 }
 
 // mayHaveOverwritten reports whether a replacement's new object may have taken the place of the old one.

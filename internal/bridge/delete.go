@@ -28,6 +28,7 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	if err != nil || c.isAction() {
 		return err
 	}
+	req.Object.Outputs = c.fromEngine(req.Object.Outputs)
 	resourceType := c.member.TFName
 	deletion := sharing.Deletion{
 		URN: req.URN, ID: req.Object.ID,

@@ -38,6 +38,7 @@ func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) 
 	if c.isAction() {
 		return Difference{Changes: actionChanges(change)}, nil
 	}
+	change.Old.Outputs = c.fromEngine(change.Old.Outputs)
 	// The engine also calls Diff after a refresh, and for each dependent of a resource that is replaced delete-first.
 	// In both cases the "new" inputs are old ones from the state, which may no longer fit the schema.
 	// The call for a dependent has unknown inputs, and no Check comes before it.

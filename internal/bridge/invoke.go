@@ -1,10 +1,10 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
-	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/secrets"
@@ -49,7 +49,7 @@ func (p *Provider) Invoke(ctx context.Context, token string, args prop.Map) (pro
 	if member.Class == upstream.Ephemeral {
 		result = secrets.MarkAll(result)
 	}
-	return result, nil, c.explain(err)
+	return c.withNulls(cmp.Or(member.Returns, member.Object), result), nil, c.explain(err)
 }
 
 func (c *call) checkArguments(ctx context.Context, args prop.Map) (prepared prop.Map, config tf.Object, err error) {
@@ -70,13 +70,8 @@ func (c *call) openEphemeral(ctx context.Context, config tf.Object) (prop.Map, e
 }
 
 func (c *call) readDataSource(ctx context.Context, config tf.Object, args prop.Map) (prop.Map, error) {
-	o := c.member.Object
 	value, err := c.terraform.ReadData(ctx, config)
-	result := c.mark(c.converter.ToPulumi(o, value, nil), args)
-	if o.ByName("id") == nil {
-		result["id"] = convert.MissingID
-	}
-	return result, err
+	return c.mark(c.converter.ToPulumi(c.member.Object, value, nil), args), err
 }
 
 func (c *call) callFunction(ctx context.Context, config tf.Object, args prop.Map) (prop.Map, error) {

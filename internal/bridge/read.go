@@ -26,17 +26,21 @@ func (p *Provider) Read(ctx context.Context, req ReadRequest) (Object, error) {
 		return Object{}, err
 	}
 	hasBookkeeping := len(convert.Visible(old.Outputs)) < len(old.Outputs)
+	var object Object
 	switch {
 	case c.isAction() && old.ID != actionID:
 		return Object{}, errors.New("an action leaves nothing behind to import")
 	case c.isAction():
 		return old, nil
 	case len(old.Outputs) == 0:
-		return c.importObject(ctx, old.ID)
+		object, err = c.importObject(ctx, old.ID)
 	case !hasBookkeeping && prop.Equal(old.Outputs, old.Inputs):
-		return c.get(ctx, old.ID, old.Outputs)
+		object, err = c.get(ctx, old.ID, old.Outputs)
+	default:
+		old.Outputs = c.fromEngine(old.Outputs)
+		object, err = c.refresh(ctx, old, req.Timeout)
 	}
-	return c.refresh(ctx, old, req.Timeout)
+	return c.forEngine(object), err
 }
 
 func (c *call) refresh(ctx context.Context, old Object, timeout time.Duration) (Object, error) {

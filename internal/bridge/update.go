@@ -36,13 +36,14 @@ func (p *Provider) Update(ctx context.Context, req UpdateRequest) (Object, error
 	if c.isAction() {
 		return c.act(ctx, req.Inputs, req.Preview || prop.Equal(req.Old.Inputs, req.Inputs))
 	}
+	req.Old.Outputs = c.fromEngine(req.Old.Outputs)
 	object, err := c.update(ctx, req)
 	_, isPartial := errors.AsType[*PartialError](err)
 	if failed := c.record().failed; err != nil && !isPartial && failed != nil {
 		// An error hook is retrying the step. After a plain error the engine would forget what the first attempt left.
 		return Object{}, c.partial(*failed, err)
 	}
-	return object, err
+	return c.forEngine(object), err
 }
 
 func (c *call) update(ctx context.Context, req UpdateRequest) (Object, error) {

@@ -109,7 +109,7 @@ func (w *stateWalk) replaced(v, raw any, path prop.Path) (_ tf.JSON, fits bool) 
 	isDynamic = isDynamic && tf.GetJSON(raw, "type") != nil
 	switch _, isFloat := v.(float64); {
 	case v == nil:
-	case isDynamic && !prop.Equal(withoutNulls(inner), withoutNulls(v)) && prop.Kind(inner) == prop.Kind(v):
+	case isDynamic && !prop.Equal(withoutNullEntries(inner), withoutNullEntries(v)) && prop.Kind(inner) == prop.Kind(v):
 		return w.dynamic(v, path), true
 	case raw == nil && !prop.IsZero(v), isFloat && raw != v && prop.Kind(raw) == prop.Kind(v):
 		return nil, false
@@ -121,7 +121,7 @@ func (w *stateWalk) replaced(v, raw any, path prop.Path) (_ tf.JSON, fits bool) 
 	return json.RawMessage(text), true
 }
 
-func withoutNulls(v any) any {
+func withoutNullEntries(v any) any {
 	return prop.Transform(v, func(v any) any {
 		if m, ok := v.(prop.Map); ok {
 			maps.DeleteFunc(m, func(_ string, item any) bool { return item == nil })

@@ -49,7 +49,9 @@ func (w *stateWalk) object(m prop.Map, stored *layout, o *mapping.Object, path p
 	}
 	// Two outputs may name one attribute after a hand edit. In a fixed order, the same one wins each time.
 	for _, key := range slices.Sorted(maps.Keys(m)) {
-		if !isDefaultsList(key, m[key]) {
+		// The layout has the Terraform name of each null already, and a guess from the key might be another.
+		isNotedNull := m[key] == nil && w.bookkeeping.Format > 0 && stored.Fields[key] == nil
+		if !isNotedNull && !isDefaultsList(key, m[key]) {
 			restore(key)
 		}
 	}

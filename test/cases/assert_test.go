@@ -112,7 +112,17 @@ func visible(properties obj) obj {
 }
 
 func (w *world) inputs() obj  { return visible(w.State.Inputs) }
-func (w *world) outputs() obj { return visible(w.State.Outputs) }
+func (w *world) outputs() obj { return setOutputs(w.State.Outputs) }
+
+// setOutputs is visible without the nulls, at any depth. TestHCL checks those.
+func setOutputs(outputs obj) obj {
+	return prop.Transform(visible(outputs), func(v any) any {
+		if properties, isObject := v.(obj); isObject {
+			maps.DeleteFunc(properties, func(_ string, item any) bool { return item == nil })
+		}
+		return v
+	}).(obj)
+}
 
 // keeps checks that a failed step has left the resource as it was. A failed
 // update also changes the bookkeeping, so that the resource is read before its next plan.
@@ -121,7 +131,7 @@ func (w *world) keeps(op script.Op, before enginetest.State) {
 	if op != script.Update {
 		equal(w.t, w.State, before)
 	}
-	equal(w.t, list{w.State.ID, w.State.Inputs, w.outputs()}, list{before.ID, before.Inputs, visible(before.Outputs)})
+	equal(w.t, list{w.State.ID, w.State.Inputs, w.outputs()}, list{before.ID, before.Inputs, setOutputs(before.Outputs)})
 }
 
 // lastState returns the resource that comes last in a stack's checkpoint.

@@ -35,7 +35,7 @@ func TestDefaults(t *testing.T) {
 					equal(t, <-configs, want)
 				}
 			}
-			equal(t, visible(w.preview(enginetest.Create, inputs).State.Outputs), outputs)
+			equal(t, setOutputs(w.preview(enginetest.Create, inputs).State.Outputs), outputs)
 			w.up(enginetest.Create, inputs)
 			everyConfigIs(inputs)
 			equal(t, []obj{w.inputs(), w.outputs()}, []obj{inputs, outputs})

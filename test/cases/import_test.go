@@ -202,7 +202,7 @@ func TestImport(t *testing.T) {
 				found, err = c.Get(w.wanting(known), "k7")
 				return err
 			}, enginetest.Options{}).Err)
-			equal(t, list{lastState(t, &s).ID, visible(found.Outputs)}, list{"k7", with(known, obj{"note": "n"})})
+			equal(t, list{lastState(t, &s).ID, setOutputs(found.Outputs)}, list{"k7", with(known, obj{"note": "n"})})
 		}
 	})
 }

@@ -67,7 +67,7 @@ func TestLiveFailures(t *testing.T) {
 		s.Up()
 		s.Program(mainBox("a: 2, b: 2", ""))
 		upFails(t, s, "b is stuck")
-		equal(t, visible(s.State().Named("main").Outputs), obj{"a": 2, "b": 1})
+		equal(t, setOutputs(s.State().Named("main").Outputs), obj{"a": 2, "b": 1})
 		provider.On(script.Update, nil)
 		equal(t, s.Up().Want(stack.Changes{"main": "update"}).Step("main").Diffs, []string{"b"})
 	})
@@ -277,7 +277,7 @@ func TestLiveState(t *testing.T) {
 		s.Program(`resources: {main: {type: "demo:Crate", properties: {volume: 4}, options: {aliases: ["` + s.State().Named("main").URN + `"]}}}`)
 		s.Up()
 		equal(t, applies(provider), nil)
-		equal(t, visible(s.State().Named("main").Outputs), obj{"volume": 4})
+		equal(t, setOutputs(s.State().Named("main").Outputs), obj{"volume": 4})
 		s.Preview().Want(nil)
 	})
 
@@ -328,7 +328,7 @@ func TestLiveCLIAgreesWithEngineInProcess(t *testing.T) {
 			return all
 		}
 		equal(t, summary(w.calls), summary(provider.Calls()))
-		equal(t, w.outputs(), visible(s.State().Named("main").Outputs))
+		equal(t, w.outputs(), setOutputs(s.State().Named("main").Outputs))
 	}
 	for _, step := range []struct {
 		op     enginetest.Op

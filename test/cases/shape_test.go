@@ -30,7 +30,7 @@ func TestShape(t *testing.T) {
 		w.up(enginetest.Update, obj{"note": "n"})
 		equal(t, w.last(script.Update).Prior["status"], two["status"])
 
-		equal(t, visible(w.invoke("demo:index/getBox:getBox", obj{})), obj{"status": obj{"code": 1}})
+		equal(t, setOutputs(w.invoke("demo:index/getBox:getBox", obj{})), obj{"status": obj{"code": 1}})
 		contains(t, w.warnings(), "status")
 	})
 

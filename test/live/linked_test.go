@@ -159,6 +159,9 @@ func converterMapping(t *testing.T, plugin stack.Plugin, args []string) map[stri
 			// Unlike its compiled providers, the incumbent's plugin calls a set a list and gives no reason for a deprecation.
 			text = deprecation.ReplaceAllString(strings.ReplaceAll(text, `"type":7`, `"type":5`), `"deprecated":"Deprecated"`)
 			noError(t, json.Unmarshal([]byte(text), &data))
+			// This release of the incumbent has no functions. TestHCL in test/cases checks ours.
+			delete(data.(map[string]any), "functions")
+			delete(data.(map[string]any)["provider"].(map[string]any), "functions")
 		}
 		answers[key] = []any{list.GetProviders(), reply.GetProvider(), data}
 	}

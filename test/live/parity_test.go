@@ -35,6 +35,10 @@ var deliberate = map[string]func(c *comparison, d difference) bool{
 	"a name that is optional and not computed is not generated, so it may be absent": func(_ *comparison, d difference) bool {
 		return d.path == "outputs.name" && d.fact == "required" && d.ours == "false"
 	},
+	"a data source that has no id is given none": func(c *comparison, d difference) bool {
+		_, isFunction := c.ours.Functions[d.member]
+		return isFunction && d.path == "outputs.id" && d.fact == "exists" && d.ours == "false"
+	},
 	"provider functions, ephemeral resources and actions are added": func(c *comparison, d difference) bool {
 		name := d.member[strings.LastIndex(d.member, ":")+1:]
 		isFunction := c.ours.Functions[d.member].MultiArgumentInputs != nil

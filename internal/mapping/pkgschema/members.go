@@ -105,10 +105,6 @@ func (g *generator) addFunction(m *mapping.Member) {
 
 // readResult returns the outputs of a data source or an ephemeral resource.
 func readResult(m *mapping.Member, p properties) *spec.Object {
-	if m.Class == upstream.DataSource && m.Object.ByName("id") == nil {
-		p.outputs["id"] = &spec.Property{Type: *stringType, Description: "A placeholder: this data source has no id."}
-		p.requiredOutputs = append(p.requiredOutputs, "id")
-	}
 	if m.Class == upstream.Ephemeral {
 		for name, property := range p.outputs {
 			secret := *property // The inputs share the original, and are not all secret.

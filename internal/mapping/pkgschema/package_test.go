@@ -71,7 +71,7 @@ func TestGenerate(t *testing.T) {
 				`types["shop:index/ARule:ARule"].language.nodejs.requiredOutputs`: `["arn","port"]`,
 				`types["shop:index/ARulePeer:ARulePeer"].type`:                    `"object"`,
 				`types["shop:index/getARule:getARule"].type`:                      `"object"`,
-				getA + ".inputs": "null", getA + ".outputs.required": `["rules","id"]`,
+				getA + ".inputs": "null", getA + ".outputs.required": `["rules"]`,
 			},
 		},
 		"nested types that want one name": {

@@ -1,5 +1,5 @@
-// Package providerinfo describes a package in the JSON that Pulumi's converter for Terraform programs reads:
-// the provider's schema in Terraform's names, and where the package departs from the default rules.
+// Package providerinfo describes a package in the JSON that Pulumi's HCL host and its converter for Terraform
+// programs read: the provider's schema in Terraform's names, and where the package departs from the default rules.
 package providerinfo
 
 import (
@@ -15,15 +15,17 @@ import (
 
 type info struct {
 	Provider struct {
-		Schema      schemas            `json:"schema,omitempty"`
-		Resources   map[string]schemas `json:"resources,omitempty"`
-		DataSources map[string]schemas `json:"dataSources,omitempty"`
+		Schema      schemas              `json:"schema,omitempty"`
+		Resources   map[string]schemas   `json:"resources,omitempty"`
+		DataSources map[string]schemas   `json:"dataSources,omitempty"`
+		Functions   map[string]signature `json:"functions,omitempty"`
 	} `json:"provider"`
 	Name        string              `json:"name"`
 	Version     string              `json:"version"`
 	Config      fields              `json:"config,omitempty"`
 	Resources   map[string]resource `json:"resources,omitempty"`
 	DataSources map[string]member   `json:"dataSources,omitempty"`
+	Functions   map[string]function `json:"functions,omitempty"`
 }
 
 type member struct {
@@ -65,7 +67,7 @@ type defaultValue struct {
 	Env       []string `json:"envvars,omitempty"`
 }
 
-// Marshal describes the package's config, resources and data sources.
+// Marshal describes the package's config, resources, data sources and functions.
 func Marshal(p *mapping.Package) ([]byte, error) {
 	config, err := p.Provider()
 	if err != nil {
@@ -74,11 +76,12 @@ func Marshal(p *mapping.Package) ([]byte, error) {
 	d := describer{schemas: map[*mapping.Object]schemas{}, fields: map[*mapping.Object]fields{}}
 	all := info{
 		Name: p.Name, Version: p.Version, Config: d.fieldsOf(config.Object),
-		Resources: map[string]resource{}, DataSources: map[string]member{},
+		Resources: map[string]resource{}, DataSources: map[string]member{}, Functions: map[string]function{},
 	}
 	all.Provider.Schema = d.schemasOf(config.Object)
 	all.Provider.Resources = map[string]schemas{}
 	all.Provider.DataSources = map[string]schemas{}
+	all.Provider.Functions = map[string]signature{}
 	for _, e := range p.Entries {
 		if e.SecondShape != "" { // A converter knows one Pulumi resource for each of Terraform's.
 			continue
@@ -94,6 +97,9 @@ func Marshal(p *mapping.Package) ([]byte, error) {
 		case upstream.DataSource:
 			all.Provider.DataSources[e.TFName] = d.schemasOf(m.Object)
 			all.DataSources[e.TFName] = member{e.Token, d.fieldsOf(m.Object)}
+		case upstream.Function:
+			all.Provider.Functions[e.TFName] = signatureOf(m.Schema)
+			all.Functions[e.TFName] = function{e.Token}
 		}
 	}
 	return json.Marshal(all)

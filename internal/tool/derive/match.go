@@ -215,7 +215,7 @@ func (x *matcher) countFound(m *publishedMember, name upstreamName) (found, fiel
 		x.err = err
 		return 0, 0
 	}
-	attributes := map[string]bool{"id": true} // Every data source is given one.
+	attributes := map[string]bool{"id": true} // The incumbent gave every data source one.
 	for _, o := range []*mapping.Object{candidate.Object, candidate.Returns} {
 		for _, spelling := range spellingsIn(o) {
 			attributes[spelling] = true

@@ -42,7 +42,7 @@ func (d *deriver) pair(o *mapping.Object, published object, written map[string]s
 	p.pairWhere(func(f *mapping.Field, name string) bool { return isSpelling(f, name) && p.holdsSameKind(f, name) })
 	p.pairWhere(func(f *mapping.Field, name string) bool { return f.Name == name || isSpelling(f, name) })
 
-	// The SDKs have a resource's id already, and every data source is given one.
+	// The SDKs have a resource's id already, and the incumbent gave every data source one.
 	p.fields = slices.DeleteFunc(p.fields, func(f *mapping.Field) bool { return f.IsID })
 	p.free = slices.DeleteFunc(p.free, func(name string) bool { return name == "id" })
 	certain := maps.Clone(p.names)
