@@ -218,6 +218,7 @@ linters:
             - github.com/trestle-dev/trestle/internal/host
             - github.com/trestle-dev/trestle/internal/plugin
             - github.com/trestle-dev/trestle/internal/pulumi/spec
+            - github.com/trestle-dev/trestle/internal/terraform/install/plugins
             - github.com/trestle-dev/trestle/internal/version
         enginetest:
           # It tests the product from outside, through the public package.

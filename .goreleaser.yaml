@@ -9,7 +9,11 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    ldflags: ["-s -w -X github.com/trestle-dev/trestle/internal/version.Version={{ .Version }}"]
+    ldflags:
+      - -s -w
+      - -X github.com/trestle-dev/trestle/internal/version.Version={{ .Version }}
+      # Where the archives will be published. Schemas and SDKs name it, so that Pulumi can download the plugin.
+      - -X github.com/trestle-dev/trestle/internal/version.DownloadURL={{ envOrDefault "TRESTLE_DOWNLOAD_URL" "" }}
   - <<: *build
     id: plugin
     main: ./cmd/pulumi-resource-trestle

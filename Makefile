@@ -10,8 +10,10 @@ LIVE_TESTS = $(shell awk -F '[ \050]' '/^func Test/ {print $$2}' $(LIVE_FILES) |
 
 .PHONY: bench build cross test test-live test-race soak soak-cross soak-stacks lint demo
 
+# docs/installing.md describes TRESTLE_DOWNLOAD_URL. The shell expands it, because make would expand a ${VERSION} in it.
 build:
-	go build -ldflags '-s -w' -o bin/ ./cmd/trestle ./cmd/pulumi-resource-trestle
+	go build -ldflags "-s -w -X github.com/trestle-dev/trestle/internal/version.DownloadURL=$$TRESTLE_DOWNLOAD_URL" \
+		-o bin/ ./cmd/trestle ./cmd/pulumi-resource-trestle
 	go build -ldflags '-s -w' -o bin/pulumi-resource-aws ./providers/aws
 	ln -f bin/pulumi-resource-trestle bin/pulumi-resource-terraform-provider
 

@@ -15,11 +15,12 @@ import (
 	"github.com/trestle-dev/trestle/internal/host"
 	"github.com/trestle-dev/trestle/internal/plugin"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
+	"github.com/trestle-dev/trestle/internal/terraform/install/plugins"
 	"github.com/trestle-dev/trestle/internal/version"
 )
 
 // incumbent is the release that Trestle stands in for unless it is installed as another.
-var incumbent = spec.Plugin{Name: "terraform-provider", Version: "1.2.0"}
+var incumbent = spec.Plugin{Name: plugins.Bridge, Version: plugins.BridgeVersion}
 
 func main() {
 	if len(os.Args) == 2 && slices.Contains([]string{"-version", "--version"}, os.Args[1]) {
@@ -38,7 +39,7 @@ func main() {
 
 // installedAs returns the name and version by which Pulumi will find this executable again.
 func installedAs(executable string) spec.Plugin {
-	self := spec.Plugin{Name: "trestle", Version: version.Version}
+	self := spec.Plugin{Name: plugins.Own, Version: version.Version, DownloadURL: version.DownloadURL}
 	if strings.Contains(filepath.Base(executable), incumbent.Name) {
 		self = incumbent
 	}

@@ -44,7 +44,14 @@ func installCommand() *cobra.Command {
 			case len(args) > 0:
 				return errors.New("a plugin's name or a VERSION goes with --replace or --undo")
 			}
-			return installPlugins(cmd, nil)
+			if err := installPlugins(cmd, nil); err != nil {
+				return err
+			}
+			if version.DownloadURL != "" {
+				fmt.Fprintf(cmd.OutOrStdout(), "To let other machines download it, add each package with: "+
+					"pulumi package add --server '%s' trestle SOURCE\n", version.DownloadURL)
+			}
+			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&replace, "replace", false,
@@ -65,6 +72,12 @@ func replaceInPlace(cmd *cobra.Command, name string, named []string) error {
 		if err := checkAWSVersions(cmd.ErrOrStderr(), found, named); err != nil {
 			return err
 		}
+	}
+	if name == plugins.Bridge && len(found)+len(named) == 0 && project.IsHCL() {
+		// The HCL host pins a version during `pulumi install`, which already runs the plugin.
+		found = []string{plugins.UnpinnedBridgeVersion()}
+		cmd.PrintErrln("warning: this project pins no version yet; " +
+			"run this again after `pulumi install`, in case that pins another")
 	}
 	slots, err := plugins.Slots(name, slices.Concat(found, named))
 	switch {

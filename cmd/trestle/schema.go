@@ -11,7 +11,7 @@ import (
 )
 
 // thisPlugin serves the packages whose schemas this command writes.
-var thisPlugin = spec.Plugin{Name: "trestle", Version: version.Version}
+var thisPlugin = spec.Plugin{Name: "trestle", Version: version.Version, DownloadURL: version.DownloadURL}
 
 func schemaCommand() *cobra.Command {
 	var args source.Args

@@ -37,10 +37,9 @@ type Host struct {
 
 	opening interrupter
 
-	mu         sync.Mutex
-	projectDir string
-	source     *source.Source
-	bridge     *bridge.Provider // made from source when the first call needs it
+	mu     sync.Mutex
+	source *source.Source
+	bridge *bridge.Provider // made from source when the first call needs it
 }
 
 // New returns a host that has opened nothing yet. Close it when it is done.
@@ -63,13 +62,6 @@ func (h *Host) Close() {
 	}
 	h.Peers.Leave()
 	h.Display.Close()
-}
-
-// SetProjectDir gives the folder from which a source's relative paths start.
-func (h *Host) SetProjectDir(dir string) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.projectDir = dir
 }
 
 // HasSource reports whether the plugin has a provider to serve, whether or not that is open yet.
@@ -124,10 +116,10 @@ func (h *Host) openLocked(ctx context.Context, open Opener) (_ *source.Source, e
 	ctx, done := h.opening.begin(ctx)
 	defer done()
 	h.source, err = open(ctx, source.Host{
-		ProjectDir: h.projectDir,
-		Log:        h.Display.ProviderLog(),
-		Progress:   h.Display.Progress(),
-		Warn:       func(text string) { h.Display.Log(bridge.Warning, "", text) },
+		Plugin:   h.Plugin,
+		Log:      h.Display.ProviderLog(),
+		Progress: h.Display.Progress(),
+		Warn:     func(text string) { h.Display.Log(bridge.Warning, "", text) },
 	})
 	return h.source, err
 }

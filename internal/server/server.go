@@ -65,7 +65,6 @@ func (s *Server) Handshake(
 	_ context.Context, req *pulumirpc.ProviderHandshakeRequest,
 ) (*pulumirpc.ProviderHandshakeResponse, error) {
 	s.host.Display.SetEngineAddress(req.GetEngineAddress())
-	s.host.SetProjectDir(req.GetRootDirectory())
 	return &pulumirpc.ProviderHandshakeResponse{AcceptSecrets: true, SupportsAutonamingConfiguration: true}, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -32,6 +31,8 @@ type Args struct {
 	// Transient says that no SDK or stack will keep the parameter value,
 	// so the provider's checksums for other platforms need not be fetched.
 	Transient bool
+
+	fromEngine bool // They are those of `pulumi package add` or `pulumi install`.
 }
 
 // Bind declares the flags.
@@ -74,7 +75,7 @@ func (a *Args) SetPositional(words []string) error {
 
 // ParseArgs reads the words that the engine passes on from `pulumi package add`.
 func ParseArgs(words []string) (Args, error) {
-	var a Args
+	a := Args{fromEngine: true}
 	flags := pflag.NewFlagSet("trestle", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	a.Bind(flags)
@@ -112,6 +113,13 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	if install.IsPath(request.Source) && request.Constraint != "" {
 		return nil, fmt.Errorf("%s is a path, so it takes no version", request.Source)
 	}
+	if a.fromEngine && !isPinned(request, a.Lock) {
+		var err error
+		request, err = host.keepCommitted(request, p)
+		if err != nil {
+			return nil, err
+		}
+	}
 	provider, pin, err := host.resolvePinned(ctx, request, a.Lock)
 	if err != nil {
 		return nil, err
@@ -119,7 +127,7 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	if install.IsPath(request.Source) {
 		p.Local = &Local{Path: filepath.ToSlash(request.Source)}
 		if !filepath.IsAbs(request.Source) {
-			p.Trestle.Dir, _ = os.Getwd()
+			p.Trestle.Dir = portableDir()
 		}
 	} else {
 		p.Remote = &Remote{URL: provider.Address, Version: provider.Version}
@@ -130,6 +138,12 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 		return nil, err
 	}
 	s.Package.Pin = pin
+	if provider.IsLocalBuild {
+		p.Trestle.Schema = s.Core.Upstream.SchemaChecksum()
+	}
+	if a.fromEngine {
+		host.adviseOnDownloadURL()
+	}
 	err = cmp.Or(s.AskForDocs(a.Docs), s.Package.Check())
 	if err == nil && p.Remote != nil && p.Trestle.Mapping != nil {
 		// Every SDK and stack holds the parameter, so it should be small. It fixes the

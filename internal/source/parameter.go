@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"reflect"
 	"slices"
 
@@ -42,9 +41,12 @@ type Local struct {
 type Extension struct {
 	Format  int               `json:"format,omitempty"` // absent means 1
 	Hashes  []string          `json:"hashes,omitempty"` // of the provider, for every platform
-	Dir     string            `json:"dir,omitempty"`    // where a relative path was typed
+	Dir     string            `json:"dir,omitempty"`    // where a relative path was typed; see portableDir
 	Refresh bool              `json:"refresh,omitempty"`
 	Mapping *mapping.Embedded `json:"mapping,omitempty"`
+	// Schema is a checksum of the schemas of a local build. Nothing reads it. Pulumi caches a package's
+	// schema under its parameter value, so that value must change when the provider is rebuilt with another schema.
+	Schema string `json:"schema,omitempty"`
 }
 
 // ParseParameter reads a parameter value.
@@ -77,24 +79,13 @@ func (p *Parameter) Open(ctx context.Context, host Host) (*Source, error) {
 	if p.Remote != nil {
 		request = install.Request{Source: p.Remote.URL, Constraint: p.Remote.Version, Hashes: p.Trestle.Hashes}
 	} else {
-		request.Source = p.localPath(host.ProjectDir)
+		request.Source = p.localPath()
 	}
 	provider, err := host.resolve(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	return p.open(ctx, host, provider)
-}
-
-// localPath looks for a relative path in the working folder, then in the project's, and last
-// where it was typed. The first two still hold after the project has been cloned elsewhere.
-func (p *Parameter) localPath(projectDir string) string {
-	for _, dir := range []string{".", projectDir, p.Trestle.Dir} {
-		if _, err := os.Stat(under(dir, p.Local.Path)); err == nil {
-			return under(dir, p.Local.Path)
-		}
-	}
-	return under(".", p.Local.Path)
 }
 
 func (p *Parameter) open(ctx context.Context, host Host, provider install.Provider) (*Source, error) {

@@ -13,19 +13,16 @@ import (
 func (h Host) resolvePinned(
 	ctx context.Context, request install.Request, lock *mapping.Lock,
 ) (install.Provider, *mapping.Pin, error) {
-	if lock != nil && lock.Upstream != nil && !install.IsPath(request.Source) {
+	if isPinned(request, lock) {
 		pin := lock.Upstream
-		if request.Source == pin.Source && (request.Constraint == pin.Constraint || request.Constraint == pin.Version) {
-			pinned := install.Request{Source: pin.Source, Constraint: pin.Version, Hashes: pin.Hashes}
-			provider, err := h.resolve(ctx, pinned)
-			return provider, pin, err
-		}
-		if !request.Pin {
-			return install.Provider{}, nil, fmt.Errorf(
-				"trestle.lock pins %s %s, but the mapping's upstream has changed since: "+
-					"run `trestle lock` and build again",
-				pin.Source, pin.Version)
-		}
+		provider, err := h.resolve(ctx, install.Request{Source: pin.Source, Constraint: pin.Version, Hashes: pin.Hashes})
+		return provider, pin, err
+	}
+	if lock != nil && lock.Upstream != nil && !install.IsPath(request.Source) && !request.Pin {
+		return install.Provider{}, nil, fmt.Errorf(
+			"trestle.lock pins %s %s, but the mapping's upstream has changed since: "+
+				"run `trestle lock` and build again",
+			lock.Upstream.Source, lock.Upstream.Version)
 	}
 	provider, err := h.resolve(ctx, request)
 	if len(provider.Hashes) == 0 {
@@ -37,4 +34,13 @@ func (h Host) resolvePinned(
 		Version:    provider.Version,
 		Hashes:     provider.Hashes,
 	}, err
+}
+
+// isPinned reports whether the lock has a pin that was made for this request.
+func isPinned(request install.Request, lock *mapping.Lock) bool {
+	if lock == nil || lock.Upstream == nil {
+		return false
+	}
+	pin := lock.Upstream
+	return request.Source == pin.Source && (request.Constraint == pin.Constraint || request.Constraint == pin.Version)
 }

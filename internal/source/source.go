@@ -37,15 +37,21 @@ type Source struct {
 
 // Host is what the program around a source gives it. The zero Host is silent.
 type Host struct {
-	ProjectDir string
-	Log        io.Writer // for the provider's logs
-	Progress   io.Writer // for downloads
-	Warn       func(string)
+	Plugin   spec.Plugin // the plugin that is running, if it is one
+	Log      io.Writer   // for the provider's logs
+	Progress io.Writer   // for downloads
+	Warn     func(string)
 }
 
 func (h Host) resolve(ctx context.Context, request install.Request) (install.Provider, error) {
 	request.Progress, request.Warn = h.Progress, h.Warn
 	return install.Resolve(ctx, request)
+}
+
+func (h Host) inform(format string, args ...any) {
+	if h.Progress != nil {
+		fmt.Fprintf(h.Progress, format+"\n", args...)
+	}
 }
 
 // OpenBinary maps an installed provider.

@@ -5,6 +5,8 @@ package live
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -18,8 +20,8 @@ import (
 )
 
 // release has goreleaser check a project's config, and follow it for this platform alone.
-// It returns the archives by the name of their plugin's program.
-func release(t *testing.T, dir, version string) map[string]string {
+// It returns the archives by the name of their plugin's program. The env holds settings of the build, as KEY=value.
+func release(t *testing.T, dir, version string, env ...string) map[string]string {
 	t.Helper()
 	goreleaser, dist := stack.Tool(t, "env/bin/goreleaser"), t.TempDir()
 	text, err := os.ReadFile(filepath.Join(dir, ".goreleaser.yaml"))
@@ -41,7 +43,8 @@ func release(t *testing.T, dir, version string) map[string]string {
 	text, err = yaml.Marshal(config)
 	noError(t, err)
 	noError(t, os.WriteFile(filepath.Join(elsewhere, "config.yaml"), text, 0o600))
-	buildIn(t, dir, goreleaser, "release", "--snapshot", "--config", filepath.Join(elsewhere, "config.yaml"))
+	command := append(env, goreleaser, "release", "--snapshot", "--config", filepath.Join(elsewhere, "config.yaml"))
+	buildIn(t, dir, "env", command...)
 
 	checksums, err := os.ReadFile(filepath.Join(dist, "checksums.txt"))
 	noError(t, err)
@@ -79,16 +82,82 @@ func deployPet(t *testing.T, s *stack.Stack, plugin, version string) {
 func TestInstallFromRelease(t *testing.T) {
 	t.Parallel()
 	const version = "9.8.7"
-	archives := release(t, stack.Root(), version)
-	for _, plugin := range []string{"trestle", "terraform-provider"} {
+	mux := http.NewServeMux()
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	downloadURL := server.URL + "/v${VERSION}"
+	archives := release(t, stack.Root(), version, "TRESTLE_DOWNLOAD_URL="+downloadURL)
+	dist := filepath.Dir(archives["pulumi-resource-trestle"])
+	mux.Handle("/v"+version+"/", http.StripPrefix("/v"+version, http.FileServer(http.Dir(dist))))
+
+	t.Run("fresh checkout", func(t *testing.T) { testFreshCheckout(t, version, downloadURL) })
+	t.Run("GitHub action", func(t *testing.T) { testAction(t, version, server.URL+"/v"+version, dist) })
+	t.Run("in the incumbent's place", func(t *testing.T) {
+		const plugin = "terraform-provider"
 		s := bareStack(t)
 		s.Pulumi("plugin", "install", "resource", plugin, version, "--file", archives["pulumi-resource-"+plugin])
 		deployPet(t, s, plugin, version)
-		trestle := filepath.Join(s.Home, "plugins", "resource-"+plugin+"-v"+version, "trestle")
-		wantText(t, "the archive's command", runIn(t, bareStack(t), trestle, "install"), "serves trestle "+version)
-		aws := filepath.Join(filepath.Dir(trestle), "pulumi-resource-aws")
-		wantText(t, "the version of the archive's AWS plugin", runIn(t, s, aws, "-version"), plugins.NewestAWS)
+		wantNoText(t, "the SDK of a plugin that is not ours to publish", s.Read(petSDK), server.URL)
+		wantWholeArchive(t, s, plugin, version)
+	})
+}
+
+const petSDK = "sdks/random/random-3.9.0.yaml"
+
+// wantWholeArchive checks the programs that came with a plugin.
+func wantWholeArchive(t *testing.T, s *stack.Stack, plugin, version string) {
+	t.Helper()
+	trestle := filepath.Join(s.Home, "plugins", "resource-"+plugin+"-v"+version, "trestle")
+	wantText(t, "the archive's command", runIn(t, bareStack(t), trestle, "install"), "serves trestle "+version, "--server")
+	aws := filepath.Join(filepath.Dir(trestle), "pulumi-resource-aws")
+	wantText(t, "the version of the archive's AWS plugin", runIn(t, s, aws, "-version"), plugins.NewestAWS)
+}
+
+// testFreshCheckout has Pulumi download the plugin, each time into an empty Pulumi home.
+func testFreshCheckout(t *testing.T, version, downloadURL string) {
+	s := bareStack(t)
+	s.Setenv("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "false")
+	emptyHome := func() {
+		noError(t, os.RemoveAll(s.Home))
+		s.Pulumi("stack", "select", "test")
 	}
+	s.Pulumi("package", "add", "--server", downloadURL, "trestle@"+version, "hashicorp/random", "3.9.0")
+	s.Program(petProgram)
+
+	emptyHome()
+	s.Pulumi("install")
+	s.Up().Want(each("create", "pet"))
+	wantWholeArchive(t, s, "trestle", version)
+
+	t.Log("Without --server, the SDK names the address all the same, and a deployment downloads the plugin.")
+	s.Write("Pulumi.yaml", "name: project\nruntime: yaml\n")
+	output, err := s.TryPulumi("package", "add", "trestle@"+version, "hashicorp/random", "3.9.0")
+	noError(t, err)
+	wantText(t, "the advice", output, "--server '"+downloadURL+"'")
+	wantText(t, "the SDK", s.Read(petSDK), downloadURL)
+	emptyHome()
+	s.Preview().Want(nil)
+}
+
+// testAction runs the action's one step as a runner would.
+func testAction(t *testing.T, version, url, dist string) {
+	s, temp := bareStack(t), t.TempDir()
+	for key, value := range map[string]string{
+		"VERSION": "v" + version, "DOWNLOAD_URL": url, "RUNNER_TEMP": temp, "GITHUB_PATH": filepath.Join(s.Dir, "path"),
+		"RUNNER_OS":   map[string]string{"linux": "Linux", "darwin": "macOS"}[runtime.GOOS],
+		"RUNNER_ARCH": map[string]string{"amd64": "X64", "arm64": "ARM64"}[runtime.GOARCH],
+	} {
+		s.Setenv(key, value)
+	}
+	script := filepath.Join(stack.Root(), ".github", "action", "install.sh")
+	runIn(t, s, "bash", script)
+	onPath := strings.TrimSpace(s.Read("path"))
+	wantEqual(t, "the programs on PATH", runIn(t, s, "ls", onPath), "trestle\n")
+	wantText(t, "the doctor", runIn(t, s, filepath.Join(onPath, "trestle"), "doctor"), "resource-trestle-v"+version)
+
+	checksums := filepath.Join(dist, "checksums.txt")
+	runIn(t, s, "sed", "-i.old", "s/^[0-9a-f]\\{8\\}/00000000/", checksums)
+	wantText(t, "the refusal", runIn(t, s, "bash", "-c", `! bash "$0"`, script), "does not match checksums.txt")
 }
 
 func TestInstallFromGit(t *testing.T) {

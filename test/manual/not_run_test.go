@@ -20,8 +20,13 @@ var notRun = map[string]string{
 	"go test -tags live ./": "it is a part of `make test-live`, and -update would write to the checkout",
 	"go mod tidy":           "it downloads; a Go workspace points the project at this checkout instead",
 	"trestle sdk hashicorp/random 3.9.0 --docs release": "it downloads from GitHub; internal/tool/docs tests that against a loopback server",
-	"flowchart": "a diagram; the linter holds the imports to it",
+	`module "network"`:                     needsHCLHost,
+	"trestle install --replace   # before": needsHCLHost,
+	"pulumi package add hcl":               needsHCLHost,
+	"flowchart":                            "a diagram; the linter holds the imports to it",
 }
+
+const needsHCLHost = "it needs Pulumi's HCL host, as its page says; TestHCL in test/cases checks what that host needs"
 
 func isListed(text string) bool {
 	for start := range notRun {

@@ -63,6 +63,10 @@ func Generate(p *mapping.Package, parameterization *spec.Parameterization) (*spe
 }
 
 func header(f *mapping.File, parameterization *spec.Parameterization) *spec.Package {
+	downloadURL := f.PluginDownloadURL
+	if parameterization != nil {
+		downloadURL = cmp.Or(downloadURL, parameterization.BaseProvider.DownloadURL)
+	}
 	return &spec.Package{
 		Name:              f.Name,
 		DisplayName:       f.DisplayName,
@@ -73,7 +77,7 @@ func header(f *mapping.File, parameterization *spec.Parameterization) *spec.Pack
 		License:           f.License,
 		Repository:        f.Repository,
 		LogoURL:           f.LogoURL,
-		PluginDownloadURL: f.PluginDownloadURL,
+		PluginDownloadURL: downloadURL,
 		Publisher:         f.Publisher,
 		Meta:              map[string]any{"moduleFormat": "(.*)(?:/[^/]*)"},
 		Language:          Languages(f, parameterization != nil),

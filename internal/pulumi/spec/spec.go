@@ -54,6 +54,8 @@ type Parameterization struct {
 type Plugin struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
+	// DownloadURL may be empty. A schema gives it as the package's own pluginDownloadURL.
+	DownloadURL string `json:"-"`
 }
 
 // Object is an object type, or an enum.

@@ -22,9 +22,16 @@ type Request struct {
 	Source     string       // "[host/]namespace/type", "type", or a path (see IsPath)
 	Constraint string       // Terraform version constraint; "" is the newest release
 	Hashes     []string     // pinned "h1:" and "zh:" checksums: when given, other bytes are refused
-	Pin        bool         // collect the checksums of every platform
+	Pin        bool         // collect the checksums of every platform, unless Hashes has them already
 	Progress   io.Writer    // gets a bar if it is a terminal, and else a line now and then; may be nil
 	Warn       func(string) // may be nil
+}
+
+// Allows reports whether the request would accept this version of the provider that has this full address.
+func (r Request) Allows(address, version string) bool {
+	addr, addrErr := parseAddress(r.Source)
+	allowed, constraintErr := parseConstraint(r.Constraint)
+	return addrErr == nil && constraintErr == nil && addr.String() == address && allowed.allows(version)
 }
 
 // Provider is a provider that is ready to run.
@@ -35,6 +42,8 @@ type Provider struct {
 	Path            string                 // absolute path of the executable; "" if Reattach is set
 	Hashes          []string               // the checksums to pin; without Request.Pin, the request's own
 	Reattach        *plugin.ReattachConfig // a provider that is already running, under a debugger
+	// IsLocalBuild holds if the provider is no release, so that it may change while its version stays the same.
+	IsLocalBuild bool
 }
 
 const (
@@ -61,8 +70,10 @@ func Resolve(ctx context.Context, r Request) (Provider, error) {
 	}
 	p.Reattach, err = reattachConfig(addr)
 	if p.Reattach != nil || err != nil {
+		p.IsLocalBuild = true
 		return p, err
 	}
+	r.Pin = r.Pin && len(r.Hashes) == 0
 	if r.Warn == nil {
 		r.Warn = func(string) {}
 	}
@@ -79,6 +90,7 @@ func Resolve(ctx context.Context, r Request) (Provider, error) {
 		return Provider{}, fmt.Errorf("provider %s: %w", strings.TrimSpace(p.Address+" "+r.Constraint), err)
 	}
 	p.Version = found.version
+	_, p.IsLocalBuild = config.overrides[addr]
 	if r.Pin {
 		p.Hashes = slices.Compact(slices.Sorted(slices.Values(found.pins)))
 	}

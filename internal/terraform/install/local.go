@@ -37,7 +37,7 @@ func resolveLocal(source string) (Provider, error) {
 		}
 	}
 	typ, version := parseBinaryName(filepath.Base(path))
-	return Provider{Type: typ, Version: version, Path: path}, nil
+	return Provider{Type: typ, Version: version, Path: path, IsLocalBuild: true}, nil
 }
 
 func onlyBinary(dir string) (string, error) {

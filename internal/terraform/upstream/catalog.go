@@ -117,6 +117,19 @@ func (p *Provider) Capabilities() *wire.ServerCapabilities {
 	return p.schemas.capabilities
 }
 
+// SchemaChecksum differs between two builds of a provider if any of their schemas do.
+func (p *Provider) SchemaChecksum() string {
+	p.schemas.mu.Lock()
+	defer p.schemas.mu.Unlock()
+	var all []byte
+	for class, members := range p.schemas.entries {
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			all = fmt.Appendln(all, class, name, members[name].checksum)
+		}
+	}
+	return fmt.Sprintf("%08x", checksum(all))
+}
+
 // Names lists the members of a class, in order.
 func (p *Provider) Names(class Class) []string {
 	p.schemas.mu.Lock()

@@ -26,6 +26,9 @@ const (
 	AWS    = "aws"
 )
 
+// BridgeVersion is the release of Bridge that Trestle stands in for unless it is installed as another.
+const BridgeVersion = "1.2.0"
+
 // displacedSuffix ends the name of the plugin that Install moved aside, or of an empty file if there was none.
 // That file is the only record that Trestle has taken over a slot.
 const displacedSuffix = ".displaced"
@@ -134,13 +137,31 @@ func (s Slot) Restore() error {
 }
 
 // ReplacedVersions lists the versions of a plugin whose slots Install has filled.
-func ReplacedVersions(name string) []string {
+func ReplacedVersions(name string) []string { return versionsWith(name, "*"+displacedSuffix) }
+
+// UnpinnedBridgeVersion returns the version of Bridge that Pulumi runs for a project that pins none. That is the
+// newest one that is installed. If none is, any will do, since Pulumi downloads one only if it has none.
+func UnpinnedBridgeVersion() string {
+	var installed []semver.Version
+	for _, text := range versionsWith(Bridge, binaryName(Bridge)) {
+		if version, err := semver.Parse(text); err == nil {
+			installed = append(installed, version)
+		}
+	}
+	if len(installed) == 0 {
+		return BridgeVersion
+	}
+	return slices.MaxFunc(installed, semver.Version.Compare).String()
+}
+
+// versionsWith lists the versions of a plugin whose folders hold a file that matches the pattern.
+func versionsWith(name, pattern string) []string {
 	prefix := "plugins/resource-" + name + "-v"
 	home, err := install.PulumiHome()
 	if err != nil {
 		return nil
 	}
-	versions, _ := fs.Glob(os.DirFS(home), prefix+"*/*"+displacedSuffix) // The pattern is valid.
+	versions, _ := fs.Glob(os.DirFS(home), prefix+"*/"+pattern) // The pattern is valid.
 	for i, match := range versions {
 		versions[i], _, _ = strings.Cut(strings.TrimPrefix(match, prefix), "/")
 	}

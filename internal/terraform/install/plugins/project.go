@@ -33,11 +33,13 @@ type pluginRef struct{ Name, Version, Path string }
 
 // manifest covers each kind of file in which the CLI names a plugin.
 type manifest struct {
-	Name, Version any       // pulumi-plugin.json, Java's plugin.json, and the YAML runtime's files in sdks
+	Name, Version any       // pulumi-plugin.json, Java's plugin.json, and YAML's and HCL's files in sdks
 	Pulumi        pluginRef // package.json
 	Packages      map[string]any
 	Plugins       struct{ Providers []pluginRef }
 	Resources     any // of a YAML program
+	Runtime       any // a name, or an object with one
+	Main          any
 
 	Resource                  bool
 	PackageDeclarationVersion int `yaml:"packageDeclarationVersion"`
@@ -46,25 +48,14 @@ type manifest struct {
 // maxManifestSize leaves room for the YAML files in sdks, which hold a package's whole mapping.
 const maxManifestSize = 64 << 20
 
-var projectFiles = []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"}
-
 // FindProject reads the project that the working directory is in, with its SDKs and dependencies.
 func FindProject() (Project, error) {
-	dir, err := os.Getwd()
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	if err != nil {
-		return Project{}, err
-	}
-	for !slices.ContainsFunc(projectFiles, func(name string) bool { return exists(filepath.Join(dir, name)) }) {
-		if dir == filepath.Dir(dir) {
-			return Project{}, nil
-		}
-		dir = filepath.Dir(dir)
+	dir := ProjectDir()
+	if dir == "" {
+		return Project{}, nil
 	}
 	p := Project{Dir: dir, Versions: map[string][]string{}}
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrPermission) || err == nil && entry.IsDir() && entry.Name() == ".git":
 			return fs.SkipDir
@@ -82,7 +73,12 @@ func FindProject() (Project, error) {
 func isManifest(name string) bool {
 	isYAMLSDK := strings.HasPrefix(name, "sdks/") && path.Ext(name) == ".yaml"
 	isOtherSDK := slices.Contains([]string{"package.json", "pulumi-plugin.json", "plugin.json"}, path.Base(name))
-	return isYAMLSDK || isOtherSDK || name == "Main.yaml" || slices.Contains(projectFiles, name)
+	return isYAMLSDK || isHCLSDK(name) || isOtherSDK || name == "Main.yaml" || slices.Contains(projectFiles, name)
+}
+
+func isHCLSDK(name string) bool {
+	matches, _ := path.Match("sdks/*/hcl.sdk.json", name) // The pattern is valid.
+	return matches
 }
 
 func (p *Project) read(name string) error {
@@ -113,7 +109,7 @@ func (p *Project) read(name string) error {
 	}
 
 	refs := append(resourceRefs(m.Resources), m.Pulumi)
-	if m.Resource || m.PackageDeclarationVersion > 0 {
+	if m.Resource || m.PackageDeclarationVersion > 0 || isHCLSDK(name) {
 		refs = append(refs, pluginRef{Name: textOf(m.Name), Version: textOf(m.Version)})
 	}
 	if slices.Contains(projectFiles, name) {
