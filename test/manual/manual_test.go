@@ -13,6 +13,7 @@ var guides = map[string]func(*reader){
 	"docs/authoring.md":  followAuthoring,
 	"docs/aws.md":        followAWS,
 	"docs/behaviour.md":  followBehaviour,
+	"docs/ci.md":         followCI,
 	"docs/features.md":   followFeatures,
 	"docs/formats.md":    followFormats,
 	"docs/importing.md":  followImporting,
