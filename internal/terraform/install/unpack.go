@@ -14,7 +14,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
 	"golang.org/x/mod/sumdb/dirhash"
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -59,6 +61,8 @@ func (a archive) entries() (files, all map[string]*zip.File, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	// Inflating is most of an install's work, and this takes less time over it than the standard library.
+	reader.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	if err := checkEntries(reader.File); err != nil {
 		return nil, nil, err
 	}
@@ -152,7 +156,24 @@ func extract(entry *zip.File, path string, copied io.Writer) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(io.MultiWriter(file, copied), contents)
-	// The package is not hashed again after this, so a power cut must not leave it half written.
-	return errors.Join(err, file.Sync(), file.Close())
+	return errors.Join(writeDurably(file, io.TeeReader(contents, copied)), file.Close())
+}
+
+// flushSize is how much is written before the disk is asked to take it.
+const flushSize = 32 << 20
+
+// writeDurably returns once the contents are on the disk. The package is not hashed again after this, so a power cut
+// must not leave it half written. The disk takes each part while the next one is being unpacked.
+func writeDurably(file *os.File, contents io.Reader) error {
+	var flushes errgroup.Group
+	for {
+		_, err := io.CopyN(file, contents, flushSize)
+		flushes.Go(file.Sync)
+		if errors.Is(err, io.EOF) {
+			return flushes.Wait()
+		}
+		if err != nil {
+			return errors.Join(err, flushes.Wait())
+		}
+	}
 }
