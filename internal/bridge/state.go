@@ -25,7 +25,7 @@ type priorState struct {
 
 func (s priorState) isGone() bool { return s.Value == nil }
 
-// load converts stored outputs to state, and has the provider upgrade that.
+// load converts stored outputs to state, and has the provider upgrade that if need be.
 func (c *call) load(ctx context.Context, id string, outputs prop.Map) (priorState, error) {
 	hooked, err := runHook(ctx, c.member.Rule.FromState, outputs)
 	if err != nil {
@@ -36,6 +36,7 @@ func (c *call) load(ctx context.Context, id string, outputs prop.Map) (priorStat
 		return priorState{}, err
 	}
 	c.learn(c.unconfirmedSecrets(provenance))
+	stored.IsOwn = provenance.Writer == c.trusted().Writer
 	instance, err := c.terraform.Load(ctx, stored)
 	return priorState{
 		Instance: c.relocateAssets(instance), Provenance: provenance,

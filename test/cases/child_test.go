@@ -38,7 +38,8 @@ func TestMain(m *testing.M) {
 const debugLine = "dialling the box service"
 
 func faultyProvider() *script.Provider {
-	provider := box(block{"size": num, "key": str, "rule": script.InList.Block(block{"port": num})})
+	// With a dynamic type, each load of a state is an upgrade, so the provider can die in that call too.
+	provider := box(block{"size": num, "key": str, "body": script.Dynamic, "rule": script.InList.Block(block{"port": num})})
 	provider.PlansDestroy = true
 	logger := log.New(os.Stderr, "", log.LstdFlags)
 	provider.On(script.Validate, func(c script.Call, r *script.Reply) {

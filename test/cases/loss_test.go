@@ -62,7 +62,7 @@ func TestLoss(t *testing.T) {
 	})
 
 	scenario(t, "loss-3", func(t *testing.T) {
-		w := newWorld(t, box(block{"size": num}))
+		w := newWorld(t, box(block{"size": num, "body": script.Dynamic})) // With a dynamic type, each load is an upgrade.
 		w.up(enginetest.Create, obj{"size": 1})
 		created := w.State
 		eachCode := func(op script.Op, state enginetest.State, command func() error) {

@@ -14,6 +14,9 @@ func TestUpgrade(t *testing.T) {
 		w := newWorld(t, box(block{"port": str, "old_tag": str}))
 		w.up(enginetest.Create, obj{"port": "80", "oldTag": "x"})
 		w.clean(obj{"port": "80", "oldTag": "x"})
+		w.never(script.Upgrade) // This release has written the state.
+		w.use(w.provider, "1.0.1")
+		w.clean(obj{"port": "80", "oldTag": "x"})
 		equal(t, w.last(script.Upgrade).Version, 0)
 
 		w.use(boxAtVersion(1, block{"port": num, "tags": script.ListOf(str)}), "2.0.0")
@@ -36,6 +39,8 @@ func TestUpgrade(t *testing.T) {
 		w.refresh(enginetest.Same)
 		upgradedAsWritten()
 		equal(t, w.outputs(), inputs)
+		w.clean(inputs)
+		w.use(w.provider, "2.0.1")
 		w.clean(inputs)
 		equal(t, w.last(script.Upgrade).Version, 1)
 

@@ -26,7 +26,7 @@ func Compare(c Case, openTofu, trestle Transcript) string {
 		}
 		want.calls, got.calls = withoutAccidents(c, want.action, want.calls), withoutAccidents(c, got.action, got.calls)
 		for _, call := range want.calls {
-			if !slices.Contains(got.calls, call) && !maySkip(want, call) {
+			if !slices.Contains(got.calls, call) && !maySkip(want, got, call) {
 				fmt.Fprintf(&b, "only OpenTofu: %s\n", call)
 			}
 		}

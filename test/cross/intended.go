@@ -33,6 +33,7 @@ import (
 //   - The engine also ignores a path whose parent is new, where OpenTofu takes the program's value. OpenTofu does
 //     not ignore a map that is unknown. An ignored write-only value never reaches Trestle, which cannot update a
 //     resource that requires it. No generated case has any of the three: see ignoredAlike.
+//   - A large provider is not asked to validate config that it has accepted before. No case's provider is large.
 //   - Outputs are compared as a program can see them: see visible.
 //
 // The rest show in transcripts, and are allowed for below.
@@ -82,7 +83,12 @@ func leavesDoubt(c Case, openTofu outcome) bool {
 }
 
 // maySkip reports whether Trestle may leave out a call that OpenTofu makes.
-func maySkip(openTofu outcome, call string) bool {
+func maySkip(openTofu, trestle outcome, call string) bool {
+	// Trestle itself decodes a state that the same release has written. The step's other calls show that state,
+	// and must be OpenTofu's.
+	if isUpgrade(call) && !slices.ContainsFunc(trestle.calls, isUpgrade) {
+		return true
+	}
 	// To apply a plan, OpenTofu upgrades the upgraded state once more.
 	return isUpgrade(call) && call != openTofu.calls[slices.IndexFunc(openTofu.calls, isUpgrade)]
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream/wire"
@@ -19,13 +21,14 @@ type Stored struct {
 	Identity        tf.JSON // may be nil
 	IdentityVersion int64
 	Tainted         bool
+	// IsOwn says that this very release of the provider returned the state, from a step that succeeded.
+	IsOwn bool
 }
 
 // Moves reports whether s was made by another resource type than the client's.
 func (c *Client) Moves(s Stored) bool { return s.Type != "" && s.Type != c.Name }
 
 // Load has the provider bring a stored instance up to its present schema.
-// Core asks for that on every load, even if the schema's version has not changed.
 func (c *Client) Load(ctx context.Context, s Stored) (Instance, error) {
 	load := c.upgrade
 	if c.Moves(s) {
@@ -47,20 +50,63 @@ func (c *Client) upgrade(ctx context.Context, s Stored) (Instance, error) {
 			"the state was written by a newer provider (schema version %d; this one knows %d): "+
 				"go back to that version of the provider or a later one", s.Version, c.Schema.Version)
 	}
+	state, isDecoded := c.decodeOwn(s)
+	var err error
+	if !isDecoded {
+		state, err = c.askUpgrade(ctx, s)
+	}
+	if err != nil || state == nil {
+		return Instance{}, err
+	}
+	identity, err := c.upgradeIdentity(ctx, s)
+	return Instance{Value: state, Private: s.Private, Identity: identity}, err
+}
+
+// decodeOwn reads a state without the provider, if an upgrade could only return what the provider returned before.
+// Core asks on every load. For a large SDKv2 resource that takes as long as a plan.
+func (c *Client) decodeOwn(s Stored) (_ tf.Value, isDecoded bool) {
+	// A provider may give a dynamic value another type at each load, as Kubernetes's does by the cluster's schema.
+	if !s.IsOwn || s.Version != c.Schema.Version || c.Schema.Dynamic || mayBeRounded(s.State) {
+		return nil, false
+	}
+	state, err := tf.FromJSON(c.Schema.Type, s.State)
+	if err == nil {
+		state, err = c.storable(state)
+	}
+	return state, err == nil // A state that was edited by hand may not fit. The provider has the last word on that.
+}
+
+// mayBeRounded reports whether a state has a number that SDKv2's upgrade, which reads each as a float, could change.
+func mayBeRounded(tree tf.JSON) bool {
+	switch tree := tree.(type) {
+	case json.Number:
+		const exactBits = 53
+		_, err := strconv.ParseInt(string(tree), 10, exactBits)
+		return err != nil
+	case []tf.JSON:
+		return slices.ContainsFunc(tree, mayBeRounded)
+	case tf.JSONObject:
+		for _, member := range tree {
+			if mayBeRounded(member) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *Client) askUpgrade(ctx context.Context, s Stored) (tf.Value, error) {
 	state, err := rawState(s.State)
 	if err != nil {
-		return Instance{}, err
+		return nil, err
 	}
 	request := &wire.UpgradeRequest{Type: c.Name, Version: s.Version, Raw: state}
 	var reply wire.ValueReply
 	if err := c.call(ctx, "UpgradeResourceState", request, &reply); err != nil {
-		return Instance{}, err
+		return nil, err
 	}
-	upgraded, err := c.instance(reply.GetValue(), s.Private, nil, nil)
-	if err == nil {
-		upgraded.Identity, err = c.upgradeIdentity(ctx, s)
-	}
-	return upgraded, err
+	upgraded, err := c.instance(reply.GetValue(), nil, nil, nil)
+	return upgraded.Value, err
 }
 
 // upgradeIdentity asks the provider only if the stored identity is of an older version, or no longer fits.

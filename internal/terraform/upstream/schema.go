@@ -21,6 +21,7 @@ type Schema struct {
 	Deprecation string
 	Checksum    uint32 // differs between unequal schemas
 	WriteOnly   bool   // some attribute, at some depth, is write-only
+	Dynamic     bool   // some value, at some depth, may have any type
 
 	Parameters []Parameter // of a function, the variadic one last
 	Returns    *tf.Type    // of a function
@@ -36,19 +37,14 @@ type Parameter struct {
 // decoder decodes equal bytes once. Some schemas are a few blocks repeated
 // thousands of times, and the repeats then share one type.
 type decoder struct {
-	seen  map[uint64]*part
+	seen  map[uint64]*Schema
 	depth int
-}
-
-type part struct {
-	Schema
-	hasDynamic bool
 }
 
 var seed = maphash.MakeSeed()
 
 // once returns what decode made of data, calling it only for data that is new.
-func (d *decoder) once(kind uint64, data []byte, decode func() (*part, error)) (*part, error) {
+func (d *decoder) once(kind uint64, data []byte, decode func() (*Schema, error)) (*Schema, error) {
 	key := maphash.Bytes(seed, data) + kind
 	if p := d.seen[key]; p != nil {
 		return p, nil
@@ -60,7 +56,7 @@ func (d *decoder) once(kind uint64, data []byte, decode func() (*part, error)) (
 	p, err := decode()
 	d.depth--
 	if d.seen == nil {
-		d.seen = map[uint64]*part{}
+		d.seen = map[uint64]*Schema{}
 	}
 	if err == nil {
 		d.seen[key] = p
@@ -90,13 +86,13 @@ func (d *decoder) member(class Class, data []byte) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	schema := block.Schema
+	schema := *block
 	schema.Version = m.GetVersion()
 	return &schema, nil
 }
 
-func (d *decoder) block(data []byte) (*part, error) {
-	return d.once(blockBytes, data, func() (*part, error) {
+func (d *decoder) block(data []byte) (*Schema, error) {
+	return d.once(blockBytes, data, func() (*Schema, error) {
 		var m wire.Block
 		if err := proto.Unmarshal(data, &m); err != nil {
 			return nil, err
@@ -110,12 +106,12 @@ func (d *decoder) block(data []byte) (*part, error) {
 	})
 }
 
-func (d *decoder) object(attributes []*wire.Attribute, blocks []*wire.NestedBlock) (*part, error) {
-	var p part
+func (d *decoder) object(attributes []*wire.Attribute, blocks []*wire.NestedBlock) (*Schema, error) {
+	var p Schema
 	attrs := make([]*tf.Attr, 0, len(attributes)+len(blocks))
-	add := func(a *tf.Attr, inner *part) {
+	add := func(a *tf.Attr, inner *Schema) {
 		attrs = append(attrs, a)
-		p.hasDynamic = p.hasDynamic || inner.hasDynamic
+		p.Dynamic = p.Dynamic || inner.Dynamic
 		p.WriteOnly = p.WriteOnly || a.WriteOnly || inner.WriteOnly
 	}
 	for _, m := range attributes {
@@ -139,7 +135,7 @@ func (d *decoder) object(attributes []*wire.Attribute, blocks []*wire.NestedBloc
 		if m.GetNesting() == wire.Nesting_GROUP {
 			a.Form = tf.Group
 		}
-		if inner.hasDynamic && (a.Type.Kind == tf.KindList || a.Type.Kind == tf.KindMap) {
+		if inner.Dynamic && (a.Type.Kind == tf.KindList || a.Type.Kind == tf.KindMap) {
 			a.Type.Mixed = true
 		}
 		add(a, inner)
@@ -153,7 +149,7 @@ func (d *decoder) object(attributes []*wire.Attribute, blocks []*wire.NestedBloc
 	return &p, nil
 }
 
-func (d *decoder) attribute(m *wire.Attribute) (*tf.Attr, *part, error) {
+func (d *decoder) attribute(m *wire.Attribute) (*tf.Attr, *Schema, error) {
 	var old wire.Attribute5
 	if rest := m.ProtoReflect().GetUnknown(); len(rest) > 0 {
 		_ = proto.Unmarshal(rest, &old) // Protocol 5 numbers two fields differently.
@@ -176,10 +172,10 @@ func (d *decoder) attribute(m *wire.Attribute) (*tf.Attr, *part, error) {
 	return a, p, nil
 }
 
-func (d *decoder) valueType(data []byte) (*part, error) {
-	return d.once(typeBytes, data, func() (*part, error) {
+func (d *decoder) valueType(data []byte) (*Schema, error) {
+	return d.once(typeBytes, data, func() (*Schema, error) {
 		t, err := tf.ParseType(data)
-		return &part{Schema{Type: t}, err == nil && hasDynamic(t)}, err
+		return &Schema{Type: t, Dynamic: err == nil && hasDynamic(t)}, err
 	})
 }
 
@@ -189,8 +185,8 @@ func hasDynamic(t *tf.Type) bool {
 	return t.Kind == tf.KindDynamic || slices.ContainsFunc(t.Attrs, attrHasDynamic)
 }
 
-func (d *decoder) nested(data []byte) (*part, error) {
-	return d.once(nestedBytes, data, func() (*part, error) {
+func (d *decoder) nested(data []byte) (*Schema, error) {
+	return d.once(nestedBytes, data, func() (*Schema, error) {
 		var m wire.NestedAttributes
 		if err := proto.Unmarshal(data, &m); err != nil {
 			return nil, err
