@@ -51,11 +51,15 @@ func (p *Provider) CheckConfig(ctx context.Context, urn string, oldInputs, input
 	}
 	config, err := c.providerConfig(ctx, inputs)
 	stored := c.storedConfig(inputs, config.inputs)
-	// A large SDKv2 provider takes seconds to validate its config. An unchanged config is not
-	// validated again, since the provider accepted it before the stack stored it.
 	upstream := p.source.Core.Upstream
-	wasValidated := len(oldInputs) > 0 && upstream.AcceptedConfig() && len(c.configChanges(oldInputs, stored)) == 0
-	if err == nil && !wasValidated {
+	facts := validationFacts{
+		isUnchanged:   len(oldInputs) > 0 && len(c.configChanges(oldInputs, stored)) == 0,
+		isLarge:       upstream.IsLarge(),
+		storedVersion: prop.As[string](oldInputs["version"]),
+		version:       p.pinnedVersion(),
+		hasAccepted:   upstream.AcceptedConfig(),
+	}
+	if err == nil && facts.needsValidation() {
 		err = c.terraform.Validate(ctx, config.value)
 		upstream.RecordVerdict(err == nil)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/go-version"
@@ -42,6 +43,23 @@ var retryConfig = obj{"account": "0012", "retry": list{obj{"count": 3, "on": tru
 
 func TestConfig(t *testing.T) {
 	t.Parallel()
+
+	scenario(t, "a large provider validates a config once for each release, with nothing cached", func(t *testing.T) {
+		provider := retryingBox()
+		provider.DataSources = map[string]block{"demo_large": {strings.Repeat("x", 64<<10): str}}
+		w := newWorld(t, provider)
+		for _, run := range []struct {
+			version, account string
+			validations      int
+		}{{"1.0.0", "a", 1}, {"1.0.0", "a", 0}, {"1.0.0", "b", 1}, {"1.0.1", "b", 1}, {"1.0.1", "b", 0}} {
+			w.use(provider, run.version)
+			w.Config = obj{"account": run.account}
+			ok(t, errOf(w.tryUp(obj{})))
+			if got := len(callsOf(w.calls, script.ValidateProvider)); got != run.validations {
+				t.Errorf("%v: %d validations", run, got)
+			}
+		}
+	})
 
 	scenario(t, "config-1", func(t *testing.T) {
 		w := childWorld(t)

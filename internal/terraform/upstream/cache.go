@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/trestle-dev/trestle/internal/disk"
@@ -23,6 +25,8 @@ const (
 	maxIndex    = 64 << 20
 	// minCached is the size below which a provider gives its schema as fast as a file would.
 	minCached = 64 << 10
+	// A process waits this long for another to fetch a schema, and looks this often whether it has.
+	maxTurn, turnPolling = 30 * time.Second, 10 * time.Millisecond
 )
 
 // Cache is the file that holds one binary's schema. If the file is missing,
@@ -42,11 +46,34 @@ func NewCache(dir, stamp string) *Cache {
 	return &Cache{filepath.Join(dir, hex.EncodeToString(key[:16]))}
 }
 
+// takeTurn keeps processes that start together from all fetching one schema. The first goes on at once, and the
+// others wait until it calls endTurn. They then go on together, since a schema that is not cached takes no turns.
+// The lock only saves work, so nothing is lost if it cannot be had.
+func (c *Cache) takeTurn(ctx context.Context) (endTurn func()) {
+	if c == nil || os.MkdirAll(filepath.Dir(c.path), 0o700) != nil {
+		return func() {}
+	}
+	lock := flock.New(c.path + ".lock")
+	release := func() {
+		_ = lock.Unlock()
+		_ = os.Remove(lock.Path())
+	}
+	if isFirst, _ := lock.TryLock(); isFirst {
+		return release
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxTurn)
+	defer cancel()
+	_, _ = lock.TryLockContext(ctx, turnPolling)
+	release()
+	return func() {}
+}
+
 // load reads the index of the cached copy, and reports whether there is a sound one.
 func (c *catalog) load() bool {
 	if c.cache == nil {
 		return false
 	}
+	_ = c.file.Close() // An earlier try may have found a damaged one.
 	var err error
 	c.file, err = os.Open(c.cache.path)
 	if err != nil {
@@ -103,17 +130,15 @@ func (c *catalog) close() {
 func (c *catalog) save() {
 	index := wire.Index{Capabilities: c.capabilities}
 	var parts [][]byte
-	var total int64
 	for class, members := range c.entries {
 		for name, e := range members {
 			listed := &wire.IndexEntry{Class: uint32(class), Name: name, Size: e.size, Checksum: e.checksum}
 			index.Entries = append(index.Entries, listed)
 			parts = append(parts, e.data)
-			total += e.size
 		}
 	}
 	head, err := proto.Marshal(&index)
-	if err != nil || c.cache == nil || total < minCached || !c.capabilities.GetSchemaOptional() {
+	if err != nil || c.cache == nil || !c.isLarge() || !c.capabilities.GetSchemaOptional() {
 		return
 	}
 	header := binary.BigEndian.AppendUint32(nil, uint32(len(head)))
@@ -123,6 +148,23 @@ func (c *catalog) save() {
 	}
 	// If the write fails, the next run asks the provider again.
 	_ = disk.Replace(c.cache.path, 0o600, append([][]byte{header, head}, parts...)...)
+}
+
+func (c *catalog) isLarge() bool {
+	var total int64
+	for _, members := range c.entries {
+		for _, e := range members {
+			total += e.size
+		}
+	}
+	return total >= minCached
+}
+
+// IsLarge reports whether the provider's schema is large enough for a call about all of it to take long.
+func (p *Provider) IsLarge() bool {
+	p.schemas.mu.Lock()
+	defer p.schemas.mu.Unlock()
+	return p.schemas.isLarge()
 }
 
 // Cached reports whether the schema came from the cache rather than from this run of the provider.

@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -22,6 +24,7 @@ type large struct {
 	needsAsking bool
 	identities  codes.Code // how the call for identity schemas ends
 	starts      int
+	onStart     func() // may be nil
 }
 
 func newLarge(word string) *large { return &large{description: strings.Repeat(word, minCached)} }
@@ -43,6 +46,9 @@ func (l *large) run(t *testing.T, dir, stamp string) (started bool) {
 	before := l.starts
 	p, err := Open(t.Context(), func(context.Context) (*Conn, error) {
 		l.starts++
+		if l.onStart != nil {
+			l.onStart()
+		}
 		return &Conn{GRPC: l, Protocol: 6, Close: func() {}}, nil
 	}, NewCache(dir, stamp))
 	if err != nil {
@@ -114,5 +120,29 @@ func TestADamagedCacheIsNoticedAndMended(t *testing.T) {
 				t.Error("want one start to mend the cache")
 			}
 		})
+	}
+}
+
+func TestOfProcessesThatStartTogetherOneFetchesTheSchema(t *testing.T) {
+	for needsAsking, want := range map[bool]int{false: 1, true: 8} {
+		dir := t.TempDir()
+		var providers []*large
+		var running sync.WaitGroup
+		for range 8 {
+			provider := newLarge("a")
+			provider.needsAsking = needsAsking
+			provider.onStart = func() { time.Sleep(5 * turnPolling) } // It gives the others time to miss the cache.
+			providers = append(providers, provider)
+			running.Go(func() { provider.run(t, dir, "stamp") })
+		}
+		running.Wait()
+		starts := 0
+		for _, provider := range providers {
+			starts += provider.starts
+		}
+		locks, _ := filepath.Glob(filepath.Join(dir, "*.lock"))
+		if starts != want || locks != nil {
+			t.Errorf("needs asking %t: %d starts, want %d; left behind: %v", needsAsking, starts, want, locks)
+		}
 	}
 }

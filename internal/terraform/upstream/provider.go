@@ -57,6 +57,11 @@ func Open(ctx context.Context, dial Dialer, cache *Cache) (*Provider, error) {
 	if p.schemas.load() {
 		return p, nil
 	}
+	endTurn := cache.takeTurn(ctx)
+	defer endTurn()
+	if p.schemas.load() { // Another process has just fetched it.
+		return p, nil
+	}
 	err := p.fetchSchemas(ctx)
 	if err == nil {
 		return p, nil
