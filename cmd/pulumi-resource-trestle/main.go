@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -27,8 +26,7 @@ func main() {
 		fmt.Println(version.Version)
 		return
 	}
-	// The heap is small. With this setting the plugin starts without a garbage collection.
-	debug.SetGCPercent(200)
+	plugin.TuneCollector()
 	// In a deployment the plugin mostly waits, and a second thread costs more to wake than it saves.
 	options := host.Options{Plugin: installedAs(os.Args[0]), OnConfigure: func() { runtime.GOMAXPROCS(1) }}
 	if err := plugin.Run(context.Background(), options, os.Args[1:], os.Stdout); err != nil {

@@ -19,13 +19,11 @@ const placeholderRefusal = `holds "` + convert.MissingID + `", ` +
 	"Pass another output of that resource instead, such as its name or its own id property. " +
 	"If the id was withheld only for a secret name, `pulumi refresh` gives it back"
 
-var (
+const (
 	// placeholderAnywhere matches the placeholder unless it is a part of a longer word, as in "missing IDs".
-	placeholderAnywhere = regexp.MustCompile(`(^|[^\pL\pN])` + convert.MissingID + `($|[^\pL\pN])`)
+	placeholderAnywhere = `(^|[^\pL\pN])` + convert.MissingID + `($|[^\pL\pN])`
 	// placeholderAsValue matches it only with no word beside it, so not in "Alert on missing ID".
-	placeholderAsValue = regexp.MustCompile(
-		`(^|[^\pL\pN ]|[^\pL\pN] )` + convert.MissingID + `($|[^\pL\pN ]| [^\pL\pN])`,
-	)
+	placeholderAsValue = `(^|[^\pL\pN ]|[^\pL\pN] )` + convert.MissingID + `($|[^\pL\pN ]| [^\pL\pN])`
 )
 
 // holdsPlaceholder reports whether text seems to be built from a placeholder id, as "arn:aws:s3:::missing ID/*" is.
@@ -34,7 +32,12 @@ func holdsPlaceholder(text string, anIDIsWithheld bool) bool {
 	if !strings.Contains(text, convert.MissingID) {
 		return false
 	}
-	return placeholderAsValue.MatchString(text) || anIDIsWithheld && placeholderAnywhere.MatchString(text)
+	// Few runs get here, and compiling the classes of all letters would cost every start of the plugin.
+	pattern := placeholderAsValue
+	if anIDIsWithheld {
+		pattern += "|" + placeholderAnywhere
+	}
+	return regexp.MustCompile(pattern).MatchString(text)
 }
 
 const outdatedIDRefusal = "holds the id that another resource had before this run updated it, and the engine " +
