@@ -3,12 +3,8 @@
 package bench
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
-
-	regaddr "github.com/opentofu/registry-address/v2"
 
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/test/stack"
@@ -24,10 +20,7 @@ func BenchmarkAWSPackageStart(b *testing.B) {
 	)
 	t := newTable(b, unmapped, mapped)
 	r := realRig(b, "aws", nowhere)
-	// Without a CLI config, this folder serves as a mirror.
-	mirror := filepath.Join(r.home, ".terraform.d", "plugins")
-	check(os.MkdirAll(mirror, 0o700))
-	check(os.Symlink(stack.Tool(b, "env/plugins/*"), filepath.Join(mirror, regaddr.DefaultProviderRegistryHost.String())))
+	r.installInMirror()
 
 	stored := map[string]prop.Map{}
 	for round := range *rounds + 1 {

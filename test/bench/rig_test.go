@@ -8,11 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	regaddr "github.com/opentofu/registry-address/v2"
 
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/enginetest"
@@ -51,6 +52,8 @@ type rig struct {
 	name, path string
 	home       string
 	config     prop.Map
+	// release, if set, has Trestle find the provider by its address and version, and not by its path.
+	release *source.Remote
 }
 
 func newRig(b *testing.B, name, binary string, config prop.Map) *rig {
@@ -74,10 +77,21 @@ func realRig(b *testing.B, name, endpoint string) *rig {
 	return newRig(b, name, stack.Provider(b, name), configs[name])
 }
 
+// installInMirror puts the real providers where Trestle looks for them if there is no CLI config.
+func (r *rig) installInMirror() {
+	mirror := filepath.Join(r.home, ".terraform.d", "plugins")
+	check(os.MkdirAll(mirror, 0o700))
+	check(os.Symlink(stack.Tool(r.b, "env/plugins/*"), filepath.Join(mirror, regaddr.DefaultProviderRegistryHost.String())))
+	_, version, _ := strings.Cut(filepath.Base(stack.Provider(r.b, r.name)), "_v")
+	r.release = &source.Remote{URL: "hashicorp/" + r.name, Version: version}
+}
+
+func (r *rig) emptyCache() { check(os.RemoveAll(filepath.Join(r.home, "trestle"))) }
+
 // A plugin is a running contender.
 type plugin struct {
 	*client
-	pid int
+	process
 }
 
 func (r *rig) exec(program string, pkg *enginetest.Package) plugin {
@@ -86,18 +100,29 @@ func (r *rig) exec(program string, pkg *enginetest.Package) plugin {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	binary := enginetest.Plugin{Command: func() *exec.Cmd { return cmd }, Package: pkg}
 	connected := must(binary.Connect(r.b.Context()))
-	return plugin{&client{Client: connected}, cmd.Process.Pid}
+	return plugin{&client{Client: connected}, process(cmd.Process.Pid)}
+}
+
+// source returns what a stack stores to name the provider, and its package's version.
+func (r *rig) source(contender string) (_ source.Parameter, version string) {
+	if contender == trestle && r.release != nil {
+		return source.Parameter{Remote: r.release}, r.release.Version
+	}
+	return source.Parameter{Local: &source.Local{Path: r.path}}, "0.0.0"
 }
 
 func (r *rig) start(contender string, includes ...string) plugin {
-	value := must(json.Marshal(source.Parameter{Local: &source.Local{Path: r.path}, Includes: includes}))
-	return r.exec(plugins[contender].Binary(r.b), &enginetest.Package{Name: r.name, Version: "0.0.0", Parameter: value})
+	parameter, version := r.source(contender)
+	parameter.Includes = includes
+	value := must(json.Marshal(parameter))
+	return r.exec(plugins[contender].Binary(r.b), &enginetest.Package{Name: r.name, Version: version, Parameter: value})
 }
 
 // configured starts a plugin for a stack that has stored, if anything, for its config.
 func (r *rig) configured(contender string, stored prop.Map) (plugin, prop.Map) {
 	p := r.start(contender)
-	inputs := prop.Map{"version": "0.0.0"}
+	_, version := r.source(contender)
+	inputs := prop.Map{"version": version}
 	for key, value := range r.config {
 		inputs[key] = value
 	}
@@ -107,21 +132,7 @@ func (r *rig) configured(contender string, stored prop.Map) (plugin, prop.Map) {
 // close also ends the plugin's process group, as the engine does: the incumbent leaves its provider behind when it is killed.
 func (p plugin) close() {
 	check(p.Close())
-	_ = syscall.Kill(-p.pid, syscall.SIGKILL)
-}
-
-// peakMemory is the most that the plugin's own process has had resident.
-func (p plugin) peakMemory() int64 {
-	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.pid)))), "VmHWM:")
-	return must(strconv.ParseInt(strings.Fields(rest)[0], 10, 64)) << 10
-}
-
-// cpu is the time that the plugin's own threads have run for.
-func (p plugin) cpu() (total time.Duration) {
-	for _, file := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", p.pid))) {
-		total += time.Duration(must(strconv.ParseInt(strings.Fields(string(must(os.ReadFile(file))))[0], 10, 64)))
-	}
-	return total
+	_ = syscall.Kill(-int(p.process), syscall.SIGKILL)
 }
 
 // bare is the floor: the provider called straight from this process, with values that are converted in advance.
@@ -146,6 +157,14 @@ func (f bare) member(m *mapping.Member, inputs prop.Map) (*lifecycle.Client, tf.
 
 func (f bare) resource(goal enginetest.Resource) (*lifecycle.Client, tf.Value) {
 	return f.member(must(f.Package.Lookup(goal.Type, upstream.Resource)), goal.Inputs)
+}
+
+// load returns the object that Trestle has stored.
+func (f bare) load(state enginetest.State) lifecycle.Instance {
+	m := must(f.Package.Lookup(state.Type, upstream.Resource))
+	stored, _, err := new(convert.Converter).State(m, state.ID, state.Outputs)
+	check(err)
+	return must(must(f.Core.Client(m.Class, m.TFName)).Load(f.b.Context(), stored))
 }
 
 func (f bare) configure(config prop.Map, validate bool) {

@@ -109,3 +109,19 @@ func BenchmarkGrowth(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkLongString measures the plugin's memory for a resource that holds 20 MB of text.
+func BenchmarkLongString(b *testing.B) {
+	const size = 20_000_000
+	t, r := newTable(b, incumbent, trestle), newRig(b, "echo", must(os.Executable()), nil)
+	for range min(*rounds, 3) {
+		for _, contender := range contenders {
+			p, _ := r.configured(contender, nil)
+			state := p.create(b.Context(), thing(longText(size, "before")))
+			t.size("Plugin's peak memory: create with a string of 20 MB", contender, p.peakMemory())
+			p.update(b.Context(), state, thing(longText(size, "after")))
+			t.size("The same after an update", contender, p.peakMemory())
+			p.close()
+		}
+	}
+}

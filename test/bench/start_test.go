@@ -4,7 +4,6 @@ package bench
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
@@ -21,46 +20,77 @@ var firstResources = map[string]enginetest.Resource{
 	"random": {Type: "random:index/password:Password", Name: "first", Inputs: prop.Map{"length": 16.0}},
 }
 
+// A start is one way for a run to begin.
+type start struct {
+	work                string
+	isCold, isNewConfig bool
+}
+
 // BenchmarkStart times a plugin from exec to its first previewed resource.
 func BenchmarkStart(b *testing.B) {
 	t := newTable(b, incumbent, trestle, floor)
 	for _, name := range []string{"aws", "google", "random"} {
-		r, goal := realRig(b, name, nowhere), firstResources[name]
-		stored := map[string]prop.Map{}
-		for _, contender := range contenders {
-			var p plugin
-			p, stored[contender] = r.configured(contender, nil)
-			p.close()
-		}
-		r.bare().Close() // Its cache entry is another than the plugin's if this process has other variables set.
-		race := func(work string, stored map[string]prop.Map) {
-			for range *rounds {
-				for _, contender := range contenders {
-					var p plugin
-					t.time(work, contender, timed(func() {
-						p, _ = r.configured(contender, stored[contender])
-						p.previewCreate(b.Context(), goal)
-					}))
-					t.size("Plugin's peak memory: "+name, contender, p.peakMemory())
-					p.close()
-				}
-				var f bare
-				t.time(work, floor, timed(func() {
-					f = r.bare()
-					f.configure(r.config, stored == nil)
-					m, config := f.resource(goal)
-					check(m.Validate(b.Context(), config))
-					must(m.Plan(b.Context(), lifecycle.Instance{}, config, nil))
-				}))
-				f.Close()
+		b.Run(name, func(b *testing.B) {
+			r := realRig(b, name, nowhere)
+			starts := []start{{work: "Exec to first preview: " + name}}
+			if name == "aws" {
+				r.installInMirror()
+				starts = append(starts,
+					start{work: "The same with an empty cache: aws", isCold: true},
+					start{work: "The same with new config: aws", isNewConfig: true})
 			}
-		}
-		if race("Exec to first preview: "+name, stored); name == "aws" {
-			race("The same with new config: aws", nil)
-		}
+			stored := map[string]prop.Map{}
+			for _, contender := range contenders {
+				var p plugin
+				p, stored[contender] = r.configured(contender, nil)
+				p.close()
+			}
+			for _, s := range starts {
+				s.race(t, r, stored)
+			}
+		})
 	}
 	for _, contender := range contenders {
 		t.size("Plugin binary", contender, must(os.Stat(plugins[contender].Binary(b))).Size())
+	}
+}
+
+func (s start) race(t *table, r *rig, stored map[string]prop.Map) {
+	ctx, goal := r.b.Context(), firstResources[r.name]
+	if s.isNewConfig {
+		stored = nil
+	}
+	// The floor's entry in the cache is another than the plugin's if this process has other variables set.
+	r.bare().Close()
+	r.start(trestle).close()
+	turn := func(column string, work func()) {
+		if s.isCold {
+			r.emptyCache()
+		}
+		t.time(s.work, column, timed(work))
+	}
+	for range *rounds {
+		for _, contender := range contenders {
+			var p plugin
+			turn(contender, func() {
+				p, _ = r.configured(contender, stored[contender])
+				p.previewCreate(ctx, goal)
+			})
+			if !s.isCold && !s.isNewConfig {
+				t.size("Plugin's peak memory: "+r.name, contender, p.peakMemory())
+				t.size("Memory with the provider (PSS): "+r.name, contender, p.tree().pss())
+			}
+			p.close()
+		}
+		var f bare
+		turn(floor, func() {
+			f = r.bare()
+			f.configure(r.config, s.isNewConfig)
+			m, config := f.resource(goal)
+			check(m.Validate(ctx, config))
+			must(m.Plan(ctx, lifecycle.Instance{}, config, nil))
+		})
+		f.Close()
 	}
 }
 
@@ -69,12 +99,11 @@ func BenchmarkSchema(b *testing.B) {
 	t := newTable(b, incumbent, trestle, floor)
 	for _, name := range []string{"aws", "google", "azurerm", "kubernetes"} {
 		r, work := realRig(b, name, nowhere), "Whole schema, empty cache: "+name
-		emptyCache := func() { check(os.RemoveAll(filepath.Join(r.home, "trestle"))) }
 		for range min(*rounds, 3) {
 			for _, contender := range contenders {
 				var p plugin
 				var schema string
-				emptyCache()
+				r.emptyCache()
 				t.time(work, contender, timed(func() {
 					p = r.start(contender)
 					schema = must(p.Schema(b.Context()))
@@ -86,7 +115,7 @@ func BenchmarkSchema(b *testing.B) {
 				p.close()
 			}
 			var f bare
-			emptyCache()
+			r.emptyCache()
 			t.time(work, floor, timed(func() { f = r.bare() }))
 			f.Close()
 		}

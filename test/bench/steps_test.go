@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/upstream"
@@ -61,9 +60,7 @@ func BenchmarkPlan(b *testing.B) {
 			f := c.rig.bare()
 			f.configure(c.rig.config, false)
 			m, config := f.resource(c.after(trestle))
-			mapped := must(f.Package.Lookup(states[trestle].Type, upstream.Resource))
-			stored, _, err := new(convert.Converter).State(mapped, states[trestle].ID, states[trestle].Outputs)
-			check(err)
+			prior := f.load(states[trestle])
 
 			each := func(work func()) time.Duration {
 				return timed(func() {
@@ -75,13 +72,14 @@ func BenchmarkPlan(b *testing.B) {
 			for range *rounds {
 				for _, contender := range contenders {
 					p, goal := running[contender], c.after(contender)
-					before := p.cpu()
+					before, treeBefore := p.cpu(), p.tree().cpu()
 					t.time("Check + Diff: "+c.work, contender, each(func() { must(p.plan(b.Context(), states[contender], goal)) }))
 					t.time("Plugin's own CPU: "+c.work, contender, (p.cpu()-before)/time.Duration(c.repeats))
+					t.time("CPU with the provider: "+c.work, contender, (p.tree().cpu()-treeBefore)/time.Duration(c.repeats))
 				}
 				t.time("Check + Diff: "+c.work, floor, each(func() {
 					check(m.Validate(b.Context(), config))
-					must(m.Plan(b.Context(), must(m.Load(b.Context(), stored)), config, nil))
+					must(m.Plan(b.Context(), prior, config, nil))
 				}))
 			}
 			f.Close()
@@ -92,50 +90,89 @@ func BenchmarkPlan(b *testing.B) {
 	}
 }
 
-// BenchmarkSteps times the other steps, on providers whose own work is slight.
+// repeats is how often a turn takes a step whose time is too short to measure alone.
+const repeats = 50
+
+// BenchmarkSteps times the other steps, on a provider whose own work is slight.
 func BenchmarkSteps(b *testing.B) {
-	t := newTable(b, incumbent, trestle)
-	const repeats = 50
+	const deleteBeside, destroy = "Delete it, beside others of its type", "Delete it in `pulumi destroy`"
 	const id = "2020-02-12T06:36:13Z,0,0,2,0,0,0"
+	t, r, ctx := newTable(b, incumbent, trestle, floor), realRig(b, "time", ""), b.Context()
 	offset := func(days float64) enginetest.Resource {
 		return enginetest.Resource{Type: "time:index/offset:Offset", Name: "it", Inputs: prop.Map{"baseRfc3339": "2020-02-12T06:36:13Z", "offsetDays": days}}
 	}
-	parts := make([]any, 200)
-	for i := range parts {
-		parts[i] = prop.Map{"content": fmt.Sprint("echo ", i), "filename": fmt.Sprint("part", i)}
+	states := make([]enginetest.State, repeats)
+	each := func(work, column string, step func(*enginetest.State)) {
+		t.time(work, column, timed(func() {
+			for i := range states {
+				step(&states[i])
+			}
+		})/repeats)
 	}
-	times, cloudinit := realRig(b, "time", ""), realRig(b, "cloudinit", "")
 	for range *rounds {
 		for _, contender := range contenders {
-			p, stored := times.configured(contender, nil)
-			states := make([]enginetest.State, repeats)
-			each := func(work string, step func(*enginetest.State)) {
-				t.time(work, contender, timed(func() {
-					for i := range states {
-						step(&states[i])
-					}
-				})/repeats)
-			}
-			each("Create `time_offset`", func(s *enginetest.State) { *s = p.create(b.Context(), offset(1)) })
-			each("Update it", func(s *enginetest.State) { *s = p.update(b.Context(), *s, offset(2)) })
-			each("Refresh it", func(s *enginetest.State) { *s = p.refresh(b.Context(), *s) })
-			each("Import it", func(s *enginetest.State) { p.importByID(b.Context(), s.Type, s.Name, id) })
-			each("Delete it", func(s *enginetest.State) { p.delete(b.Context(), *s) })
+			p, config := r.configured(contender, nil)
+			each("Create `time_offset`", contender, func(s *enginetest.State) { *s = p.create(ctx, offset(1)) })
+			each("Update it", contender, func(s *enginetest.State) { *s = p.update(ctx, *s, offset(2)) })
+			each("Refresh it", contender, func(s *enginetest.State) { *s = p.refresh(ctx, *s) })
+			each("Import it", contender, func(s *enginetest.State) { p.importByID(ctx, s.Type, s.Name, id) })
+			each(deleteBeside, contender, func(s *enginetest.State) { p.delete(ctx, *s) })
 			p.close()
 
-			p, _ = times.configured(contender, stored)
-			each("`get` it, in a stack's later runs", func(s *enginetest.State) {
-				p.read(b.Context(), enginetest.State{Type: s.Type, Name: s.Name, ID: id})
+			p, _ = r.configured(contender, config)
+			each(destroy, contender, func(s *enginetest.State) { p.delete(ctx, *s) })
+			p.close()
+
+			p, _ = r.configured(contender, config)
+			each("`get` it, in a stack's later runs", contender, func(s *enginetest.State) {
+				p.read(ctx, enginetest.State{Type: s.Type, Name: s.Name, ID: id})
 			})
 			p.close()
+		}
+		f := r.bare()
+		f.configure(nil, false)
+		m, _ := f.resource(offset(2))
+		object := f.load(states[0])
+		each(deleteBeside, floor, func(*enginetest.State) { check(m.Delete(ctx, must(m.Read(ctx, object)), 0)) })
+		each(destroy, floor, func(*enginetest.State) { check(m.Delete(ctx, object, 0)) })
+		f.Close()
+	}
+}
 
-			p, _ = cloudinit.configured(contender, nil)
-			for _, n := range []int{1, len(parts)} {
-				each(fmt.Sprintf("Invoke `cloudinit_config`, %d parts", n), func(*enginetest.State) {
-					p.invoke(b.Context(), "cloudinit:index/getConfig:getConfig", prop.Map{"gzip": false, "base64Encode": false, "parts": parts[:n]})
-				})
+// BenchmarkInvoke times a data source with a small and a large argument.
+func BenchmarkInvoke(b *testing.B) {
+	const token = "cloudinit:index/getConfig:getConfig"
+	t, r, ctx := newTable(b, incumbent, trestle, floor), realRig(b, "cloudinit", ""), b.Context()
+	for _, c := range []struct {
+		work  string
+		parts int
+	}{{"Invoke `cloudinit_config`, 1 part", 1}, {"The same with 200 parts", 200}} {
+		parts := make([]any, c.parts)
+		for i := range parts {
+			parts[i] = prop.Map{"content": fmt.Sprint("echo ", i), "filename": fmt.Sprint("part", i)}
+		}
+		args := prop.Map{"gzip": false, "base64Encode": false, "parts": parts}
+		each := func(column string, invoke func()) {
+			t.time(c.work, column, timed(func() {
+				for range repeats {
+					invoke()
+				}
+			})/repeats)
+		}
+		for range *rounds {
+			for _, contender := range contenders {
+				p, _ := r.configured(contender, nil)
+				each(contender, func() { p.invoke(ctx, token, args) })
+				p.close()
 			}
-			p.close()
+			f := r.bare()
+			f.configure(nil, false)
+			m, config := f.member(must(f.Package.Lookup(token, upstream.DataSource)), args)
+			each(floor, func() {
+				check(m.Validate(ctx, config))
+				must(m.ReadData(ctx, config))
+			})
+			f.Close()
 		}
 	}
 }
