@@ -67,6 +67,15 @@ func TestInstall14CommittedSDKHoldsThePin(t *testing.T) {
 	s.Pulumi("install")
 	wantEqual(t, "the parameter value after `pulumi install`", savedParameter(t, s), committed)
 
+	for _, language := range []string{"nodejs", "python", "go"} {
+		out, sdk := t.TempDir(), filepath.Join(s.Dir, "sdks", "random")
+		runIn(t, s, stack.Binary(t, "trestle"), "sdk", address, "3.9.0", "--language", language, "--out", out)
+		noError(t, os.RemoveAll(sdk))
+		noError(t, os.Rename(filepath.Join(out, language), sdk))
+		schema := parseSchema(t, getSchema(s, stack.Trestle, address, "~> 3.9"))
+		wantEqual(t, "the version beside an SDK for "+language, schema.Version, "3.9.0")
+	}
+
 	t.Log("Other bytes under the same version are refused, and not pinned in their turn.")
 	r.Publish("acme/random", "3.9.0", registry.Platform, registry.Zip(t, map[string]string{"terraform-provider-random": "other"}))
 	s.Setenv("TRESTLE_CACHE_DIR", t.TempDir())

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -99,6 +100,11 @@ func findLocked(lock statefile.Lock, address string) (statefile.LockedProvider, 
 	return locked, found
 }
 
+// downloadURL returns the address of the plugin that a package's SDK names, or "" if it names none.
+func (a *Adoption) downloadURL(p *pkg) string {
+	return cmp.Or(a.project.Packages[p.name].PluginDownloadURL, p.Package.PluginDownloadURL, a.Plugin.DownloadURL)
+}
+
 // installPlugin installs Trestle's plugin, unless Pulumi has it.
 func (a *Adoption) installPlugin() error {
 	isOwn := func(local workspace.PluginOptions) bool { return local.Name == a.Plugin.Name }
@@ -128,6 +134,7 @@ func (a *Adoption) installPackages(ctx context.Context, j *journal) error {
 	for _, p := range a.packages {
 		if p.add != nil {
 			added := workspace.PackageSpec{Source: a.Plugin.Name, Version: a.Plugin.Version, Parameters: p.add}
+			added.PluginDownloadURL = a.Plugin.DownloadURL // With it, `pulumi install` works in a fresh checkout.
 			a.project.AddPackage(p.name, added)
 		}
 	}

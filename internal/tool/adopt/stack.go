@@ -166,7 +166,11 @@ func (ad *addition) addProvider(p *provider) pulumiresource.URN {
 	token := "pulumi:providers:" + p.pkg.name
 	version := p.pkg.Package.Version
 	declaration, isExplicit := ad.declarations[p.identifier]
-	urn := ad.project.urn(token, "default_"+versionInName.Replace(version))
+	name, downloadURL := "default_"+versionInName.Replace(version), ad.downloadURL(p.pkg)
+	if downloadURL != "" {
+		name += "_" + tokens.IntoQName(downloadURL).String()
+	}
+	urn := ad.project.urn(token, name)
 	if isExplicit {
 		urn = ad.project.urn(token, declaration.Name)
 		// No SDK sends a version for an explicit provider of a parameterized package. The engine records the plugin's.
@@ -184,11 +188,15 @@ func (ad *addition) addProvider(p *provider) pulumiresource.URN {
 	}
 	entry.Outputs["version"] = version
 	entry.Inputs = maps.Clone(entry.Outputs)
-	entry.Inputs["__internal"] = prop.Map{
+	internal := prop.Map{
 		"name":             ad.Plugin.Name,
 		"version":          ad.Plugin.Version,
 		"parameterization": base64.StdEncoding.EncodeToString(p.pkg.parameter),
 	}
+	if downloadURL != "" {
+		internal["pluginDownloadURL"] = downloadURL
+	}
+	entry.Inputs["__internal"] = internal
 	if isExplicit {
 		ad.applyDeclaration(&entry, declaration)
 	}
