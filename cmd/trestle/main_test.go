@@ -30,6 +30,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("USERPROFILE", env.WorkDir)
+			env.Setenv("PULUMI_HOME", filepath.Join(env.WorkDir, ".pulumi"))
 			env.Setenv("PLATFORM", registry.Platform)
 			program, err := exec.LookPath("trestle")
 			env.Setenv("TRESTLE", program)

@@ -87,7 +87,6 @@ func New(t testing.TB, plugin Plugin) *Stack {
 		backend: filepath.Join(root, "backend"),
 	}
 	s.env = append(OfflineEnv(root),
-		"PULUMI_HOME="+s.Home,
 		"PULUMI_BACKEND_URL=file://"+filepath.ToSlash(s.backend),
 		"PULUMI_CONFIG_PASSPHRASE=test",
 		"PULUMI_SKIP_UPDATE_CHECK=true",
@@ -108,6 +107,7 @@ func New(t testing.TB, plugin Plugin) *Stack {
 func OfflineEnv(home string) []string {
 	return []string{
 		"HOME=" + home,
+		"PULUMI_HOME=" + filepath.Join(home, ".pulumi"), // Pulumi ignores HOME.
 		"PATH=" + os.Getenv("PATH"),
 		"TMPDIR=" + os.TempDir(),
 		"HTTP_PROXY=http://127.0.0.1:9",

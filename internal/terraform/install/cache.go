@@ -38,7 +38,7 @@ func (c *config) findCaches() (err error) {
 		{root: c.pluginCache, trusted: c.trustPluginCache},
 		{root: filepath.Join(c.cacheDir, providersFolder), own: true},
 	}
-	if home, err := PulumiHome(); err == nil && incumbentCache == "" {
+	if home, err := cacheHome(); err == nil && incumbentCache == "" {
 		c.caches = append(c.caches, cache{root: filepath.Join(home, "dynamic_tf_plugins"), trusted: true})
 	}
 	c.caches = slices.DeleteFunc(c.caches, func(c cache) bool { return c.root == "" })

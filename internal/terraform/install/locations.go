@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// PulumiHome is the folder where the Pulumi CLI keeps its plugins.
-func PulumiHome() (string, error) {
+// cacheHome is the folder that holds the default caches: $PULUMI_HOME, or else .pulumi in $HOME.
+func cacheHome() (string, error) {
 	if dir := os.Getenv("PULUMI_HOME"); dir != "" {
 		return filepath.Abs(dir)
 	}
@@ -23,7 +23,7 @@ func CacheDir() (string, error) {
 	if dir := os.Getenv("TRESTLE_CACHE_DIR"); dir != "" {
 		return filepath.Abs(dir)
 	}
-	home, err := PulumiHome()
+	home, err := cacheHome()
 	return filepath.Join(home, "trestle"), err
 }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -15,8 +16,6 @@ import (
 	"strings"
 
 	"github.com/blang/semver"
-
-	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
 // The names under which Trestle runs: its own, and those of the two plugins whose place it can take.
@@ -49,9 +48,22 @@ func binaryName(name string) string {
 	return "pulumi-resource-" + name
 }
 
+// pulumiHome finds the folder as the CLI does. That goes by the user's account and ignores $HOME, which is another
+// folder in, for one, a GitHub job that runs in a container.
+func pulumiHome() (string, error) {
+	if dir := os.Getenv("PULUMI_HOME"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	account, err := user.Current()
+	if err != nil {
+		return "", fmt.Errorf("cannot find the Pulumi home; set PULUMI_HOME: %w", err)
+	}
+	return filepath.Join(account.HomeDir, ".pulumi"), nil
+}
+
 // Slots gives the slot of each distinct version of a plugin.
 func Slots(name string, versions []string) ([]Slot, error) {
-	home, err := install.PulumiHome()
+	home, err := pulumiHome()
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +169,7 @@ func UnpinnedBridgeVersion() string {
 // versionsWith lists the versions of a plugin whose folders hold a file that matches the pattern.
 func versionsWith(name, pattern string) []string {
 	prefix := "plugins/resource-" + name + "-v"
-	home, err := install.PulumiHome()
+	home, err := pulumiHome()
 	if err != nil {
 		return nil
 	}
