@@ -11,10 +11,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-var (
-	stringType = &spec.Type{Type: "string"}
-	anyType    = &spec.Type{Ref: "pulumi.json#/Any"}
-)
+var anyType = &spec.Type{Ref: "pulumi.json#/Any"}
 
 // property describes a field as an output.
 func (w *typeWriter) property(f *mapping.Field, parent string, isInput bool) *spec.Property {

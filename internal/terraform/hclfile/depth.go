@@ -39,9 +39,10 @@ func lineTooDeep(tokens hclsyntax.Tokens) int {
 		closer, opens := closers[token.Type]
 		switch {
 		case opens:
-			if token.Type == hclsyntax.TokenTemplateControl {
+			switch token.Type {
+			case hclsyntax.TokenTemplateControl:
 				depth = max(depth+directiveSteps[firstWord(tokens[i+1:])], innermost.outerDepth)
-			} else if token.Type == hclsyntax.TokenOBrack {
+			case hclsyntax.TokenOBrack:
 				depth++ // It may be an index, which encloses what stands before it.
 			}
 			outer = append(outer, innermost)

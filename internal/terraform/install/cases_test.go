@@ -235,11 +235,11 @@ echo '{"token": "s3cret"}'`)
 	m.fails(newest, "sealed")
 }
 
-// refuseFirst has the registry answer the first n requests for a kind of file with 429.
-func (m *machine) refuseFirst(n int32, suffix, retryAfter string) {
-	var refused atomic.Int32
+// refuseFirst has the registry answer the first request for a kind of file with 429.
+func (m *machine) refuseFirst(suffix, retryAfter string) {
+	var refused atomic.Bool
 	m.Intercept = func(w http.ResponseWriter, r *http.Request) bool {
-		if !strings.HasSuffix(r.URL.Path, suffix) || refused.Add(1) > n {
+		if !strings.HasSuffix(r.URL.Path, suffix) || refused.Swap(true) {
 			return false
 		}
 		w.Header().Set("Retry-After", retryAfter)
@@ -251,10 +251,10 @@ func (m *machine) refuseFirst(n int32, suffix, retryAfter string) {
 func TestInstall8WaitsAsLongAsTheServerAsks(t *testing.T) {
 	m := newMachine(t)
 	t.Setenv("TF_REGISTRY_DISCOVERY_RETRY", "1")
-	m.refuseFirst(1, "/versions", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
+	m.refuseFirst("/versions", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
 	m.fails(newest, "it asks to try again in")
 
-	m.refuseFirst(1, "/versions", "1") // Without the header, the first pause is at most 0.75 s.
+	m.refuseFirst("/versions", "1") // Without the header, the first pause is at most 0.75 s.
 	start := time.Now()
 	m.gets(newest, "one")
 	if waited := time.Since(start); waited < time.Second {
@@ -264,10 +264,10 @@ func TestInstall8WaitsAsLongAsTheServerAsks(t *testing.T) {
 
 func TestInstall8DownloadsHaveTheirOwnRetries(t *testing.T) {
 	m := newMachine(t)
-	m.refuseFirst(1, ".zip", "")
+	m.refuseFirst(".zip", "")
 	m.fails(newest, "429")
 	t.Setenv("TF_PROVIDER_DOWNLOAD_RETRY", "1")
-	m.refuseFirst(1, ".zip", "")
+	m.refuseFirst(".zip", "")
 	m.gets(newest, "one")
 }
 
