@@ -66,7 +66,7 @@ func compareSchemas(theirs, ours *schema.PackageSpec) []difference {
 	return c.found
 }
 
-// settings returns what shapes a language's SDK, which its prose does not.
+// settings returns what shapes a language's SDK, which its prose and the version of its compiler do not.
 func settings(language schema.RawMessage) string {
 	var all map[string]any
 	if err := json.Unmarshal(language, &all); err != nil {
@@ -74,6 +74,7 @@ func settings(language schema.RawMessage) string {
 	}
 	delete(all, "readme")
 	delete(all, "packageDescription")
+	delete(all, "typescriptVersion")
 	return fmt.Sprint(all)
 }
 

@@ -112,8 +112,12 @@ func Languages(f *mapping.File, parameterized bool) map[string]map[string]any {
 			"respectSchemaVersion":         true,
 		},
 	}
-	if parameterized { // In a compiled package, this would put the files one folder above their import path.
+	if parameterized {
+		// In a compiled package, this would put the files one folder above their import path.
 		all["go"]["rootPackageName"] = strings.ReplaceAll(f.Name, "-", "")
+		// Each user compiles such an SDK when installing it. For AWS, the generator's default of TypeScript 4 takes
+		// twice the time and three times the memory.
+		all["nodejs"]["typescriptVersion"] = "^5.9.0"
 	}
 	for language, settings := range f.Language {
 		if all[language] == nil {
