@@ -50,6 +50,8 @@ func adoptCommand() *cobra.Command {
 		"where the providers' versions are (default: .terraform.lock.hcl beside the .tf files or STATE)")
 	cmd.Flags().StringVar(&files.ConfigDir, "tf-dir", "",
 		"folder with the root module's .tf files (default: the one that STATE belongs to, if it has any)")
+	cmd.Flags().StringArrayVar(&files.VarFiles, "var-file", nil,
+		"a .tfvars file that STATE was applied with, as for -var-file; may be repeated")
 	cmd.Flags().StringVar(&files.Workspace, "workspace", "",
 		"the workspace that STATE is of (default: NAME for terraform.tfstate.d/NAME, or else the selected one)")
 	return cmd

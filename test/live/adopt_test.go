@@ -85,7 +85,7 @@ func testAdoptIntoYAML(h heir) {
 	untouched := h.Read("Pulumi.yaml") + h.Read("Pulumi.test.yaml") + h.Checkpoint()
 	shown, err := h.tryAdopt("n\n")
 	wantEqual(t, "whether it failed", err != nil, true)
-	wantText(t, "the question", shown, "random_password.main", "random 3.9.0", "data.tls_public_key.main", "terraform_data.marker", "outputs (1)", "Go ahead?")
+	wantText(t, "the question", shown, "random_password.main", "random 3.9.0", "data.tls_public_key.main", "terraform_data.marker", "Go ahead?")
 	wantEqual(t, "the project", h.Read("Pulumi.yaml")+h.Read("Pulumi.test.yaml")+h.Checkpoint(), untouched)
 
 	h.Write("empty.hcl", "")
@@ -95,7 +95,7 @@ func testAdoptIntoYAML(h heir) {
 	shown = h.adopt("y\n")
 	h.Preview().Want(nil)
 	program := h.Read("Main.yaml")
-	wantText(t, "the program", program, "password: ${passwordMain.result}", "privateKeyPem: ${privateKeyMain.privateKeyPem}", "- ${petMain}")
+	wantText(t, "the program", program, "password: ${passwordMain.result}", "privateKeyPem: ${privateKeyMain.privateKeyPem}", "prefix: ${petMain.id}-", "pet: ${petMain.id}")
 	wantNoText(t, "what is stored or shown", stored(t, h.Stack)+shown, "planted-secret", password, key)
 
 	t.Log("A run that failed at its last step can be repeated, and one that finished has nothing to do.")
@@ -113,7 +113,7 @@ func testAdoptIntoYAML(h heir) {
 	shown, _ = other.tryAdopt("", "--yes")
 	wantText(t, "the error", shown, "random_password.main would be named main", "with other values")
 
-	h.Program(edited(t, program, "validityPeriodHours: 240", "validityPeriodHours: 240\n      earlyRenewalHours: 1") + "outputs: {password: '${passwordMain.result}'}\n")
+	h.Program(edited(t, program, "validityPeriodHours: 240", "validityPeriodHours: 240\n      earlyRenewalHours: 1") + "  password: ${passwordMain.result}\n")
 	wantEqual(t, "the updated resource", h.Up().Want(each("update", "main")).Messages(), "")
 	wantEqual(t, "the password", h.Outputs()["password"], password)
 	h.Destroy().Want(each("delete", smallNames...))
@@ -124,7 +124,7 @@ func testAdoptBesideProgram(h heir) {
 	h.Add(stack.Provider(t, "random"))
 	own := h.Read("Pulumi.yaml") + "resources: {own: {type: 'random:Pet'}}\n"
 	h.Write("Pulumi.yaml", own)
-	h.Pulumi("config", "set", "--plaintext", "petMainKeepersToken", "mine")
+	h.Pulumi("config", "set", "--plaintext", "token", "mine")
 	h.Up()
 
 	h.Write("adopted/Main.yaml", "# mine\n")
@@ -133,10 +133,10 @@ func testAdoptBesideProgram(h heir) {
 	wantText(t, "the error", shown, "Main.yaml is in the way")
 
 	wantText(t, "the plan", h.adopt("", "--yes", "--out", "more.txt"), "merge it into your program")
-	wantEqual(t, "the user's file and setting", h.Read("adopted/Main.yaml")+h.Pulumi("config", "get", "petMainKeepersToken"), "# mine\nmine\n")
+	wantEqual(t, "the user's file and setting", h.Read("adopted/Main.yaml")+h.Pulumi("config", "get", "token"), "# mine\nmine\n")
 	wantText(t, "an update without the new program", h.Try("up").Messages(), "protect")
 
-	h.Program(h.Read("more.txt") + "  own: {type: 'random:Pet'}\n")
+	h.Program(edited(t, h.Read("more.txt"), "resources:\n", "resources:\n  own: {type: 'random:Pet'}\n"))
 	h.Up().Want(nil)
 	h.Destroy().Want(each("delete", append(smallNames, "own")...))
 }

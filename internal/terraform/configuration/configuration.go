@@ -8,7 +8,6 @@
 package configuration
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -36,6 +35,7 @@ type Configuration struct {
 	variables map[string]*Variable // by name; terraform.workspace is among them
 	stored    map[string]*statefile.Resource
 	templates map[string]hclsyntax.Expression // by the file's path
+	awaited   map[string]bool                 // the resource blocks and module blocks that a depends_on names
 
 	// These hold what has been worked out from the variables' values.
 	labels    *labels
@@ -56,7 +56,9 @@ func Read(options Options, state *statefile.State) (*Configuration, error) {
 		root:      root,
 		stored:    map[string]*statefile.Resource{},
 		templates: map[string]hclsyntax.Expression{},
+		awaited:   map[string]bool{},
 	}
+	c.findAwaited(root, "")
 	for i, resource := range state.Resources {
 		c.stored[resource.Address()] = &state.Resources[i]
 	}
@@ -100,6 +102,30 @@ func (c *Configuration) trace(state *statefile.State) {
 // Resource returns what the files say of the object at an address, or nil if they have no block for it.
 func (c *Configuration) Resource(address string) *Resource { return c.resources[address] }
 
+// IsAwaited reports whether any depends_on names a resource block, or a module that it is in.
+func (c *Configuration) IsAwaited(block string) bool {
+	for i, character := range block {
+		if character == '.' && c.awaited[block[:i]] {
+			return true
+		}
+	}
+	return c.awaited[block]
+}
+
+// findAwaited goes through a module, whose blocks' addresses have a prefix, and through those that it calls.
+func (c *Configuration) findAwaited(in *call, prefix string) {
+	for _, blocks := range []map[string]*hclsyntax.Block{in.module.resources, in.module.calls, in.module.outputs} {
+		for _, block := range blocks {
+			for _, name := range namedDependencies(block, prefix) {
+				c.awaited[name] = true
+			}
+		}
+	}
+	for name, child := range in.children {
+		c.findAwaited(child, prefix+"module."+name+".")
+	}
+}
+
 // Variables returns the names of the root module's variables, as [Variable.Name] has them.
 func (c *Configuration) Variables() []string { return slices.Sorted(maps.Keys(c.variables)) }
 
@@ -109,10 +135,6 @@ func (c *Configuration) Output(name string) *Value {
 		return nil
 	}
 	return c.labels.export(c.rootScope.output(name))
-}
-
-func (c *Configuration) note(format string, args ...any) {
-	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
 }
 
 // isText reports whether v is a string that can be read.

@@ -354,6 +354,31 @@ func TestWhereAVariableGetsItsValue(t *testing.T) {
 	}
 }
 
+func TestTheStateCorrectsVariables(t *testing.T) {
+	c := read(t, files{"main.tf": `
+		variable "drifted" { default = "a" }
+		variable "ignored" { default = "a" }
+		variable "reformatted" { default = "[ 1 ]" }
+		variable "document" { default = "[1]" }
+		variable "tags" { default = { kept = "a", other = "a" } }
+		resource "shop_box" "b" {
+			one = var.drifted
+			two = var.drifted
+			ignored = var.ignored
+			reformatted = var.reformatted
+			document = var.document
+			tags = var.tags
+			lifecycle { ignore_changes = [ignored] }
+		}`}, objects{"shop_box.b": `{"one": "a", "two": "b", "ignored": "b", "reformatted": "[1]", "document": "[2]", "tags": {"kept": "a", "other": "b"}}`})
+	for name, want := range map[string]string{
+		"drifted": "a", "ignored": "a", "reformatted": "[ 1 ]", "document": "[2]", "tags": "map[kept:a other:b]",
+	} {
+		if got := fmt.Sprint(c.variables["var."+name].Value()); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
 func TestPair(t *testing.T) {
 	c := read(t, files{"main.tf": `resource "shop_box" "b" {
 		rules = [{ port = 80, protocol = "tcp" }, { port = 80, protocol = "udp" }, { port = 22, peer = md5("") }]

@@ -1,7 +1,9 @@
 package configuration
 
 import (
+	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -13,101 +15,138 @@ import (
 // A state does not record the variables that it was applied with, and the user may have given one with -var.
 // But if name = "${var.env}-logs" and the state has "prod-logs", then var.env was "prod".
 
-// sighting is a value that a variable must have had, for one attribute to be as the state has it.
-type sighting struct {
-	value tf.JSON
-	where string
+// evidence is what the state shows of one variable, or of one string, number or bool inside a variable.
+type evidence struct {
+	source      *Source
+	value       tf.JSON // what it must have been, for the attribute below to be as the state has it
+	where       string
+	isConfirmed bool // An attribute fits the present value.
+	isDisputed  bool // Two attributes need different values.
+}
+
+// witness gathers evidence, by the variable's name and the path into it.
+type witness struct {
+	found map[string]*evidence
+	where string // the attribute that is being compared
 }
 
 // correctVariables gives each variable the value that the state shows, if the state shows one value, and nowhere the
 // present one. It reports whether it has changed any.
 func (c *Configuration) correctVariables(state *statefile.State) (changed bool) {
-	sightings := map[string]map[string]sighting{} // by the variable's name and the value's text
+	w := &witness{found: map[string]*evidence{}}
 	for _, resource := range state.Resources {
 		for _, instance := range resource.Instances {
 			r := c.resources[instance.Address]
 			if r == nil || instance.Deposed != "" {
 				continue
 			}
-			for _, name := range slices.Sorted(maps.Keys(r.Arguments.entries)) {
-				if r.Ignores(name) {
-					continue
+			for _, name := range r.Arguments.Names() {
+				if !r.ignores(name) {
+					w.where = instance.Address + "." + name
+					w.compare(r.Arguments.Get(name), tf.GetJSON(instance.Stored.State, name))
 				}
-				stored := tf.GetJSON(instance.Stored.State, name)
-				sight(r.Arguments.Get(name), stored, func(variable, text string, value tf.JSON) {
-					if sightings[variable] == nil {
-						sightings[variable] = map[string]sighting{}
-					}
-					sightings[variable][text] = sighting{value, instance.Address + "." + name}
-				})
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(sightings)) {
-		v := c.variables[name]
-		for text, seen := range sightings[name] {
-			if len(sightings[name]) > 1 || v.value.IsKnown() && text == scalarText(v.Value()) {
-				break
+	corrections := map[*Variable]map[string]*evidence{}
+	for key, e := range w.found {
+		if v := e.source.Variable; !e.isConfirmed && !e.isDisputed {
+			if corrections[v] == nil {
+				corrections[v] = map[string]*evidence{}
 			}
-			if v.value.IsKnown() {
-				c.note("%s has another value in the state than in the files, and is taken from %s", name, seen.where)
-			}
-			v.set(fromJSON(seen.value))
-			changed = true
+			corrections[v][key] = e
 		}
 	}
-	return changed
+	for _, name := range c.Variables() {
+		if v := c.variables[name]; corrections[v] != nil {
+			c.correct(v, corrections[v])
+		}
+	}
+	return len(corrections) > 0
 }
 
-// Ignores reports whether ignore_changes covers a top-level attribute, or a part of it.
-func (r *Resource) Ignores(name string) bool {
+func (c *Configuration) correct(v *Variable, corrections map[string]*evidence) {
+	if v.value.IsKnown() {
+		first := corrections[slices.Min(slices.Collect(maps.Keys(corrections)))]
+		c.Notes = append(c.Notes, fmt.Sprintf("%s: its value is taken from %s, since the files give another; "+
+			"if the state was applied with a -var-file, name that with --var-file", v.Name, first.where))
+	}
+	v.set(mapScalars(v.value, nil, func(scalar cty.Value, path tf.Path) cty.Value {
+		if e := corrections[evidenceKey(v, path)]; e != nil {
+			return fromJSON(e.value)
+		}
+		return scalar
+	}))
+}
+
+func evidenceKey(v *Variable, path tf.Path) string {
+	return fmt.Sprintf("%s%#v", v.Name, []tf.Selector(path))
+}
+
+// ignores reports whether ignore_changes covers a top-level attribute, or a part of it.
+func (r *Resource) ignores(name string) bool {
 	return slices.ContainsFunc(r.IgnoreChanges, func(path tf.Path) bool { return len(path) == 0 || path[0] == name })
 }
 
-// sight compares what the files say of an attribute with the state's value, and reports what each variable in it was.
-func sight(written *Value, stored tf.JSON, report func(variable, text string, value tf.JSON)) {
-	if written == nil {
-		return
-	}
+// compare lays what the files say of a value beside the state's.
+func (w *witness) compare(written *Value, stored tf.JSON) {
 	switch stored := stored.(type) {
 	case nil:
 	case tf.JSONObject:
 		for key, entry := range written.Single().fields() {
-			sight(entry, stored[key], report)
+			w.compare(entry, stored[key])
 		}
 	case []tf.JSON:
 		if items := written.Items(); len(items) == 1 && len(stored) == 1 { // Providers reorder longer lists.
-			sight(items[0], stored[0], report)
+			w.compare(items[0], stored[0])
 		}
 	default:
-		sightInText(written.parts(), stored, report)
+		w.compareText(written.parts(), stored)
 	}
 }
 
-func sightInText(parts []Part, stored tf.JSON, report func(variable, text string, value tf.JSON)) {
-	storedText := scalarText(stored)
+func (w *witness) compareText(parts []Part, stored tf.JSON) {
 	const maxParts = 100 // Each variable is tried against the whole text.
-	mayBeRewritten := isDocument(storedText) && !slices.ContainsFunc(parts, Part.isOpaque)
-	if storedText == "" || mayBeRewritten || len(parts) > maxParts {
-		return // A provider may store nothing for a value, and may write JSON in its own way.
+	text := scalarText(stored)
+	if text == "" || len(parts) > maxParts { // A provider may store nothing for a value.
+		return
+	}
+	if written := joinParts(parts); isSameDocument(written, text) { // It may also write JSON in its own way.
+		text = written
+	} else if len(parts) > 1 && isDocument(text) {
+		return
 	}
 	for i, part := range parts {
-		source := part.Source
-		if source == nil || source.Kind != Input || len(source.Path) > 0 || part.Text != source.Text() {
+		if part.Source == nil || part.Source.Kind != Input || part.Text != part.Source.Text() {
 			continue
 		}
-		if source.Value == nil && source.Variable.block != nil {
-			if t, _ := typeOf(source.Variable.block); !t.IsPrimitiveType() && t != cty.DynamicPseudoType {
-				continue
-			}
-		}
-		text, isSolved := solve(parts, i, storedText)
+		solved, isSolved := solve(parts, i, text)
 		switch {
 		case !isSolved:
-		case len(parts) == 1:
-			report(source.Variable.Name, text, stored)
+		case len(parts) == 1 && solved == scalarText(stored):
+			w.record(part.Source, stored)
 		default:
-			report(source.Variable.Name, text, text)
+			w.record(part.Source, solved)
 		}
 	}
+}
+
+func isSameDocument(a, b string) bool {
+	if !isDocument(a) || !isDocument(b) {
+		return false
+	}
+	treeA, _ := tf.ParseJSON([]byte(a))
+	treeB, _ := tf.ParseJSON([]byte(b))
+	return reflect.DeepEqual(treeA, treeB)
+}
+
+func (w *witness) record(source *Source, value tf.JSON) {
+	key := evidenceKey(source.Variable, source.Path)
+	e := w.found[key]
+	if e == nil {
+		e = &evidence{source: source, value: value, where: w.where}
+		w.found[key] = e
+	}
+	e.isConfirmed = e.isConfirmed || source.Value != nil && scalarText(value) == source.Text()
+	e.isDisputed = e.isDisputed || scalarText(value) != scalarText(e.value)
 }

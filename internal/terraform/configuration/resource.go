@@ -29,7 +29,7 @@ type Resource struct {
 	PreventDestroy      bool
 	CreateBeforeDestroy bool
 	SkipDestroy         bool
-	// DependsOn lists the resource blocks that depends_on names, as [statefile.Resource.Block] returns them.
+	// DependsOn lists the blocks that depends_on names, by their addresses without keys.
 	DependsOn []string
 	// Steps lists what else the block has Terraform do, such as "provisioner local-exec" or "replace_triggered_by".
 	Steps []string
@@ -38,10 +38,7 @@ type Resource struct {
 func (s *scope) resource(block *hclsyntax.Block, key string) *Resource {
 	ctx := s.instanceContext(block, key)
 	r := &Resource{Arguments: s.labels.export(s.body(ctx, block.Body, metaArguments...))}
-	module := statefile.WithoutKeys(s.qualified(""))
-	for _, traversal := range traversals(block.Body.Attributes["depends_on"]) {
-		r.DependsOn = append(r.DependsOn, module+stepName(traversal, 0)+"."+stepName(traversal, 1))
-	}
+	r.DependsOn = namedDependencies(block, statefile.WithoutKeys(s.qualified("")))
 	for _, provisioner := range blocksOfType(block.Body, "provisioner") {
 		r.Steps = append(r.Steps, "provisioner "+strings.Join(provisioner.Labels, " "))
 	}
@@ -51,6 +48,14 @@ func (s *scope) resource(block *hclsyntax.Block, key string) *Resource {
 	slices.Sort(r.Steps)
 	r.Steps = slices.Compact(r.Steps)
 	return r
+}
+
+// namedDependencies returns what a block's depends_on names, each after the prefix of the block's module.
+func namedDependencies(block *hclsyntax.Block, prefix string) (names []string) {
+	for _, traversal := range traversals(block.Body.Attributes["depends_on"]) {
+		names = append(names, prefix+stepName(traversal, 0)+"."+stepName(traversal, 1))
+	}
+	return names
 }
 
 func (s *scope) readLifecycle(ctx *hcl.EvalContext, body *hclsyntax.Body, r *Resource) {

@@ -31,6 +31,7 @@ type Options struct {
 // Adoption is the plan for taking over one state. Preparing it changes nothing but the cache of providers.
 type Adoption struct {
 	Options
+	draft
 	project *project
 	stack   *deployment
 	lock    statefile.Lock      // nil if there is no lock file
@@ -55,11 +56,8 @@ type Adoption struct {
 	running          []*source.Source
 	byAddress        map[string]*pkg
 	byConfig         map[providerConfig]*provider
-	byBlock          map[string][]*resource
-	outputs          map[string][]output // that other resources may refer to, by their value
-	madeSecrets      map[string][]any    // the secret outputs that providers computed, by block
-	takenNames       map[string]bool     // a token and a resource's name, joined
-	takenIdentifiers map[string]bool     // the program's identifiers, in lower case
+	takenNames       map[string]bool // a token and a resource's name, joined
+	takenIdentifiers map[string]bool // the program's identifiers, in lower case
 }
 
 func newAdoption(options Options) *Adoption {
@@ -67,9 +65,7 @@ func newAdoption(options Options) *Adoption {
 		Options:          options,
 		byAddress:        map[string]*pkg{},
 		byConfig:         map[providerConfig]*provider{},
-		byBlock:          map[string][]*resource{},
-		outputs:          map[string][]output{},
-		madeSecrets:      map[string][]any{},
+		draft:            newDraft(),
 		takenNames:       map[string]bool{},
 		takenIdentifiers: map[string]bool{},
 	}

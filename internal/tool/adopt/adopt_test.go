@@ -7,7 +7,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 
-	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/source"
@@ -23,8 +22,8 @@ func ok(t *testing.T, err error) {
 	}
 }
 
-// adoptBox takes in a state with one instance of demo_box, which is given as JSON.
-func adoptBox(t *testing.T, scripted *script.Provider, runtime, box string) (a *Adoption, reattach string) {
+// newDemoAdoption returns an adoption into an empty stack, of a project that has the scripted provider as "demo".
+func newDemoAdoption(t *testing.T, scripted *script.Provider, runtime string) (a *Adoption, reattach string) {
 	t.Helper()
 	reattach = script.Attach(t, scripted.Server())
 	t.Setenv("TF_REATTACH_PROVIDERS", reattach)
@@ -33,20 +32,37 @@ func adoptBox(t *testing.T, scripted *script.Provider, runtime, box string) (a *
 	ok(t, err)
 	src, err := args.Open(t.Context(), source.Host{})
 	ok(t, err)
-	t.Cleanup(src.Close)
-	direct, err := bridge.Connect(t.Context(), src, nil, nil)
-	ok(t, err)
 
 	a = newAdoption(Options{Plugin: spec.Plugin{Name: "trestle", Version: "1.0.0"}})
 	a.project = &project{Project: &workspace.Project{Name: "project"}, language: languages[runtime]}
 	a.project.config = map[string]configValue{}
 	a.packages = []*pkg{{Source: src, name: "demo", used: map[string]bool{}}}
-	a.byConfig[providerConfig{address: script.Source}] = &provider{Provider: direct, pkg: a.packages[0]}
-	state, err := statefile.Read(strings.NewReader(`{"version": 4, "resources": [
-		{"mode": "managed", "type": "demo_box", "name": "main", "provider": "provider[\"demo/demo\"]", "instances": [` + box + `]}]}`))
+	a.byAddress[script.Source] = a.packages[0]
+	a.running = []*source.Source{src}
+	t.Cleanup(func() {
+		for _, src := range a.running {
+			src.Close()
+		}
+	})
+	return a, reattach
+}
+
+// declareText has an adoption take in a state, which is given as JSON. The folder of its .tf files may be empty.
+func declareText(t *testing.T, a *Adoption, stateText, configDir string) error {
+	t.Helper()
+	file, err := statefile.Read(strings.NewReader(stateText))
 	ok(t, err)
-	instances, _ := instancesOf(state)
-	ok(t, a.take(t.Context(), instances[0]))
+	state := &State{file: file, configDir: configDir}
+	state.instances, state.left = instancesOf(file)
+	return state.declare(t.Context(), a)
+}
+
+// adoptBox takes in a state with one instance of demo_box, which is given as JSON.
+func adoptBox(t *testing.T, scripted *script.Provider, runtime, box string) (a *Adoption, reattach string) {
+	t.Helper()
+	a, reattach = newDemoAdoption(t, scripted, runtime)
+	ok(t, declareText(t, a, `{"version": 4, "resources": [
+		{"mode": "managed", "type": "demo_box", "name": "main", "provider": "provider[\"demo/demo\"]", "instances": [`+box+`]}]}`, ""))
 	return a, reattach
 }
 
@@ -113,9 +129,9 @@ func TestSensitiveMapsKeysStayOutOfTheProgram(t *testing.T) {
 			t.Errorf("want only the plain map's keys in:\n%s", program)
 		}
 		want := []setting{
-			{key: "project:boxMainBySchema", text: `{"hidden1":"a"}`, secret: true},
-			{key: "project:boxMainByState", text: `{"hidden2":"b"}`, secret: true},
-			{key: "project:boxMainLogins0Env", text: `{"hidden3":"c"}`, secret: true},
+			{key: "project:boxMainBySchema", text: `{"hidden1":"a"}`, secret: true, structured: true},
+			{key: "project:boxMainByState", text: `{"hidden2":"b"}`, secret: true, structured: true},
+			{key: "project:boxMainLogins0Env", text: `{"hidden3":"c"}`, secret: true, structured: true},
 		}
 		if diff := cmp.Diff(want, a.settings, cmp.AllowUnexported(setting{})); diff != "" {
 			t.Errorf("the config (-want +got):\n%s", diff)

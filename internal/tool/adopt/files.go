@@ -22,6 +22,7 @@ type StateFiles struct {
 	Lock      string
 	ConfigDir string // the folder of the root module
 	Workspace string
+	VarFiles  []string
 }
 
 // State is a Terraform state as an [Origin].
@@ -32,6 +33,7 @@ type State struct {
 	lock      statefile.Lock // nil if there is no lock file
 	configDir string         // the folder of the root module; empty if its .tf files are not known
 	workspace string
+	varFiles  []string
 }
 
 const (
@@ -48,7 +50,7 @@ func ReadState(files StateFiles) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &State{file: file}
+	s := &State{file: file, varFiles: files.VarFiles}
 	s.instances, s.left = instancesOf(file)
 
 	root, workspace, err := rootOf(files.State)

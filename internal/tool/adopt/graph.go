@@ -2,160 +2,189 @@ package adopt
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/trestle-dev/trestle/internal/bridge"
-	"github.com/trestle-dev/trestle/internal/convert"
-	"github.com/trestle-dev/trestle/internal/mapping"
-	"github.com/trestle-dev/trestle/internal/pulumi/prop"
-	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 )
 
-// resource is an instance on its way into the stack and the program.
-type resource struct {
-	*instance
-	bridge.Adopted
-	member           *mapping.Member
-	provider         *provider
-	name, identifier string
-	position         int // in Adoption.resources
-
-	references []*resource // those whose outputs the program passes it
-	dependsOn  []*resource // the others that it must wait for
-}
-
-// inOrder puts each instance after those that it depends on. A refactored configuration can leave a cycle in the state.
+// inOrder puts each resource after those that it depends on. A refactored configuration can leave a cycle in the state.
 // The dependency that would close the cycle is ignored.
-func inOrder(instances []*instance) (ordered []*instance) {
-	waiting := map[string][]*instance{}
-	for _, in := range instances {
-		waiting[in.block] = append(waiting[in.block], in)
+func inOrder(resources []*resource) (ordered []*resource) {
+	waiting := map[string][]*resource{}
+	for _, r := range resources {
+		waiting[r.block] = append(waiting[r.block], r)
 	}
 	var visit func(block string)
 	visit = func(block string) {
 		ofBlock := waiting[block]
 		delete(waiting, block)
-		for _, in := range ofBlock {
-			for _, dependency := range in.dependsOn {
+		for _, r := range ofBlock {
+			for _, dependency := range r.instance.dependsOn {
+				visit(dependency)
+			}
+			for _, address := range r.arguments().Origin().Resources { // An import leaves no dependencies in a state.
+				visit(statefile.WithoutKeys(address))
+			}
+			for _, dependency := range r.namedDependencies() {
 				visit(dependency)
 			}
 		}
 		ordered = append(ordered, ofBlock...)
 	}
-	for _, in := range instances {
-		visit(in.block)
+	for _, r := range resources {
+		visit(r.block)
 	}
 	return ordered
 }
 
-// output is a resource's output that the inputs of other resources may refer to.
-type output struct {
-	*resource
-	property string
-	secret   bool
+// namedDependencies returns the blocks that a resource's own depends_on names.
+func (r *resource) namedDependencies() []string {
+	if r.inFiles == nil {
+		return nil
+	}
+	return r.inFiles.DependsOn
 }
 
-// isDistinctive reports whether an input that has this value is likely to have got it from an output that has it too.
-// "vpc-0a1b2c" is distinctive. A short value such as "80", or a plain word such as "available", may be there by chance.
-func isDistinctive(text string) bool {
-	const minLength = 6
-	return len(text) >= minLength && strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsLetter(c) })
+// graph knows which resources wait for which. A state records that between blocks, and not between their instances.
+type graph struct {
+	// members holds the instances of a block that are in one instance of a module, or of a module above that.
+	members map[membership][]*resource
+	// waiters holds the first instance of a block that was given a long list of dependencies, by that list.
+	waiters map[string]*resource
 }
 
-// recordOutputs records the values that the provider computed for a resource, such as its id and its ARN.
-// A state holds no expressions, so equal values are the only sign that one resource refers to another.
-func (a *Adoption) recordOutputs(r *resource) {
-	record := func(property string, v any) {
-		if text := prop.As[string](v); isDistinctive(text) {
-			a.outputs[text] = append(a.outputs[text], output{r, property, prop.HasSecret(v)})
-		}
+type membership struct{ block, module string }
+
+func newGraph() graph {
+	return graph{members: map[membership][]*resource{}, waiters: map[string]*resource{}}
+}
+
+var moduleStep = regexp.MustCompile(`module\.[^.\[]+(\[(\d+|"(\\.|[^"\\])*")\])?`)
+
+// enclosingModules returns the addresses of a module's instance and those above it, from the root's, which is empty.
+func enclosingModules(module string) []string {
+	addresses := []string{""}
+	for _, step := range moduleStep.FindAllStringIndex(module, -1) {
+		addresses = append(addresses, module[:step[1]])
 	}
-	inputs := map[string]bool{}
-	for _, f := range r.member.Object.Fields {
-		if f.IsInput() && f.Attr.Name != "id" {
-			inputs[prop.As[string](r.Outputs[f.Name])] = true
-		}
-	}
-	for _, f := range r.member.Object.Fields {
-		v := r.Outputs[f.Name]
-		// An output that only repeats an input, such as the region, was not computed.
-		if f.IsInput() || f.IsID || inputs[prop.As[string](v)] {
-			continue
-		}
-		record(f.Name, v)
-		if f.Secret {
-			a.madeSecrets[r.block] = append(a.madeSecrets[r.block], v)
-		}
-	}
-	// If the id is also the ARN, a reference to arn tells the reader more than one to id.
-	same := a.outputs[r.ID]
-	repeatsOutput := len(same) > 0 && same[len(same)-1].resource == r
-	if r.ID != convert.MissingID && !repeatsOutput {
-		record("id", r.ID)
+	return addresses
+}
+
+func (g graph) add(r *resource) {
+	for _, module := range enclosingModules(r.module) {
+		key := membership{r.block, module}
+		g.members[key] = append(g.members[key], r)
 	}
 }
 
-// origin returns the output that a value of in came from, if exactly one of its dependencies can be the source.
-func (a *Adoption) origin(in *instance, text string) (output, bool) {
-	candidates := slices.DeleteFunc(slices.Clone(a.outputs[text]), func(o output) bool {
-		return !slices.Contains(in.dependsOn, o.block)
-	})
-	blocks := map[string]bool{}
-	for _, o := range candidates {
-		blocks[o.block] = true
-	}
-	// A candidate that depends on another only passes the value on, as a bucket's policy has the bucket's id.
-	candidates = slices.DeleteFunc(candidates, func(o output) bool {
-		return slices.ContainsFunc(o.instance.dependsOn, func(block string) bool { return blocks[block] })
-	})
-	if len(candidates) != 1 {
-		return output{}, false
-	}
-	return candidates[0], true
+// instances returns those of a block that a resource can depend on. In module.site["a"] it can refer only to the
+// resources of that instance of the module, and never to those of module.site["b"].
+func (g graph) instances(block string, from *resource) []*resource {
+	return g.members[g.membership(block, from)]
 }
 
-// refers reports whether a value of in is, or holds, an output of another resource.
-func (a *Adoption) refers(in *instance, v tf.Value) bool {
-	partRefers := func(part tf.Value) bool { return a.refers(in, part) }
-	switch v := v.(type) {
-	case string:
-		_, found := a.origin(in, v)
-		return found
-	case tf.List:
-		return slices.ContainsFunc(v, partRefers)
-	case tf.Object:
-		return slices.ContainsFunc(slices.Collect(maps.Values(v)), partRefers)
+func (g graph) membership(block string, from *resource) membership {
+	shared := ""
+	for _, module := range enclosingModules(from.module) {
+		if strings.HasPrefix(block, statefile.WithoutKeys(module)+".") {
+			shared = module
+		}
 	}
-	return false
+	return membership{block, shared}
+}
+
+// isIncidental returns the test for a dependency that only the way of naming a module has put into the state.
+// After [for site in module.site : site.arn], the state lists every resource in that module, though only those with
+// the ARNs count. A dependency stays if the resource uses its values, or if any depends_on names it.
+func (a *Adoption) isIncidental(r *resource) func(other *resource) bool {
+	usedBlocks, usedModules := map[string]bool{}, map[string]bool{}
+	for _, address := range r.arguments().Origin().Resources {
+		if used := a.byInstance[address]; used != nil {
+			usedBlocks[used.block] = true
+			usedModules[foreignModule(used, r)] = true
+		}
+	}
+	return func(other *resource) bool {
+		module := foreignModule(other, r)
+		return module != "" && usedModules[module] && !usedBlocks[other.block] && !a.files.IsAwaited(other.block)
+	}
+}
+
+// foreignModule returns the outermost module block that holds one resource but not another, or "" if there is none.
+func foreignModule(of, from *resource) string {
+	for _, module := range enclosingModules(of.module)[1:] {
+		if block := statefile.WithoutKeys(module); !strings.HasPrefix(from.block, block+".") {
+			return block
+		}
+	}
+	return ""
 }
 
 // explicitDependencies returns the resources for r's dependsOn option. It leaves out those that r refers to, and those
 // that r waits for anyway: if c depends on b and b on a, the state lists both for c, and b is enough.
-func (a *Adoption) explicitDependencies(r *resource) (explicit []*resource) {
+func (g graph) explicitDependencies(r *resource, isIncidental func(*resource) bool) (explicit []*resource) {
+	blocks := g.neededBlocks(r, isIncidental)
+	count, list := 0, ""
+	for _, block := range blocks {
+		key := g.membership(block, r)
+		count, list = count+len(g.members[key]), list+" "+key.module+" "+block
+	}
+	// If each of 1,000 instances listed 1,000 others, the stack's state would hold a million dependencies.
+	// So the first one lists them, and the rest wait for that one.
+	const longList = 8
+	sharesList := count > longList && len(g.members[membership{block: r.block}]) > longList
+	if first := g.waiters[r.block+list]; sharesList && first != nil {
+		return []*resource{first}
+	}
+	g.waiters[r.block+list] = r
+
+	isReferredTo := map[*resource]bool{}
+	for _, other := range r.references {
+		isReferredTo[other] = true
+	}
+	for _, block := range blocks {
+		for _, other := range g.instances(block, r) {
+			if !isReferredTo[other] {
+				explicit = append(explicit, other)
+			}
+		}
+	}
+	return explicit
+}
+
+// neededBlocks returns the blocks that r must be told to wait for.
+func (g graph) neededBlocks(r *resource, isIncidental func(*resource) bool) []string {
 	needed := map[string]bool{}
-	for _, block := range r.instance.dependsOn {
-		needed[block] = block != r.block
+	for _, block := range slices.Concat(r.instance.dependsOn, r.namedDependencies()) {
+		others := g.instances(block, r)
+		needed[block] = block != r.block && len(others) > 0 && others[0].position < r.position &&
+			!isIncidental(others[0])
+	}
+	awaited := slices.Clone(r.references)
+	for block, isNeeded := range needed {
+		if isNeeded {
+			awaited = append(awaited, g.instances(block, r)[0])
+		}
 	}
 	for _, other := range r.references {
 		needed[other.block] = false
 	}
-	for block := range maps.Clone(needed) {
-		for _, other := range a.byBlock[block] {
-			for _, implied := range other.instance.dependsOn {
-				// Two blocks in a cycle would each rule the other out, so only a later block rules out an earlier.
-				earlier := a.byBlock[implied]
-				if implied != block && len(earlier) > 0 && earlier[0].position < other.position {
-					needed[implied] = false
-				}
+	for _, other := range awaited {
+		for _, implied := range other.instance.dependsOn {
+			// Two blocks in a cycle would each rule the other out, so only a later block rules out an earlier.
+			if needed[implied] && implied != other.block && g.instances(implied, r)[0].position < other.position {
+				needed[implied] = false
 			}
 		}
 	}
-	for _, block := range slices.Sorted(maps.Keys(needed)) {
-		if needed[block] {
-			explicit = append(explicit, a.byBlock[block]...)
+	// A reference, or another resource, may wait for only one of the instances that depends_on names.
+	for _, block := range r.namedDependencies() {
+		if others := g.instances(block, r); len(others) > 1 && block != r.block && others[0].position < r.position {
+			needed[block] = true
 		}
 	}
-	return explicit
+	maps.DeleteFunc(needed, func(_ string, isNeeded bool) bool { return !isNeeded })
+	return slices.Sorted(maps.Keys(needed))
 }

@@ -1,25 +1,37 @@
 package adopt
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 )
 
-// graph reads "block:dependency,dependency" words, and takes the instances in.
-func graph(words string) *Adoption {
-	var instances []*instance
+// linked reads "block:dependency,dependency" words, and returns the resources with their explicit dependencies.
+// A block may have a module before a slash: module.a[0]/module.a.block.
+func linked(words string) []*resource {
+	var resources []*resource
 	for word := range strings.FieldsSeq(words) {
-		block, dependencies, _ := strings.Cut(word, ":")
-		instances = append(instances, &instance{block: block, dependsOn: strings.Split(dependencies, ",")})
+		address, dependencies, _ := strings.Cut(word, ":")
+		r := &resource{instance: &instance{block: address, dependsOn: strings.Split(dependencies, ",")}}
+		if module, name, isInModule := strings.Cut(address, "/"); isInModule {
+			r.module, r.block = module, statefile.WithoutKeys(module)+"."+name
+		}
+		r.address = address
+		resources = append(resources, r)
 	}
-	a := &Adoption{byBlock: map[string][]*resource{}, outputs: map[string][]output{}}
-	for i, in := range inOrder(instances) {
-		r := &resource{instance: in, position: i}
-		r.dependsOn = a.explicitDependencies(r)
-		a.resources, a.byBlock[in.block] = append(a.resources, r), append(a.byBlock[in.block], r)
+	g := newGraph()
+	resources = inOrder(resources)
+	for i, r := range resources {
+		r.position = i
+		g.add(r)
 	}
-	return a
+	for _, r := range resources {
+		r.dependsOn = g.explicitDependencies(r, func(*resource) bool { return false })
+	}
+	return resources
 }
 
 func TestDependencies(t *testing.T) {
@@ -28,14 +40,16 @@ func TestDependencies(t *testing.T) {
 		"b:a,data a a":     "a: a: b:a,a",
 		"a:b b:a c:a,b":    "b: a:b c:a",
 		"a:a d:a,b,c b c ": "a: b: c: d:a,b,c",
+		"module.m[0]/a module.m[1]/a module.m[1]/b:module.m.a c:module.m.a": "module.m[0]/a: module.m[1]/a: " +
+			"module.m[1]/b:module.m[1]/a c:module.m[0]/a,module.m[1]/a",
 	} {
 		var got []string
-		for _, r := range graph(words).resources {
-			var blocks []string
+		for _, r := range linked(words) {
+			var addresses []string
 			for _, other := range r.dependsOn {
-				blocks = append(blocks, other.block)
+				addresses = append(addresses, other.address)
 			}
-			got = append(got, r.block+":"+strings.Join(blocks, ","))
+			got = append(got, r.address+":"+strings.Join(addresses, ","))
 		}
 		if !slices.Equal(got, strings.Fields(want)) {
 			t.Errorf("%s: got %v, want %s", words, got, want)
@@ -43,21 +57,43 @@ func TestDependencies(t *testing.T) {
 	}
 }
 
-func TestOrigin(t *testing.T) {
-	a := graph("bucket policy:bucket twin stranger user:bucket,policy,twin")
-	for text, blocks := range map[string][]string{
-		"passed on": {"bucket", "policy"},
-		"ambiguous": {"bucket", "twin"},
-		"by chance": {"stranger"},
-	} {
-		for _, block := range blocks {
-			a.outputs[text] = append(a.outputs[text], output{resource: a.byBlock[block][0]})
+func TestGrow5TwoCountedBlocks(t *testing.T) {
+	const n = 300
+	resources := linked(strings.Repeat("a ", n) + strings.Repeat("b:a ", n))
+	total := 0
+	for _, r := range resources[n:] {
+		total += len(r.dependsOn)
+		if waitsFor := len(r.dependsOn) + len(r.dependsOn[0].dependsOn); waitsFor < n {
+			t.Fatalf("an instance waits for only %d of %d", waitsFor, n)
 		}
 	}
-	for text, want := range map[string]bool{"passed on": true, "ambiguous": false, "by chance": false} {
-		from, found := a.origin(a.byBlock["user"][0].instance, text)
-		if found != want || found && from.block != "bucket" {
-			t.Errorf("%s: found is %v, want %v and the bucket", text, found, want)
+	if total > 2*n {
+		t.Errorf("%d instances have %d dependencies", 2*n, total)
+	}
+}
+
+func TestOrigin(t *testing.T) {
+	byBlock := map[string]*resource{}
+	for _, r := range linked("bucket policy:bucket twin stranger user:bucket,policy,twin") {
+		byBlock[r.block] = r
+	}
+	for outputs, want := range map[string]string{
+		"bucket.id policy.id":                "bucket.id",
+		"bucket.id twin.id":                  "",
+		"stranger.id":                        "",
+		"bucket.mainTable bucket.givenTable": "bucket.givenTable",
+	} {
+		ids := newIdentities()
+		for word := range strings.FieldsSeq(outputs) {
+			block, property, _ := strings.Cut(word, ".")
+			ids.assigned["text"] = append(ids.assigned["text"], output{resource: byBlock[block], property: property})
+		}
+		got := ""
+		if from, found := ids.origin(byBlock["user"], "text", "givenTable"); found {
+			got = fmt.Sprint(from.block, ".", from.property)
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", outputs, got, want)
 		}
 	}
 }

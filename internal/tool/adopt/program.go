@@ -5,90 +5,237 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
-	"strconv"
+	"strings"
 
-	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/configuration"
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
+// resource is an instance on its way into the stack and the program.
+type resource struct {
+	*instance
+	bridge.Adopted
+	member           *mapping.Member
+	provider         *provider
+	name, identifier string
+	position         int // in Adoption.resources
+
+	module  string                  // the address of its module's instance; empty in the root module
+	inState statefile.Instance      // zero if it does not come from a state
+	inFiles *configuration.Resource // nil if the .tf files are not known, or have no block for it
+
+	references []*resource // those whose outputs the program passes it
+	dependsOn  []*resource // the others that it must wait for
+}
+
+// draft is what an adoption keeps while it decides what the program says.
+type draft struct {
+	files *configuration.Configuration // nil if the .tf files are not known
+
+	byInstance map[string]*resource // by address
+	graph      graph
+	identities identities
+	keys       configKeys
+}
+
+func newDraft() draft {
+	return draft{
+		byInstance: map[string]*resource{},
+		graph:      newGraph(),
+		identities: newIdentities(),
+		keys:       newConfigKeys(),
+	}
+}
+
 // declareState decides what the program says about a state. It fills the fields of a that [Origin] lists.
 func (a *Adoption) declareState(ctx context.Context, s *State) error {
-	for _, in := range inOrder(s.instances) {
-		if err := a.take(ctx, in); err != nil {
+	if err := a.readConfiguration(s); err != nil {
+		return err
+	}
+	for _, r := range inOrder(a.resourcesOf(s)) {
+		if err := a.take(ctx, r); err != nil {
 			return err
 		}
 	}
+	a.declareResources()
+	a.declareOutputs(s.file.Outputs)
+	a.warnings = append(a.warnings, a.keys.warnings()...)
 	return nil
 }
 
-// take turns an instance into a resource. The instances that it depends on must have been taken already.
-func (a *Adoption) take(ctx context.Context, in *instance) (err error) {
-	r := &resource{instance: in, position: len(a.resources)}
-	r.provider, err = a.provider(ctx, in.provider)
+func (a *Adoption) readConfiguration(s *State) (err error) {
+	if s.configDir == "" {
+		a.warnings = append(a.warnings, "the state: no .tf files are beside it, so references are guessed from ids, "+
+			"and variables and most lifecycle rules are not known; --tf-dir names their folder")
+		return nil
+	}
+	options := configuration.Options{
+		Dir:       s.configDir,
+		VarFiles:  s.varFiles,
+		Environ:   os.Environ(),
+		Workspace: s.workspace,
+	}
+	a.files, err = configuration.Read(options, s.file)
 	if err != nil {
 		return err
 	}
-	in.stored.Wanted = func(v tf.Value) bool { return a.refers(in, v) }
-	// A password that another resource made must stay secret here, and older states do not mark it as sensitive.
-	for _, block := range in.dependsOn {
-		in.stored.Secrets = append(in.stored.Secrets, a.madeSecrets[block]...)
-	}
-	r.member, err = r.provider.pkg.Package.Resource(in.stored.Type)
-	if err == nil {
-		r.Adopted, err = r.provider.Adopt(ctx, r.member.Token, in.stored)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", in.address, err)
-	}
-	a.giveNames(r)
-	r.provider.pkg.used[in.stored.Type] = true
-	a.declareResource(r)
-	a.recordOutputs(r)
-	a.resources = append(a.resources, r)
-	a.byBlock[in.block] = append(a.byBlock[in.block], r)
+	a.warnings = append(a.warnings, a.files.Notes...)
+	a.reserveVariables()
 	return nil
 }
 
-// location is where a value is in the program.
-type location struct {
-	resource *resource // nil in a provider's config
-	// words are the variable and the path to the value. A secret's config key is made of them: dbMainPassword.
-	words []string
-	// secret holds if the value, or one that it is part of, is secret.
-	secret bool
-	// secretBySchema holds if the plugin makes the input secret even when the program gives it a plain value.
-	secretBySchema bool
-}
-
-func (l location) with(word string) location {
-	l.words = append(slices.Clip(l.words), word)
-	return l
-}
-
-// stringMap marks a map of strings. Unlike an object's keys, its keys are data, and as secret as the map is.
-type stringMap struct{ entries any }
-
-func markStringMaps(o *mapping.Object, inputs prop.Map) prop.Map {
-	return convert.Rewrite(o, inputs, func(s convert.Slot) any {
-		t := s.Field.Type()
-		if t.Kind == tf.KindMap && t.Elem == tf.String && len(prop.As[prop.Map](s.Value)) > 0 {
-			return stringMap{s.Value}
+// resourcesOf puts each instance together with what the state and the files say of it.
+func (a *Adoption) resourcesOf(s *State) (resources []*resource) {
+	byAddress := map[string]*resource{}
+	neighbours := bridge.Neighbours{}
+	for _, in := range s.instances {
+		r := &resource{instance: in}
+		byAddress[in.address], resources = r, append(resources, r)
+		attributes, _ := in.stored.State.(tf.JSONObject)
+		neighbours.Add(in.stored.Type, attributes)
+		in.stored.Neighbours = neighbours
+	}
+	for _, block := range s.file.Resources {
+		for _, in := range block.Instances {
+			r := byAddress[in.Address]
+			if r == nil || in.Deposed != "" {
+				continue
+			}
+			r.module, r.inState = block.Module, in
+			if a.files != nil {
+				r.inFiles = a.files.Resource(in.Address)
+			}
 		}
-		return s.Value
-	})
+	}
+	return resources
 }
 
-func (a *Adoption) declareProvider(p *provider, object *mapping.Object) {
-	a.program.Declarations = append(a.program.Declarations, program.Resource{
-		Variable: p.identifier,
-		Token:    "pulumi:providers:" + p.pkg.name,
-		Name:     p.alias,
-		Inputs:   a.inputs(object, p.config, location{words: []string{p.identifier}}),
-	})
+// arguments returns what the files set for a resource, or nil if that is not known.
+func (r *resource) arguments() *configuration.Value {
+	if r.inFiles == nil {
+		return nil
+	}
+	return r.inFiles.Arguments
+}
+
+// take has the provider turn an instance into a resource. Those that it depends on must have been taken already.
+func (a *Adoption) take(ctx context.Context, r *resource) (err error) {
+	r.provider, err = a.provider(ctx, r.instance.provider, r.inState.Provider)
+	if err != nil {
+		return err
+	}
+	r.member, err = r.provider.pkg.Package.Resource(r.stored.Type)
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.address, err)
+	}
+	if r.inFiles != nil {
+		r.stored.Configured = configured(r.member.Object, r.arguments())
+	} else {
+		r.stored.Wanted = func(v tf.Value) bool { return a.identities.holdsReference(r, v) }
+	}
+	// A password that another resource made must stay secret here, and older states do not mark it as sensitive.
+	for _, other := range a.sourcesOf(r) {
+		r.stored.Secrets = append(r.stored.Secrets, madeSecrets(other)...)
+	}
+	r.Adopted, err = r.provider.Adopt(ctx, r.member.Token, r.stored)
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.address, err)
+	}
+	if a.files != nil && r.inFiles == nil {
+		r.Flaws = append(r.Flaws, "the .tf files have no block for it, so its references are guessed from ids")
+	}
+	a.add(r)
+	return nil
+}
+
+// add takes in a resource whose inputs and outputs are known. It is declared once all have been added.
+func (a *Adoption) add(r *resource) {
+	r.position = len(a.resources)
+	a.giveNames(r)
+	r.provider.pkg.used[r.stored.Type] = true
+	a.resources = append(a.resources, r)
+	a.byInstance[r.address] = r
+	a.graph.add(r)
+	a.identities.add(r)
+}
+
+// sourcesOf returns the resources, of those taken so far, from which a resource may have got a secret.
+func (a *Adoption) sourcesOf(r *resource) (sources []*resource) {
+	if r.inFiles == nil {
+		for _, block := range r.instance.dependsOn {
+			if near := a.graph.instances(block, r); len(near) > 0 && len(madeSecrets(near[0])) > 0 {
+				sources = append(sources, near...)
+			}
+		}
+	}
+	for _, address := range r.arguments().Origin().Resources {
+		if other := a.byInstance[address]; other != nil {
+			sources = append(sources, other)
+		}
+	}
+	return sources
+}
+
+// madeSecrets returns the secret outputs that a resource's provider has computed.
+func madeSecrets(r *resource) (secrets []any) {
+	for _, f := range r.member.Object.Fields {
+		if f.Secret && !f.IsInput() && r.Outputs[f.Name] != nil {
+			secrets = append(secrets, r.Outputs[f.Name])
+		}
+	}
+	return secrets
+}
+
+// configured returns the names that some blocks set, all elements of a repeated block together.
+func configured(o *mapping.Object, blocks ...*configuration.Value) bridge.Configured {
+	values := map[string][]*configuration.Value{}
+	for _, block := range blocks {
+		for _, name := range block.Names() {
+			values[name] = append(values[name], block.Get(name))
+		}
+	}
+	set := bridge.Configured{}
+	for name, given := range values {
+		set[name] = nil
+		f := o.ByAttr(name)
+		if f == nil || f.Attr.IsLeaf() || f.Attr.Type.Kind == tf.KindMap {
+			continue
+		}
+		var elements []*configuration.Value
+		for _, v := range given {
+			elements = append(elements, v.Items()...)
+		}
+		if !slices.ContainsFunc(slices.Concat(given, elements), (*configuration.Value).IsOpaque) {
+			set[name] = configured(f.Object(), elements...)
+		}
+	}
+	return set
+}
+
+// declareResources puts the providers and the resources that have been added into the program.
+func (a *Adoption) declareResources() {
+	for _, p := range a.providers {
+		if p.alias != "" {
+			a.declareProvider(p)
+		}
+	}
+	for _, r := range a.resources {
+		a.declareResource(r)
+	}
+}
+
+func (a *Adoption) declareProvider(p *provider) {
+	at := location{owner: "provider " + p.pkg.name + "." + p.alias, words: []string{p.identifier}, written: p.written}
+	declaration := program.Resource{Variable: p.identifier, Token: "pulumi:providers:" + p.pkg.name, Name: p.alias}
+	declaration.Inputs, p.config = a.inputs(p.object, p.config, at)
+	a.program.Declarations = append(a.program.Declarations, declaration)
 }
 
 func (a *Adoption) declareResource(r *resource) {
@@ -96,95 +243,53 @@ func (a *Adoption) declareResource(r *resource) {
 		Variable: r.identifier,
 		Token:    r.member.Token,
 		Name:     r.name,
-		Inputs:   a.inputs(r.member.Object, r.Inputs, location{resource: r, words: []string{r.identifier}}),
+		Comment:  r.address,
+		Module:   program.Module{Name: strings.Join(wordsOf(r.module), "-"), Comment: r.module},
 		Provider: r.provider.identifier,
 	}
+	applyLifecycle(r, &declaration)
+	at := location{owner: r.address, resource: r, words: []string{r.identifier}, written: r.arguments()}
+	declaration.Inputs, r.Inputs = a.inputs(r.member.Object, r.Inputs, at)
 	// This comes after the inputs, since a reference among them makes a dependency implicit.
-	r.dependsOn = a.explicitDependencies(r)
+	r.dependsOn = a.graph.explicitDependencies(r, a.isIncidental(r))
 	for _, other := range r.dependsOn {
 		declaration.DependsOn = append(declaration.DependsOn, other.identifier)
 	}
 	a.program.Declarations = append(a.program.Declarations, declaration)
 }
 
-func (a *Adoption) inputs(o *mapping.Object, values prop.Map, owner location) program.Object {
-	values = markStringMaps(o, values)
-	var inputs program.Object
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		at := owner.with(name)
-		if f := o.ByName(name); f != nil {
-			at.secretBySchema = f.Secret
+// declareOutputs gives the stack the root module's outputs. Only the files tell where their values come from.
+func (a *Adoption) declareOutputs(outputs map[string]statefile.Output) {
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		var written *configuration.Value
+		if a.files != nil {
+			written = a.files.Output(name)
 		}
-		inputs = append(inputs, program.Entry{Key: name, Value: a.value(values[name], at)})
-	}
-	return inputs
-}
-
-// value returns what the program writes for v: a literal, another resource's output, or a secret from config.
-func (a *Adoption) value(v any, at location) program.Value {
-	v, isSecret := prop.Unwrap(v)
-	at.secret = at.secret || isSecret
-	switch v := v.(type) {
-	case nil:
-		return nil
-	case []any:
-		var items program.List
-		for i, item := range v {
-			items = append(items, a.value(item, at.with(strconv.Itoa(i))))
-		}
-		return items
-	case prop.Map:
-		var entries program.Map
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			entries = append(entries, program.Entry{Key: key, Value: a.value(v[key], at.with(key))})
-		}
-		return entries
-	case stringMap:
-		if _, isSecret := prop.Unwrap(v.entries); !isSecret && !at.secret {
-			return a.value(v.entries, at)
-		}
-		text, _ := json.Marshal(prop.Plain(v.entries)) // Strings always encode.
-		return a.fromConfig(string(text), program.MapOf(program.String), at)
-	case string:
-		return a.text(v, at)
-	}
-	if !at.secret {
-		return v
-	}
-	if number, isNumber := v.(float64); isNumber {
-		return a.fromConfig(strconv.FormatFloat(number, 'f', -1, 64), program.Number, at)
-	}
-	return a.fromConfig(fmt.Sprint(v), program.Bool, at)
-}
-
-func (a *Adoption) text(text string, at location) program.Value {
-	if r := at.resource; r != nil {
-		from, found := a.origin(r.instance, text)
-		// A reference must leave the input as secret as it is in the stack, or the first preview would show a change.
-		if found && (from.secret == at.secret || at.secretBySchema) {
-			r.references = append(r.references, from.resource)
-			return program.Reference{Variable: from.identifier, Path: prop.Path{from.property}}
-		}
-	}
-	if !at.secret || text == "" {
-		return text
-	}
-	return a.fromConfig(text, program.String, at)
-}
-
-// fromConfig has the program read a secret from the stack's config. If the key for it has another value already, that
-// is the user's, and the next free key is taken. If it has this value, an earlier run set it, and it is used again.
-func (a *Adoption) fromConfig(text string, t program.Type, at location) program.Reference {
-	for {
-		key := a.identifier(at.words...)
-		present, isSet := a.project.config[string(a.project.Name)+":"+key]
-		if isSet && (!present.Secret || present.Value != text) {
+		if written == nil {
+			a.left = append(a.left, "output "+name+": no .tf file says where it comes from")
 			continue
 		}
-		if !isSet {
-			a.setConfig(key, prop.MakeSecret(text))
+		isSecret := outputs[name].Sensitive
+		at := location{
+			owner:          "output " + name,
+			words:          []string{"output", name},
+			cursor:         mapping.Cursor{Type: tf.Any},
+			written:        written,
+			secret:         isSecret,
+			secretBySchema: isSecret,
+			isOutput:       true,
 		}
-		a.program.Config = append(a.program.Config, program.Config{Key: key, Type: t, Secret: true})
-		return program.Reference{Variable: key}
+		value := a.value(fromJSON(outputs[name].Value), at)
+		a.program.Outputs = append(a.program.Outputs, program.Output{Name: name, Value: value, Secret: isSecret})
 	}
+}
+
+// fromJSON returns a tree of a state file as a Pulumi value, with the same names.
+func fromJSON(tree tf.JSON) any {
+	return prop.Transform(tree, func(v any) any {
+		if number, isNumber := v.(json.Number); isNumber {
+			v, _ = number.Float64()
+		}
+		return v
+	})
 }

@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -36,10 +35,6 @@ func instancesOf(state *statefile.State) (instances []*instance, left []string) 
 				instances = append(instances, newInstance(resource, in))
 			}
 		}
-	}
-	if len(state.Outputs) > 0 {
-		const outputs = "the root module's outputs (%d): the state does not say where they come from"
-		left = append(left, fmt.Sprintf(outputs, len(state.Outputs)))
 	}
 	return instances, left
 }

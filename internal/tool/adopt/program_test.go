@@ -1,0 +1,343 @@
+package adopt
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trestle-dev/trestle/internal/pulumi/program"
+	"github.com/trestle-dev/trestle/test/script"
+)
+
+func demoProvider() *script.Provider {
+	text := script.String
+	return &script.Provider{
+		Config: script.Block{
+			"region": text, "secret_key": text, "retries": script.Number,
+			"defaults": script.InList.Block(script.Block{"tags": script.MapOf(text)}).Max(1),
+		},
+		Resources: map[string]script.Resource{
+			"demo_net": {Block: script.Block{
+				"id": text.Computed(), "arn": text.Computed(), "name": text, "port": script.Number.Computed(),
+				"default_table": text.Computed(), "a_table": text.Computed(), "password": text.Computed().Sensitive(),
+			}},
+			"demo_box": {Block: script.Block{
+				"id": text.Computed(), "name": text, "note": text, "default_table": text, "size": script.Number,
+				"token": text.Sensitive(), "tags": script.MapOf(text), "nets": script.SetOf(text),
+				"flags": script.MapOf(script.Bool).Sensitive(), "anything": script.Dynamic,
+				"rule": script.InSet.Block(script.Block{"port": script.Number, "peer": text}),
+			}},
+		},
+	}
+}
+
+// A workspace is a configuration with its state. Each object is a line: its address, and the JSON of its instance
+// without the braces.
+type demoWorkspace struct{ files, variables, objects, outputs string }
+
+var objectLine = regexp.MustCompile(`(?m)^\s*(\w+)\.(\w+)(?:\[(.*?)\])?(?: by (\w+))? (.*)$`)
+
+func (w demoWorkspace) declare(t *testing.T, config map[string]configValue) (*Adoption, error) {
+	t.Helper()
+	var resources []string
+	previous := ""
+	for _, m := range objectLine.FindAllStringSubmatch(w.objects, -1) {
+		instance := `{"index_key": ` + cmp.Or(m[3], "null") + `, ` + m[5] + `}`
+		if last := len(resources) - 1; m[1]+m[2] == previous {
+			resources[last] = strings.TrimSuffix(resources[last], "]}") + "," + instance + "]}"
+			continue
+		}
+		previous = m[1] + m[2]
+		provider := strings.TrimSuffix(`provider["demo/demo"].`+m[4], ".")
+		resources = append(resources, fmt.Sprintf(`{"mode": "managed", "type": %q, "name": %q, "provider": %q, "instances": [%s]}`, m[1], m[2], provider, instance))
+	}
+	dir := ""
+	if w.files != "" {
+		dir = t.TempDir()
+		ok(t, os.WriteFile(filepath.Join(dir, "main.tf"), []byte(w.files), 0o600))
+		ok(t, os.WriteFile(filepath.Join(dir, "terraform.tfvars"), []byte(w.variables), 0o600))
+	}
+	a, _ := newDemoAdoption(t, demoProvider(), "yaml")
+	if config != nil {
+		a.project.config = config
+	}
+	state := `{"version": 4, "outputs": {` + w.outputs + `}, "resources": [` + strings.Join(resources, ",") + `]}`
+	return a, declareText(t, a, state, dir)
+}
+
+func (w demoWorkspace) adopted(t *testing.T) *Adoption {
+	t.Helper()
+	a, err := w.declare(t, nil)
+	ok(t, err)
+	return a
+}
+
+// sketch shows a value as a YAML program would, in one line.
+func sketch(v program.Value) string {
+	var parts []string
+	switch v := v.(type) {
+	case program.Reference:
+		return "${" + strings.TrimSuffix(v.Variable+"."+v.Path.String(), ".") + "}"
+	case program.JSON:
+		return "json" + sketch(v.Value)
+	case program.Object:
+		return sketch(program.Map(v))
+	case program.Template:
+		for _, part := range v {
+			parts = append(parts, sketch(part))
+		}
+		return `"` + strings.Join(parts, "") + `"`
+	case program.List:
+		for _, item := range v {
+			parts = append(parts, sketch(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case program.Map:
+		for _, entry := range v {
+			parts = append(parts, entry.Key+": "+sketch(entry.Value))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return fmt.Sprint(v)
+}
+
+func declared(t *testing.T, a *Adoption, variable string) program.Resource {
+	t.Helper()
+	for _, declaration := range a.program.Declarations {
+		if r := declaration.(program.Resource); r.Variable == variable {
+			return r
+		}
+	}
+	t.Fatalf("the program has no %s", variable)
+	return program.Resource{}
+}
+
+// configOf shows what the stack is to set. A secret has a ! before its value.
+func configOf(a *Adoption) string {
+	var shown []string
+	for _, s := range a.settings {
+		shown = append(shown, strings.TrimPrefix(s.key, "project:")+"="+map[bool]string{true: "!"}[s.secret]+s.text)
+	}
+	return strings.Join(shown, " ")
+}
+
+func want(t *testing.T, what string, got, want any) {
+	t.Helper()
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("%s:\n got %v\nwant %v", what, got, want)
+	}
+}
+
+const (
+	netFiles = `
+		variable "env" { default = "dev" }
+		variable "size" { default = 2 }
+		variable "tags" { default = { Team = "core" } }
+		variable "pin" { default = "hidden-pin" }
+		variable "flags" {
+			default   = { hidden = true }
+			sensitive = true
+		}
+		resource "demo_net" "main" {}
+		resource "demo_net" "named" { name = "shared-name" }
+`
+	netObjects = `
+		demo_net.main "attributes": {"id": "net-0001", "arn": "arn:demo:net-0001", "port": 5432, "default_table": "table-01", "a_table": "table-01", "password": "hidden\"pass1"}
+		demo_net.named "attributes": {"id": "shared-name", "name": "shared-name"}
+`
+)
+
+func TestWhatTheProgramWrites(t *testing.T) {
+	for name, c := range map[string]struct {
+		body, attributes string // of the box; there are no .tf files if it has no body
+		sensitive        string // an attribute that the state marks
+		want, config     string
+		flaw             string
+	}{
+		"adopt-2: a value in two outputs": {
+			body: `note = demo_net.main.default_table`, attributes: `"note": "table-01"`, want: "{note: ${netMain.defaultTable}}",
+		},
+		"adopt-2: without the files": {attributes: `"default_table": "table-01"`, want: "{defaultTable: ${netMain.defaultTable}}"},
+		"adopt-4: an equal name":     {body: `note = "shared-name"`, attributes: `"note": "shared-name"`, want: "{note: shared-name}", flaw: "note holds the id of demo_net.named"},
+		"adopt-4: without the files": {attributes: `"note": "shared-name"`, want: "{note: shared-name}", flaw: "note holds the id of demo_net.named"},
+		"a name that is referred to": {body: `note = demo_net.named.id`, attributes: `"note": "shared-name"`, want: "{note: ${netNamed.id}}"},
+		"an ARN without the files": {
+			attributes: `"note": "{\"On\":[\"arn:demo:net-0001/*\",\"net-00012\"]}"`, want: `{note: json{On: ["${netMain.arn}/*", net-00012]}}`,
+		},
+		"an ARN that was typed": {
+			body: `note = "to arn:demo:net-0001"`, attributes: `"note": "to arn:demo:net-0001"`,
+			want: "{note: to arn:demo:net-0001}", flaw: "note holds the arn of demo_net.main",
+		},
+		"JSON that the provider has rewritten": {
+			body: `note = jsonencode({ On = demo_net.main.arn })`, attributes: `"note": "{ \"On\": \"arn:demo:net-0001\" }"`,
+			want: `{note: "{ "On": "${netMain.arn}" }"}`,
+		},
+		"a number in a string": {body: `note = demo_net.main.port`, attributes: `"note": "5432"`, want: `{note: "${netMain.port}"}`},
+		"what a function made of an id": {
+			body: `note = upper(demo_net.main.id)`, attributes: `"note": "NET-0001"`,
+			want: "{note: ${boxBNote}}", config: "boxBNote=NET-0001", flaw: "note comes from demo_net.main",
+		},
+		"variables": {
+			body:       "name = \"dev-${var.env}\"\nsize = var.size\ntags = merge(var.tags, { Env = var.env })",
+			attributes: `"name": "dev-dev", "size": 2, "tags": {"Env": "dev", "Team": "core"}`,
+			want:       `{name: "dev-${env}", size: ${size}, tags: {Env: ${env}, Team: ${tags.Team}}}`, config: `env=dev size=2 tags={"Team":"core"}`,
+		},
+		"a whole variable": {body: `tags = var.tags`, attributes: `"tags": {"Team": "core"}`, want: "{tags: ${tags}}", config: `tags={"Team":"core"}`},
+		"a set of blocks": {
+			body:       "rule { port = 3 }\nrule {\nport = var.size\npeer = demo_net.main.id\n}\nrule { port = 2 }",
+			attributes: `"rule": [{"port": 2}, {"port": 2, "peer": "net-0001"}, {"port": 3}]`,
+			want:       "{rules: [{port: 3}, {peer: ${netMain.id}, port: ${size}}, {port: 2}]}", config: "size=2",
+		},
+		"a password in JSON": {
+			body:       `token = jsonencode({ user = "app", password = demo_net.main.password, port = demo_net.main.port })`,
+			attributes: `"token": "{\"password\":\"hidden\\\"pass1\",\"port\":5432,\"user\":\"app\"}"`,
+			want:       "{token: json{password: ${netMain.password}, port: ${netMain.port}, user: app}}",
+		},
+		"a password in an older state": {
+			body: `note = "db://${demo_net.main.password}"`, attributes: `"note": "db://hidden\"pass1"`, want: `{note: "db://${netMain.password}"}`,
+		},
+		"a secret that was typed beside an id": {
+			body: `token = "hidden@${demo_net.main.id}"`, attributes: `"token": "hidden@net-0001"`,
+			want: `{token: "${boxBToken}${netMain.id}"}`, config: "boxBToken=!hidden@",
+		},
+		"a secret from a plain variable": {
+			body: `token = var.pin`, attributes: `"token": "hidden-pin"`, want: "{token: ${boxBToken}}", config: "boxBToken=!hidden-pin",
+		},
+		"adopt-12: a map of bools": {attributes: `"flags": {"hidden": true}`, want: "{flags: ${boxBFlags}}", config: `boxBFlags=!{"hidden":true}`},
+		"adopt-12: from a variable": {
+			body: `flags = var.flags`, attributes: `"flags": {"hidden": true}`, want: "{flags: ${flags}}", config: `flags=!{"hidden":true}`,
+		},
+		"adopt-12: a dynamic value": {
+			attributes: `"anything": {"type": ["tuple", [["object", {"hidden": "number"}]]], "value": [{"hidden": 1}]}`, sensitive: "anything",
+			want: "{anything: ${boxBAnything}}", config: `boxBAnything=![{"hidden":1}]`,
+		},
+		"text stays text": {body: `note = "$${env} ${"%"}{x}"`, attributes: `"note": "${env} %{x}"`, want: "{note: ${env} %{x}}"},
+		"a provisioner":   {body: `provisioner "local-exec" {}`, attributes: `"size": null`, want: "{}", flaw: "the program leaves out its provisioner local-exec"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := demoWorkspace{objects: netObjects + `demo_box.b "dependencies": ["demo_net.main", "demo_net.named"], ` +
+				`"sensitive_attributes": [[{"value": "` + cmp.Or(c.sensitive, "token") + `"}]], "attributes": {"id": "box-0001", ` + c.attributes + `}`}
+			if c.body != "" {
+				w.files = netFiles + "resource \"demo_box\" \"b\" {\n" + c.body + "\n}\n"
+			}
+			a := w.adopted(t)
+			want(t, "the inputs", sketch(declared(t, a, "boxB").Inputs), c.want)
+			want(t, "the config", configOf(a), c.config)
+			flaws := strings.Join(a.byInstance["demo_box.b"].Flaws, "\n")
+			if !strings.HasPrefix(flaws, c.flaw) || c.flaw == "" && flaws != "" {
+				t.Errorf("got the flaws %q, want %q", flaws, c.flaw)
+			}
+			if text := fmt.Sprint(a.program); strings.Contains(text, "hidden") {
+				t.Errorf("a secret is in the program: %s", text)
+			}
+		})
+	}
+}
+
+func TestAdopt5Lifecycle(t *testing.T) {
+	a := demoWorkspace{
+		files: `resource "demo_net" "n" { count = 2 }
+			resource "demo_box" "b" {
+				note       = demo_net.n[0].id
+				tags       = { a = "1" }
+				depends_on = [demo_net.n]
+				lifecycle {
+					ignore_changes  = [nets, tags["a"]]
+					prevent_destroy = true
+				}
+			}
+			resource "demo_box" "kept" {}`,
+		objects: `
+			demo_net.n[0] "attributes": {"id": "net-0000"}
+			demo_net.n[1] "attributes": {"id": "net-0001"}
+			demo_box.b "attributes": {"id": "b", "note": "net-0000", "nets": ["net-0001"], "tags": {"a": "1"}}
+			demo_box.kept "attributes": {"id": "k"}, "skip_destroy": true, "create_before_destroy": true`,
+	}.adopted(t)
+	b, kept := declared(t, a, "boxB"), declared(t, a, "boxKept")
+	want(t, "the inputs", sketch(b.Inputs), "{note: ${netN0.id}, tags: {a: 1}}")
+	want(t, "the options from the files", []any{b.IgnoreChanges, b.Protect, b.RetainOnDelete, b.DeleteBeforeReplace, b.DependsOn}, "[[nets tags.a] true false <nil> [netN1]]")
+	want(t, "the options from the state", []any{kept.Protect, kept.RetainOnDelete, *kept.DeleteBeforeReplace}, "[false true false]")
+}
+
+func TestAdopt7OneProgramForTwoWorkspaces(t *testing.T) {
+	const files = `
+		variable "env" {}
+		variable "cidr" { default = "10.0.0.0/16" }
+		resource "demo_net" "n" { count = 2 }
+		resource "demo_box" "b" {
+			name = "${var.env}-dev"
+			note = cidrsubnet(var.cidr, 8, 1)
+			size = var.env == "prod" ? 3 : 1
+			nets = toset(demo_net.n[*].id)
+		}
+		output "url" { value = "demo://${demo_net.n[0].id}" }`
+	const objects = `
+		demo_net.n[0] "attributes": {"id": "%[1]s"}
+		demo_net.n[1] "attributes": {"id": "net-0005"}
+		demo_box.b "attributes": {"id": "b", "name": "%[2]s-dev", "note": "%[3]s", "size": %[4]d, "nets": ["%[1]s", "net-0005"]}`
+	dev := demoWorkspace{files, `env = "dev"`, fmt.Sprintf(objects, "net-0001", "dev", "10.0.1.0/24", 1), `"url": {"value": "demo://net-0001"}`}.adopted(t)
+	// This one's env was given with -var, so that only the state shows it.
+	prod := demoWorkspace{files, `cidr = "10.9.0.0/16"`, fmt.Sprintf(objects, "net-0009", "prod", "10.9.1.0/24", 3), `"url": {"value": "demo://net-0009"}`}.adopted(t)
+
+	want(t, "the inputs", sketch(declared(t, dev, "boxB").Inputs), `{name: "${env}-dev", nets: [${netN0.id}, ${netN1.id}], note: ${boxBNote}, size: ${boxBSize}}`)
+	want(t, "the output", sketch(dev.program.Outputs[0].Value), `"demo://${netN0.id}"`)
+	want(t, "the second program", prod.program, dev.program)
+	want(t, "the second stack's inputs", prod.byInstance["demo_box.b"].Inputs["nets"], "[net-0009 net-0005]")
+	want(t, "the second config", configOf(prod), "env=prod boxBNote=10.9.1.0/24 boxBSize=3")
+	want(t, "the warnings", dev.warnings, []string{
+		"var.cidr: a stack with another value must also change the config of boxBNote",
+		"var.env: a stack with another value must also change the config of boxBSize",
+	})
+}
+
+func TestAdopt8ProviderConfig(t *testing.T) {
+	w := demoWorkspace{
+		files: `variable "region" {}
+			provider "demo" {
+				region     = var.region
+				secret_key = "hidden"
+				defaults { tags = { Team = upper("core") } }
+			}
+			provider "demo" {
+				alias  = "north"
+				region = "${var.region}-north"
+			}
+			resource "demo_box" "a" {}
+			resource "demo_box" "b" { provider = demo.north }`,
+		variables: `region = "eu"`,
+		objects:   "demo_box.a \"attributes\": {\"id\": \"a\"}\ndemo_box.b by north \"attributes\": {\"id\": \"b\"}",
+	}
+	a, err := w.declare(t, map[string]configValue{"demo:retries": {Value: "3"}})
+	ok(t, err)
+	want(t, "the config", configOf(a), `demo:defaults={"tags":{"Team":"CORE"}} demo:region=eu demo:secretKey=!hidden region=eu`)
+	want(t, "the alias", sketch(declared(t, a, "demoNorth").Inputs), `{region: "${region}-north", retries: 3}`)
+
+	withoutValue, withoutFiles := w, w
+	withoutValue.variables, withoutFiles.files = "", ""
+	for message, w := range map[string]demoWorkspace{
+		"the value of region is not known; it depends on var.region": withoutValue,
+		"`pulumi config set demo-north:KEY VALUE`":                   withoutFiles,
+	} {
+		if _, err := w.declare(t, nil); err == nil || !strings.Contains(err.Error(), message) {
+			t.Errorf("got the error %v, want %s", err, message)
+		}
+	}
+}
+
+func TestProviderThatRefersToAResource(t *testing.T) {
+	a := demoWorkspace{
+		files: `provider "demo" { region = demo_net.n.arn }
+			provider "demo" { alias = "first" }
+			resource "demo_net" "n" { provider = demo.first }
+			resource "demo_box" "b" {}`,
+		objects: "demo_net.n by first \"attributes\": {\"id\": \"n\", \"arn\": \"arn:n\"}\ndemo_box.b \"attributes\": {\"id\": \"b\"}",
+	}.adopted(t)
+	provider := declared(t, a, declared(t, a, "boxB").Provider)
+	want(t, "the provider", sketch(provider.Inputs), "{region: ${netN.arn}}")
+	want(t, "whether the stack has its config", slices.ContainsFunc(a.settings, func(s setting) bool { return s.key == "demo:region" }), false)
+}

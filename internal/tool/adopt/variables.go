@@ -1,0 +1,221 @@
+package adopt
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/trestle-dev/trestle/internal/pulumi/program"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/configuration"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
+
+// Whatever may differ between two workspaces goes into the stack's config, so that one program serves them all:
+// the root module's variables, the workspace's name, secrets, and what a function has made of a variable.
+
+// configKeys remembers the keys that the program reads.
+type configKeys struct {
+	reserved   map[string]string // by a variable's name
+	ofVariable map[string]string // by a variable's name and a path into it
+	ofComputed map[computed]string
+	// dependents lists the keys that must change when a variable does, by the variable's name.
+	dependents map[string][]string
+}
+
+type computed struct {
+	source *configuration.Source
+	value  any
+	secret bool
+}
+
+func newConfigKeys() configKeys {
+	return configKeys{
+		reserved:   map[string]string{},
+		ofVariable: map[string]string{},
+		ofComputed: map[computed]string{},
+		dependents: map[string][]string{},
+	}
+}
+
+// shortName returns log_days for var.log_days, and workspace for terraform.workspace.
+func shortName(variable string) string {
+	_, name, _ := strings.Cut(variable, ".")
+	return name
+}
+
+// reserveVariables gives the variables the first pick of the program's names.
+func (a *Adoption) reserveVariables() {
+	for _, name := range a.files.Variables() {
+		a.keys.reserved[name] = a.identifier(shortName(name))
+	}
+}
+
+// variable returns the reference to a variable, or to a part of one.
+// A list or a map of simple values is one config key. A deeper structure has a key for each such part that is used.
+func (a *Adoption) variable(source *configuration.Source) program.Reference {
+	v, path := source.Variable, source.Path
+	var rest prop.Path
+	if last := len(path) - 1; last >= 0 {
+		if _, isSimple := simpleType(fromJSON(path[:last].GetJSON(v.Value()))); isSimple {
+			path, rest = path[:last], prop.Path{path[last]}
+		}
+	}
+	words := []string{shortName(v.Name)}
+	for _, step := range path {
+		words = append(words, fmt.Sprint(step))
+	}
+	id := fmt.Sprintf("%s%q", v.Name, words)
+	if _, isDeclared := a.keys.ofVariable[id]; !isDeclared {
+		value := fromJSON(path.GetJSON(v.Value()))
+		config := program.Config{Secret: v.Sensitive}
+		config.Type, _ = simpleType(value)
+		if len(path) == 0 {
+			config.Key, config.Comment = a.keys.reserved[v.Name], v.Description
+		}
+		if initial := fromJSON(path.GetJSON(v.Default)); !v.Sensitive && hasSameType(initial, value) {
+			config.Default = program.Literal(initial)
+		}
+		a.keys.ofVariable[id] = a.declareConfig(config, value, words)
+	}
+	return program.Reference{Variable: a.keys.ofVariable[id], Path: rest}
+}
+
+// computedKey returns a config key for what a function or a data source has given. All its uses share the key.
+func (a *Adoption) computedKey(value any, source *configuration.Source, at location) program.Reference {
+	id := computed{source, value, at.secret}
+	if _, isDeclared := a.keys.ofComputed[id]; !isDeclared {
+		if source.DataName != "" && !at.secret {
+			at.words = []string{"data", source.DataName}
+			for _, step := range source.Path {
+				at.words = append(at.words, fmt.Sprint(step))
+			}
+		}
+		a.keys.ofComputed[id] = a.ownKey(value, source.Origin, at).Variable
+	}
+	return program.Reference{Variable: a.keys.ofComputed[id]}
+}
+
+// ownKey has the program read a value from a config key that is named for its place.
+func (a *Adoption) ownKey(value any, origin configuration.Origin, at location) program.Reference {
+	value = prop.Plain(value)
+	config := program.Config{Secret: at.secret}
+	config.Type, _ = simpleType(value)
+	if _, isScalar := scalarText(value); !isScalar {
+		config.Type = configType(at.cursor.Type)
+	}
+	from := strings.Join(slices.Concat(origin.Variables, origin.Resources[:min(len(origin.Resources), 3)]), ", ")
+	if from != "" {
+		config.Comment = "Terraform worked this out from " + from + "."
+	}
+	key := a.declareConfig(config, value, at.words)
+	for _, name := range origin.Variables {
+		a.keys.dependents[name] = append(a.keys.dependents[name], key)
+	}
+	if len(origin.Resources) > 0 {
+		a.flag(at, fmt.Sprintf("comes from %s in a way that the program cannot follow; it reads the config key %s, "+
+			"which must not be copied to another stack", origin.Resources[0], key))
+	}
+	return program.Reference{Variable: key}
+}
+
+// declareConfig has the program read a key, and the stack set it. If the config has no key yet, the words give one.
+// If the stack has another value under that key, the value is the user's, and the next free key is taken.
+// If it has this value, an earlier run has set it.
+func (a *Adoption) declareConfig(config program.Config, value any, words []string) (key string) {
+	for config.Key == "" || !a.project.isFreeFor(config, value) {
+		config.Key = a.identifier(words...)
+	}
+	if config.Secret {
+		value = prop.MakeSecret(value)
+	}
+	a.setConfig(config.Key, value)
+	a.program.Config = append(a.program.Config, config)
+	return config.Key
+}
+
+func (p *project) isFreeFor(config program.Config, value any) bool {
+	present, isSet := p.config[p.fullKey(config.Key)]
+	return !isSet || present.Secret == config.Secret && isTextOf(present.Value, value)
+}
+
+// isTextOf reports whether a text in a stack's config stands for a value.
+func isTextOf(text string, value any) bool {
+	if want, isScalar := scalarText(prop.Plain(value)); isScalar {
+		return text == want
+	}
+	var parsed any
+	return json.Unmarshal([]byte(text), &parsed) == nil && prop.Equal(parsed, value)
+}
+
+// simpleType returns the type of a string, a number or a bool, or of a list or a map that holds one of these kinds.
+func simpleType(v any) (_ program.Type, isSimple bool) {
+	elements, wrap := prop.As[[]any](v), program.ListOf
+	switch v := v.(type) {
+	case string:
+		return program.String, true
+	case float64:
+		return program.Number, true
+	case bool:
+		return program.Bool, true
+	case prop.Map:
+		elements, wrap = slices.Collect(maps.Values(v)), program.MapOf
+	}
+	for _, element := range elements {
+		if _, isScalar := scalarText(element); !isScalar || prop.Kind(element) != prop.Kind(elements[0]) {
+			return program.Any, false
+		}
+	}
+	if len(elements) == 0 {
+		return program.Any, false
+	}
+	element, _ := simpleType(elements[0])
+	return wrap(element), true
+}
+
+// hasSameType reports whether a default fits the type that a simple value has given to its config key.
+func hasSameType(initial, value any) bool {
+	kinds := func(v any) map[string]bool {
+		found := map[string]bool{}
+		for node := range prop.Nodes(v) {
+			found[prop.Kind(node)] = true
+		}
+		return found
+	}
+	isEmpty := prop.IsZero(initial) && prop.Kind(initial) == prop.Kind(value)
+	_, isSimple := simpleType(initial)
+	return isEmpty || isSimple && maps.Equal(kinds(initial), kinds(value))
+}
+
+// configType returns the type of a config key that holds the whole of a collection.
+func configType(t *tf.Type) program.Type {
+	switch t.Kind {
+	case tf.KindString:
+		return program.String
+	case tf.KindNumber:
+		return program.Number
+	case tf.KindBool:
+		return program.Bool
+	case tf.KindList, tf.KindSet:
+		return program.ListOf(configType(t.Elem))
+	case tf.KindMap:
+		return program.MapOf(configType(t.Elem))
+	}
+	return program.Any
+}
+
+// warnings names the config keys that the program cannot work out from a variable, as Terraform did.
+func (k configKeys) warnings() (lines []string) {
+	const maxShown = 8
+	for _, name := range slices.Sorted(maps.Keys(k.dependents)) {
+		keys := k.dependents[name]
+		shown := strings.Join(keys[:min(len(keys), maxShown)], ", ")
+		if len(keys) > maxShown {
+			shown += fmt.Sprintf(" and %d more, which the program's comments name", len(keys)-maxShown)
+		}
+		lines = append(lines, name+": a stack with another value must also change the config of "+shown)
+	}
+	return lines
+}
