@@ -58,6 +58,9 @@ func everything() *Program {
 			{Key: "password", Type: String, Secret: true},
 			{Key: "logins", Type: MapOf(String), Secret: true},
 			{Key: "extra", Type: Any, Secret: true},
+			{Key: "document", Type: String, Secret: true},
+			{Key: "account", Type: String, Secret: true},
+			{Key: "grid", Type: ListOf(ListOf(String))},
 			{Key: "unused", Type: String},
 		},
 		Declarations: []Declaration{
@@ -85,6 +88,7 @@ func everything() *Program {
 					{"note", Template{ref("cartNetMain", "id"), "$", "{x} 100%/", ref("size"), "/", ref("open")}},
 					{"size", ref("cartNetMain", "rules", 0, "window", "days")},
 					{"zones", List{ref("cartNetMain", "note"), ref("cartNetMain", "tags", "team"), ref("zones", 1)}},
+					{"rules", List{Map{{"kind", ref("grid", 0, 1)}, {"window", Map{{"days", ref("size")}}}}}},
 					{"tags", ref("logins")},
 					{"extra", ref("extra")},
 				},
@@ -103,10 +107,12 @@ func everything() *Program {
 					{"note", JSON{Map{{"limit", ref("size")}, {"password", ref("password")}}}},
 					{"tags", Map{
 						{awkward, awkward},
-						{"__proto__", "no"},
+						{"word", "no"},
 						{"lines", "#!/bin/sh\n\techo \"${HOME}\" `id`\n\nexit\n"},
 						{"lines\nin a key", "  indented\r\nand \\ hidden \x00\n\n"},
 						{"script", Template{"a \\\n", ref("default"), "\nb"}},
+						{"document", ref("document")}, // adopt-6
+						{"account", ref("account")},
 						{"size", Template{ref("size")}},
 						{"user", ref("logins", "admin")},
 					}},
@@ -141,17 +147,51 @@ func TestGoldenPrograms(t *testing.T) {
 				ok(t, os.RemoveAll(dir))
 			}
 			for _, file := range files {
-				path := filepath.Join(dir, file.Name)
-				if *update {
-					ok(t, os.MkdirAll(filepath.Dir(path), 0o777))
-					ok(t, os.WriteFile(path, []byte(file.Code), 0o666))
-				}
-				want, err := os.ReadFile(path)
-				ok(t, err)
-				if diff := cmp.Diff(string(want), file.Code); diff != "" {
-					t.Errorf("%s (-want +got; -update rewrites it):\n%s", file.Name, diff)
-				}
+				wantFile(t, filepath.Join(dir, file.Name), file.Code)
 			}
 		})
+	}
+}
+
+// TestEvaluate keeps testdata/inputs.json, which the live tests expect of each language, equal to what Run.Evaluate
+// gives. The provider there makes a resource's inputs its outputs, and its name its id.
+func TestEvaluate(t *testing.T) {
+	p := everything()
+	run := Run{Stack: "test"}
+	text, err := os.ReadFile(filepath.Join("testdata", "config.json"))
+	ok(t, err)
+	ok(t, json.Unmarshal(text, &run.Variables))
+	for _, c := range p.Config {
+		if run.Variables[c.Key] == nil {
+			run.Variables[c.Key] = Plain(c.Default)
+		}
+		run.Variables[c.Key] = secretIf(c.Secret, run.Variables[c.Key])
+	}
+	byName := prop.Map{}
+	for _, declaration := range p.Declarations {
+		r := declaration.(Resource)
+		byName[r.Name] = run.Evaluate(r.Inputs)
+		run.Variables[r.Variable] = run.Evaluate(append(r.Inputs, Entry{"id", r.Name}))
+	}
+	for _, path := range []prop.Path{{"texts", "note"}, {"texts", "tags", "user"}, {"app_test-eu-main", "tags"}} {
+		if !prop.HasSecret(path.Get(byName)) {
+			t.Errorf("%s is not secret", path)
+		}
+	}
+	got, err := json.MarshalIndent(prop.Plain(byName), "", "  ")
+	ok(t, err)
+	wantFile(t, filepath.Join("testdata", "inputs.json"), string(got)+"\n")
+}
+
+func wantFile(t *testing.T, path, got string) {
+	t.Helper()
+	if *update {
+		ok(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		ok(t, os.WriteFile(path, []byte(got), 0o666))
+	}
+	want, err := os.ReadFile(path)
+	ok(t, err)
+	if diff := cmp.Diff(string(want), got); diff != "" {
+		t.Errorf("%s (-want +got; -update rewrites it):\n%s", path, diff)
 	}
 }

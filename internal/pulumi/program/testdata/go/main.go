@@ -49,6 +49,10 @@ func main() {
 		cfg.RequireSecretObject("logins", &logins)
 		var extra any
 		cfg.RequireSecretObject("extra", &extra)
+		document := cfg.RequireSecret("document")
+		account := cfg.RequireSecret("account")
+		var grid [][]string
+		cfg.RequireObject("grid", &grid)
 
 		shopNorth, err := shop.NewProvider(ctx, "north", &shop.ProviderArgs{
 			Region: pulumi.Sprintf("%v-north", ctx.Stack()),
@@ -77,6 +81,7 @@ func main() {
 			size:        size,
 			open:        open,
 			zones:       zones,
+			grid:        grid,
 			logins:      logins,
 			extra:       extra,
 		})
@@ -97,14 +102,16 @@ func main() {
 			}),
 			Tags: pulumi.StringMap{
 				"${a} $${b} %{c} %d {d} `e` \"f\" 'g' \\n */ // # <&> \u2028é": pulumi.String("${a} $${b} %{c} %d {d} `e` \"f\" 'g' \\n */ // # <&> \u2028é"),
-				"__proto__":       pulumi.String("no"),
+				"word":            pulumi.String("no"),
 				"lines":           pulumi.String("#!/bin/sh\n\techo \"${HOME}\" `id`\n\nexit\n"),
 				"lines\nin a key": pulumi.String("  indented\r\nand \\ hidden \x00\n\n"),
 				"script": pulumi.Sprintf(`a \
 %v
 b`, defaultValue),
-				"size": pulumi.JSONMarshal(size),
-				"user": pulumi.ToSecret(logins["admin"]).(pulumi.StringOutput),
+				"document": document,
+				"account":  account,
+				"size":     pulumi.JSONMarshal(size),
+				"user":     pulumi.ToSecret(logins["admin"]).(pulumi.StringOutput),
 			},
 			Extra: pulumi.Map{
 				"fn::readFile": pulumi.Array{

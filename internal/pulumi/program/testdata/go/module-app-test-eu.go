@@ -10,6 +10,7 @@ type appTestEuArgs struct {
 	size        float64
 	open        bool
 	zones       []string
+	grid        [][]string
 	logins      map[string]string
 	extra       any
 }
@@ -28,6 +29,14 @@ func createAppTestEu(ctx *pulumi.Context, args appTestEuArgs) (*appTestEuResourc
 			args.cartNetMain.Note.Elem(),
 			args.cartNetMain.Tags.MapIndex(pulumi.String("team")),
 			pulumi.String(args.zones[1]),
+		},
+		Rules: shop.CartRuleTypeArray{
+			shop.CartRuleTypeArgs{
+				Kind: pulumi.String(args.grid[0][1]),
+				Window: shop.CartRuleWindowArgs{
+					Days: pulumi.Int(int(args.size)),
+				},
+			},
 		},
 		Tags:  pulumi.ToSecret(args.logins).(pulumi.StringMapOutput),
 		Extra: pulumi.ToSecret(args.extra),

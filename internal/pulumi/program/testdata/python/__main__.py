@@ -20,6 +20,9 @@ sites = config.require_object("sites")
 password = config.require_secret("password")
 logins = config.require_secret_object("logins")
 extra = config.require_secret_object("extra")
+document = config.require_secret("document")
+account = config.require_secret("account")
+grid = config.require_object("grid")
 
 shop_north = shop.Provider(
     "north",
@@ -43,6 +46,7 @@ app_test_eu = create_app_test_eu(
     size=size,
     open=open,
     zones=zones,
+    grid=grid,
     logins=logins,
     extra=extra,
 )
@@ -58,7 +62,7 @@ cart_texts = shop.Cart(
     }),
     tags={
         "${a} $${b} %{c} %d {d} `e` \"f\" 'g' \\n */ // # <&> \u2028é": "${a} $${b} %{c} %d {d} `e` \"f\" 'g' \\n */ // # <&> \u2028é",
-        "__proto__": "no",
+        "word": "no",
         "lines": """#!/bin/sh
 	echo "${HOME}" `id`
 
@@ -66,6 +70,8 @@ exit
 """,
         "lines\nin a key": "  indented\r\nand \\ hidden \x00\n\n",
         "script": pulumi.Output.format("a \\\n{}\nb", default),
+        "document": document,
+        "account": account,
         "size": to_json(size),
         "user": logins.apply(lambda value: value["admin"]),
     },

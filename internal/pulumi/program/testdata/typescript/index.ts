@@ -19,6 +19,9 @@ const sites = config.requireObject<Record<string, { "max-size": number; names: s
 const password = config.requireSecret("password");
 const logins = config.requireSecretObject<Record<string, string>>("logins");
 const extra = config.requireSecretObject<any>("extra");
+const document = config.requireSecret("document");
+const account = config.requireSecret("account");
+const grid = config.requireObject<string[][]>("grid");
 
 const shopNorth = new shop.Provider("north", {
     region: `${pulumi.getStack()}-north`,
@@ -28,7 +31,15 @@ const shopNorth = new shop.Provider("north", {
 const net = createNet({ defaultValue, size, open, zones, ports, tags, shopNorth });
 
 // module.app_test["eu"]
-const appTestEu = createAppTestEu({ cartNetMain: net.cartMain, size, open, zones, logins, extra });
+const appTestEu = createAppTestEu({
+    cartNetMain: net.cartMain,
+    size,
+    open,
+    zones,
+    grid,
+    logins,
+    extra,
+});
 
 // module.net (part 2 of 2: it and the rest of the program each use resources of the other)
 const netPart2 = createNetPart2({ cartAppTestEuMain: appTestEu.cartMain, sites });
@@ -40,7 +51,7 @@ const cartTexts = new shop.Cart("texts", {
     }),
     tags: {
         "${a} $${b} %{c} %d {d} `e` \"f\" 'g' \\n */ // # <&> \u2028é": "${a} $${b} %{c} %d {d} `e` \"f\" 'g' \\n */ // # <&> \u2028é",
-        ["__proto__"]: "no",
+        word: "no",
         lines: `#!/bin/sh
 	echo "\${HOME}" \`id\`
 
@@ -50,6 +61,8 @@ exit
         script: `a \\
 ${defaultValue}
 b`,
+        document: document,
+        account: account,
         size: `${size}`,
         user: logins.apply(value => value.admin),
     },

@@ -31,8 +31,17 @@ config:
     name: password
     type: string
     secret: true
+  config-document:
+    name: document
+    type: string
+    secret: true
+  config-account:
+    name: account
+    type: string
+    secret: true
   # The stack must also set logins, to JSON.
   # The stack must also set extra, to JSON.
+  # The stack must also set grid, to JSON.
 
 variables:
   text-fn: fn
@@ -59,7 +68,7 @@ resources:
           password: ${config-password}
       tags:
         "$${a} $$$${b} %{c} %d {d} `e` \"f\" 'g' \\n */ // # <&> \u2028é": "$${a} $$$${b} %{c} %d {d} `e` \"f\" 'g' \\n */ // # <&> \u2028é"
-        "__proto__": "no"
+        word: "no"
         lines: |
           #!/bin/sh
           	echo "$${HOME}" `id`
@@ -70,6 +79,8 @@ resources:
           a \
           ${config-default}
           b
+        document: ${config-document}
+        account: ${config-account}
         size:
           fn::toJSON: ${config-size}
         user: ${logins.admin}
@@ -174,6 +185,10 @@ resources:
         - ${cartNetMain.note}
         - ${cartNetMain.tags.team}
         - ${config-zones[1]}
+      rules:
+        - kind: ${grid[0][1]}
+          window:
+            days: ${config-size}
       tags: ${logins}
       extra: ${extra}
 

@@ -17,6 +17,7 @@ def create_app_test_eu(
     size: float,
     open: bool,
     zones: list[str],
+    grid: list[list[str]],
     logins: pulumi.Output[dict[str, str]],
     extra: pulumi.Output[object],
 ) -> AppTestEuResources:
@@ -34,6 +35,14 @@ def create_app_test_eu(
             cart_net_main.note,
             cart_net_main.tags.apply(lambda value: value["team"]),
             zones[1],
+        ],
+        rules=[
+            {
+                "kind": grid[0][1],
+                "window": {
+                    "days": size,
+                },
+            },
         ],
         tags=logins,
         extra=extra,

@@ -1,0 +1,4 @@
+import { LocalWorkspace } from "@pulumi/pulumi/automation";
+
+const program = () => import("./index");
+LocalWorkspace.selectStack({ projectName: "project", stackName: "test", program }, { workDir: "." }).then(s => s.up());
