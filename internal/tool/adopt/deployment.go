@@ -47,7 +47,7 @@ func (p *project) export(ctx context.Context) (*deployment, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &deployment{byURN: map[pulumiresource.URN]prop.Map{}}
+	d := &deployment{}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	if err := decoder.Decode(&d.tree); err != nil {
@@ -61,11 +61,16 @@ func (p *project) export(ctx context.Context) (*deployment, error) {
 		return nil, errors.New("the stack has pending operations, which would be lost: " +
 			"wait for the update that is running, or settle them with `pulumi refresh`")
 	}
-	d.entries = prop.As[[]any](d.body["resources"])
-	for _, entry := range d.entries {
+	d.setEntries(prop.As[[]any](d.body["resources"]))
+	return d, nil
+}
+
+func (d *deployment) setEntries(entries []any) {
+	d.entries = entries
+	d.byURN = map[pulumiresource.URN]prop.Map{}
+	for _, entry := range entries {
 		d.byURN[urnOf(entry)] = prop.As[prop.Map](entry)
 	}
-	return d, nil
 }
 
 func urnOf(entry any) pulumiresource.URN {

@@ -1,0 +1,45 @@
+package adopt
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/trestle-dev/trestle/internal/pulumi/program"
+)
+
+func TestReportHasTheWorstFirst(t *testing.T) {
+	var got strings.Builder
+	writeFindings(&got, []finding{
+		{notBrought, "data.shop_me.a", "it is only read"},
+		{differsAnew, "shop_cart.a[0]", "size would be 0, not 30"},
+		{changesNow, "shop_till.b", "it is tainted"},
+		{differsAnew, "shop_cart.a[1]", "size would be 0, not 30"},
+		{differsAnew, "shop_cart.c", "size would be 0, not 30"},
+	})
+	want := gravityTitles[changesNow] + ":\n  shop_till.b: it is tainted\n\n" +
+		gravityTitles[differsAnew] + ":\n  shop_cart.a[0, 1], shop_cart.c: size would be 0, not 30\n\n" +
+		gravityTitles[notBrought] + ":\n  data.shop_me.a: it is only read\n\n"
+	if diff := cmp.Diff(want, got.String()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestAdopt7SaysWhatDiffers(t *testing.T) {
+	inFile := func(paragraphs ...string) []program.File {
+		return []program.File{{Name: "index.ts", Code: strings.Join(paragraphs, "\n\n")}}
+	}
+	got := differences(
+		inFile("import a", "// shop_cart.same\nsize: 1", "// shop_cart.a\n  note: 1,\n  size:   2,", "// shop_cart.old\nx"),
+		inFile("import a", "// shop_cart.same\nsize: 1", "// shop_cart.a\n  note: 1,\n  size: 3,", "// shop_cart.new\nx"),
+	)
+	want := []string{
+		"shop_cart.old: only the program has it",
+		"shop_cart.new: the program does not have it",
+		"shop_cart.a: the program has `size: 2` where this stack needs `size: 3`",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
