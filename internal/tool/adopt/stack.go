@@ -173,7 +173,9 @@ func (ad *addition) addProvider(p *provider) pulumiresource.URN {
 	urn := ad.project.urn(token, name)
 	if isExplicit {
 		urn = ad.project.urn(token, declaration.Name)
-		// No SDK sends a version for an explicit provider of a parameterized package. The engine records the plugin's.
+	}
+	// Only the Go SDK sends the package's version for an explicit provider. Without one the engine records the plugin's.
+	if isExplicit && ad.project.language.name != program.Go {
 		version = ad.Plugin.Version
 	}
 	if ad.holds(urn) {
