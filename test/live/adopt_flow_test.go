@@ -100,7 +100,7 @@ func (f flow) testAgainAndUndo(state string) {
 	f.adopt(true, []string{state, "--only-used"}, "Adopted")
 	f.Preview("--expect-no-changes")
 	wantText(t, "the project file", f.Read("Pulumi.yaml"), "--include", "random_pet")
-	wantText(t, "the state", f.Checkpoint(), `"protect": true`, `"pet": "1.30-`)
+	wantText(t, "the state", f.Checkpoint(), `"protect":true`, `"pet":"1.30-`)
 	wantNoText(t, "the commands (grow-5)", f.Read("../watch/commands"), "config set", "package add")
 	wantNoText(t, "what is stored", stored(t, f.Stack), "planted-secret")
 
