@@ -79,7 +79,7 @@ type Module struct {
 	Comment string // such as module.net["eu"]
 }
 
-// Invoke calls a function and keeps the result in a variable. It is in the main program, and its arguments are literals.
+// Invoke calls a function and keeps the result in a variable. It is in the main program. Its arguments are literals.
 type Invoke struct {
 	Variable, Token string
 	Arguments       Object

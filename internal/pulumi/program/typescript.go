@@ -13,10 +13,10 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 )
 
-const tsReserved = `pulumi config toJSON value exports module require arguments eval undefined NaN Infinity Object Promise
+const tsReserved = `pulumi config toJSON value exports module require arguments eval undefined NaN Infinity
 	await break case catch class const continue debugger default delete do else enum export extends false finally for
 	function if implements import in instanceof interface let new null package private protected public return static
-	super switch this throw true try typeof var void while with yield`
+	super switch this throw true try typeof var void while with yield Object Promise`
 
 const tsHelpers = `import * as pulumi from "@pulumi/pulumi";
 
@@ -337,7 +337,8 @@ func (f *tsFile) reference(a access, want schema.Type) string {
 	case path.Len() > 0:
 		code += ".apply(value => value" + path.String() + ")"
 	}
-	if !fits(a.result, want) && !(holdsNumbers(a.result) && holdsNumbers(want)) {
+	isAccepted := fits(a.result, want) || holdsNumbers(a.result) && holdsNumbers(want)
+	if !isAccepted {
 		code += " as any"
 	}
 	return code

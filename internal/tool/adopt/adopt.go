@@ -94,6 +94,9 @@ func Prepare(ctx context.Context, from Origin, options Options) (_ *Adoption, er
 	if err != nil || a.IsDone() {
 		return a, err
 	}
+	if err := a.checkProviders(); err != nil {
+		return nil, err
+	}
 	if err := a.indexProgram(); err != nil {
 		return nil, err
 	}

@@ -103,8 +103,9 @@ func (p *project) programFiles() (files []program.File, _ error) {
 		}
 		for _, entry := range entries {
 			name := filepath.Join(dir, entry.Name())
-			isCode := strings.HasPrefix(entry.Name(), "Main.") || slices.Contains(p.language.extensions, filepath.Ext(name))
-			if entry.IsDir() || !isCode && !(isInline && name == p.file) {
+			isCode := slices.Contains(p.language.extensions, filepath.Ext(name)) ||
+				strings.HasPrefix(entry.Name(), "Main.") || isInline && name == p.file
+			if entry.IsDir() || !isCode {
 				continue
 			}
 			text, err := readCode(name)

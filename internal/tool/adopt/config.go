@@ -130,8 +130,8 @@ func (a *Adoption) setWithCLI(ctx context.Context) error {
 			plain[s.key] = entry
 			continue
 		}
-		_, err := cli.Run(ctx, p.dir, []byte(s.text), "config", "set", "--secret", "--raw", s.key, "--stack", p.fullStack)
-		if err != nil {
+		args := []string{"config", "set", "--secret", "--raw", s.key, "--stack", p.fullStack}
+		if _, err := cli.Run(ctx, p.dir, []byte(s.text), args...); err != nil {
 			return err
 		}
 	}

@@ -44,7 +44,7 @@ const (
 	maxWorkspaceName = 4 << 10
 )
 
-// ReadState reads a state and its lock file, and finds its configuration. Only a file that the user has named must exist.
+// ReadState reads a state and its lock file, and finds its configuration. Only what the user has named must exist.
 func ReadState(files StateFiles) (*State, error) {
 	file, err := files.readState()
 	if err != nil {

@@ -171,7 +171,8 @@ func (a *Adoption) begin(added *addition) (*journal, error) {
 
 // isIn reports whether a stack holds what a run added. The run may have been stopped just before it could note that.
 func (r *run) isIn(d *deployment) bool {
-	return slices.ContainsFunc(r.Resources, func(urn pulumiresource.URN) bool { return r.made(d.byURN[urn], "created") })
+	isThere := func(urn pulumiresource.URN) bool { return r.made(d.byURN[urn], "created") }
+	return slices.ContainsFunc(r.Resources, isThere)
 }
 
 // made reports whether a time in an exported resource, "created" or "modified", is that of this run.

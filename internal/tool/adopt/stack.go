@@ -18,6 +18,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
+const providerPrefix = "pulumi:providers:"
+
 // missingFrom returns the resources that a stack does not hold yet. It fails if the stack has another object under a
 // resource's name. It compares the outputs as well as the id, since every random_password has the id "none".
 func (a *Adoption) missingFrom(d *deployment) (missing []*resource, _ error) {
@@ -40,6 +42,27 @@ func (a *Adoption) missingFrom(d *deployment) (missing []*resource, _ error) {
 		}
 	}
 	return missing, nil
+}
+
+// checkProviders fails if the stack has an explicit provider of the same name that is set up otherwise.
+// The resources would go to that one, and be looked for in the wrong region, say.
+func (a *Adoption) checkProviders() error {
+	for _, p := range a.providers {
+		entry := a.stack.byURN[a.project.urn(providerPrefix+p.pkg.name, p.alias)]
+		if p.alias == "" || entry == nil {
+			continue
+		}
+		inStack := decodeExported(entry["inputs"])
+		for _, key := range slices.Sorted(maps.Keys(p.config)) {
+			// Each SDK has its own way to send a provider any value that is not a string.
+			text, isText := prop.Plain(p.config[key]).(string)
+			if isText && prop.Get(inStack, key) != text {
+				return fmt.Errorf("the stack has a provider %s already, with another %s: "+
+					"rename it (`pulumi state rename`, and in its program), or adopt into another stack", p.alias, key)
+			}
+		}
+	}
+	return nil
 }
 
 // addition is what an adoption adds to the stack's state.
@@ -163,7 +186,7 @@ var versionInName = strings.NewReplacer(".", "_", "-", "_", "+", "_")
 
 // addProvider adds a provider as the engine would register it, unless the stack holds it.
 func (ad *addition) addProvider(p *provider) pulumiresource.URN {
-	token := "pulumi:providers:" + p.pkg.name
+	token := providerPrefix + p.pkg.name
 	version := p.pkg.Package.Version
 	declaration, isExplicit := ad.declarations[p.identifier]
 	name, downloadURL := "default_"+versionInName.Replace(version), ad.downloadURL(p.pkg)
@@ -174,7 +197,7 @@ func (ad *addition) addProvider(p *provider) pulumiresource.URN {
 	if isExplicit {
 		urn = ad.project.urn(token, declaration.Name)
 	}
-	// Only the Go SDK sends the package's version for an explicit provider. Without one the engine records the plugin's.
+	// Only the Go SDK sends the package's version for an explicit provider. Otherwise the engine records the plugin's.
 	if isExplicit && ad.project.language.name != program.Go {
 		version = ad.Plugin.Version
 	}

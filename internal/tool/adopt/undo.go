@@ -80,8 +80,8 @@ func (u *Undo) chooseResources() {
 		case entry == nil:
 			gone = append(gone, urn.Name())
 		case !u.run.made(entry, "created"):
-			u.obstacles = append(u.obstacles, urn.Name()+" has been replaced, and only this stack knows the new object: "+
-				"import that into Terraform's state, and drop it with `pulumi state delete '"+string(urn)+"'`")
+			u.refuse("%s has been replaced, and only this stack knows the new object: "+
+				"import that into Terraform's state, and drop it with `pulumi state delete '%s'`", urn.Name(), urn)
 		default:
 			u.removed[urn] = true
 			u.objects++
@@ -95,7 +95,7 @@ func (u *Undo) chooseResources() {
 		u.note("no longer in the stack, and perhaps deleted: %s", strings.Join(limited(gone), ", "))
 	}
 	if len(updated) > 0 {
-		u.note("updated or refreshed since, so read `tofu plan` before you apply: %s", strings.Join(limited(updated), ", "))
+		u.note("updated or refreshed, so read `tofu plan` before you apply: %s", strings.Join(limited(updated), ", "))
 	}
 }
 
@@ -110,7 +110,7 @@ func (u *Undo) keepWhatOthersNeed() {
 			switch {
 			case !u.removed[needed]:
 			case isObject(needed):
-				u.obstacles = append(u.obstacles, urnOf(entry).Name()+" has come to depend on "+needed.Name())
+				u.refuse("%s has come to depend on %s", urnOf(entry).Name(), needed.Name())
 			default:
 				u.removed[needed] = false
 			}
@@ -122,7 +122,8 @@ func (u *Undo) keepWhatOthersNeed() {
 func needsOf(entry prop.Map) (urns []pulumiresource.URN) {
 	provider := prop.As[string](entry["provider"]) // URN::id
 	names := []any{entry["parent"], entry["deletedWith"], provider[:max(0, strings.LastIndex(provider, "::"))]}
-	for _, name := range slices.Concat(names, prop.As[[]any](entry["dependencies"]), prop.As[[]any](entry["replaceWith"])) {
+	names = slices.Concat(names, prop.As[[]any](entry["dependencies"]), prop.As[[]any](entry["replaceWith"]))
+	for _, name := range names {
 		urns = append(urns, pulumiresource.URN(prop.As[string](name)))
 	}
 	return urns
@@ -161,15 +162,16 @@ func (u *Undo) chooseFiles() error {
 	}
 	for _, file := range u.run.Files {
 		switch u.journal.digestOf(file.Name) {
-		case "":
-			if u.run.Finished {
-				u.note("%s is gone: if its code is elsewhere now, remove it, or `pulumi up` creates it all again", file.Name)
-			}
+		case "": // It is gone already.
 		case file.Digest:
 			u.files = append(u.files, file)
 		default:
-			u.obstacles = append(u.obstacles, file.Name+" has been edited: move it out of the project")
+			u.refuse("%s has been edited: move it out of the project", file.Name)
 		}
+	}
+	isMain := func(file writtenFile) bool { return file.Name == u.project.language.name.MainFile() }
+	if u.objects > 0 && !u.run.SharesProgram && !slices.ContainsFunc(u.files, isMain) {
+		u.note("if the adopted code is in your own program now, take it out, or `pulumi up` creates the objects again")
 	}
 	if len(u.run.Packages) == 0 {
 		return nil
@@ -221,6 +223,10 @@ func (u *Undo) otherRuns() (runs []*run, _ error) {
 	return runs, nil
 }
 
+func (u *Undo) refuse(format string, args ...any) {
+	u.obstacles = append(u.obstacles, fmt.Sprintf(format, args...))
+}
+
 func (u *Undo) note(format string, args ...any) {
 	u.notes = append(u.notes, fmt.Sprintf(format, args...))
 }
@@ -230,9 +236,8 @@ func (u *Undo) Describe(w io.Writer) {
 	if len(u.notes) > 0 {
 		fmt.Fprint(w, "Since the adoption:\n", indented(u.notes), "\n")
 	}
-	steps := []string{
-		"have stack " + u.project.stack + " forget " + count(u.objects, "resource") + ", and leave the objects as they are",
-	}
+	resources := count(u.objects, "resource")
+	steps := []string{"have stack " + u.project.stack + " forget " + resources + ", and leave the objects as they are"}
 	if len(u.files) > 0 {
 		steps = append(steps, "remove the program's "+count(len(u.files), "file"))
 	}

@@ -49,7 +49,7 @@ func (a *Adoption) indexProgram() error {
 	return nil
 }
 
-// configValue returns what the program will read for a key. It has the stack set a default that the program cannot hold.
+// configValue returns what the program will read for a key. The stack gets a default that the program cannot hold.
 func (a *Adoption) configValue(c program.Config) (value any, _ error) {
 	present, isSet := a.project.config[a.project.fullKey(c.Key)]
 	switch {
