@@ -13,11 +13,20 @@ import (
 // giveNames gives a resource its name in the stack, and its variable in the program. Its member must be known.
 func (a *Adoption) giveNames(r *resource) {
 	token := r.member.Token
-	r.name = mapping.Unused(strings.Join(r.words, "-"), func(name string) bool { return a.takenNames[token+name] })
-	a.takenNames[token+r.name] = true
-	// Modules call their one resource of a type "this", which adds nothing to the type's name.
+	// Modules call their one resource of a type "this", which adds nothing to the module's name.
 	words := slices.DeleteFunc(slices.Clone(r.words), func(word string) bool { return word == "this" })
+	name := strings.Join(words, "-")
+	// Release 0.1.0 kept that word. Under a second name, an object that it has adopted would be in the stack twice.
+	if whole := strings.Join(r.words, "-"); name == "" || a.isInStack(r, whole) {
+		name = whole
+	}
+	r.name = mapping.Unused(name, func(name string) bool { return a.takenNames[token+name] })
+	a.takenNames[token+r.name] = true
 	r.identifier = a.identifier(append([]string{spec.ParseToken(token).Name}, words...)...)
+}
+
+func (a *Adoption) isInStack(r *resource, name string) bool {
+	return a.stack != nil && a.stack.byURN[a.project.urn(r.member.Token, name)] != nil
 }
 
 var identifierWord = regexp.MustCompile(`[A-Za-z0-9]+`)

@@ -130,7 +130,7 @@ func (a *Adoption) installPackages(ctx context.Context, j *journal) error {
 	if len(run.Packages) == 0 {
 		return nil
 	}
-	a.progress("Installing %s (a large SDK takes minutes)", strings.Join(run.Packages, ", "))
+	a.progress("Installing the packages %s", strings.Join(run.Packages, ", "))
 	for _, p := range a.packages {
 		if p.add != nil {
 			added := workspace.PackageSpec{Source: a.Plugin.Name, Version: a.Plugin.Version, Parameters: p.add}

@@ -53,10 +53,13 @@ func (a *Adoption) findDeviations(r *resource, deviations []bridge.Deviation) {
 	}
 }
 
-// findingsIn reads lines of the form "subject: text".
+// findingsIn reads lines, each of which is "address: text" or else a whole sentence.
 func findingsIn(g gravity, lines []string) (findings []finding) {
 	for _, line := range lines {
-		subject, text, _ := strings.Cut(line, ": ")
+		subject, text, found := strings.Cut(line, ": ")
+		if !found || strings.Contains(subject, " ") {
+			subject, text = "", line
+		}
 		findings = append(findings, finding{g, subject, text})
 	}
 	return findings
@@ -129,7 +132,7 @@ func writeFindings(w io.Writer, findings []finding) {
 		}
 		var lines []string
 		for _, text := range texts {
-			lines = append(lines, strings.TrimSuffix(joinAddresses(subjects[text])+": "+text, ": "))
+			lines = append(lines, describe(joinAddresses(subjects[text]), text)...)
 		}
 		if len(lines) > 0 {
 			fmt.Fprint(w, title, ":\n", indented(lines), "\n")
@@ -137,9 +140,28 @@ func writeFindings(w io.Writer, findings []finding) {
 	}
 }
 
+// describe returns one line, or for many subjects the text with the subjects on lines below it.
+func describe(subjects []string, text string) []string {
+	const width = 100
+	switch joined := strings.Join(subjects, ", "); {
+	case joined == "":
+		return []string{text}
+	case len(subjects) == 1 || len(joined) <= width/2:
+		return []string{joined + ": " + text}
+	}
+	lines := []string{"each of these: " + text}
+	for _, subject := range subjects {
+		if last := len(lines) - 1; last > 0 && len(lines[last])+len(subject) < width {
+			lines[last] += ", " + subject
+		} else {
+			lines = append(lines, "  "+subject)
+		}
+	}
+	return lines
+}
+
 // joinAddresses names a block only once for all its instances: a[0] and a[1] become a[0, 1].
-func joinAddresses(addresses []string) string {
-	var blocks []string
+func joinAddresses(addresses []string) (blocks []string) {
 	keys := map[string][]string{}
 	for _, address := range addresses {
 		block, key := address, ""
@@ -156,7 +178,7 @@ func joinAddresses(addresses []string) string {
 			blocks[i] += "[" + strings.Join(limited(keys[block]), ", ") + "]"
 		}
 	}
-	return strings.Join(blocks, ", ")
+	return blocks
 }
 
 // maxLines is the length to which a list for the user is cut.

@@ -43,3 +43,11 @@ func TestAdopt7SaysWhatDiffers(t *testing.T) {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
+
+func TestSentencesKeepTheirOwnLines(t *testing.T) {
+	var got strings.Builder
+	writeFindings(&got, findingsIn(needsALook, []string{"one thing", "another thing", "a third: with advice"}))
+	if want := ":\n  one thing\n  another thing\n  a third: with advice\n"; !strings.Contains(got.String(), want) {
+		t.Errorf("got\n%s", &got)
+	}
+}
