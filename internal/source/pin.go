@@ -15,7 +15,8 @@ func (h Host) resolvePinned(
 ) (install.Provider, *mapping.Pin, error) {
 	if isPinned(request, lock) {
 		pin := lock.Upstream
-		provider, err := h.resolve(ctx, install.Request{Source: pin.Source, Constraint: pin.Version, Hashes: pin.Hashes})
+		pinned := install.Request{Source: pin.Source, Constraint: pin.Version, Hashes: pin.Hashes}
+		provider, err := h.resolve(ctx, pinned)
 		return provider, pin, err
 	}
 	if lock != nil && lock.Upstream != nil && !install.IsPath(request.Source) && !request.Pin {
