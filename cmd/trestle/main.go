@@ -42,6 +42,7 @@ func rootCommand() *cobra.Command {
 		deriveCommand(),
 		diffCommand(),
 		doctorCommand(),
+		importCommand(),
 		initCommand(),
 		installCommand(),
 		listCommand(),

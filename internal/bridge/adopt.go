@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// Adoptee is an instance from a Terraform state.
+// Adoptee is an instance from a Terraform state, or from [Provider.Import] or [Provider.Held].
 type Adoptee struct {
 	lifecycle.Stored
 	// Sensitive are the paths that the Terraform state marks as sensitive.
@@ -27,6 +28,8 @@ type Adoptee struct {
 	Configured Configured
 	// Neighbours holds all the resources of the state, this one too. It may be nil.
 	Neighbours Neighbours
+
+	importID string // the id by which it has just been read; empty if it was stored
 }
 
 type (
@@ -45,8 +48,39 @@ type Adopted struct {
 	found *inference
 }
 
+// Import reads an object by its id, for [Provider.Adopt]. It reports whether there is one.
+func (p *Provider) Import(ctx context.Context, token, id string) (_ Adoptee, exists bool, _ error) {
+	c, err := p.resourceCall(Resource{Token: token})
+	if err != nil {
+		return Adoptee{}, false, err
+	}
+	object, err := c.importInstance(ctx, id)
+	if err != nil || object.Value == nil {
+		return Adoptee{}, false, p.Redact(err)
+	}
+	schema := c.member.Schema
+	stored := lifecycle.Stored{
+		Type: c.member.TFName, Version: schema.Version, State: tf.ToJSON(schema.Type, object.Value), Private: object.Private,
+	}
+	if identity := c.terraform.Identity; identity != nil && object.Identity != nil {
+		stored.Identity, stored.IdentityVersion = tf.ToJSON(identity.Type, object.Identity), identity.Version
+	}
+	return Adoptee{Stored: stored, importID: id}, true, nil
+}
+
+// Held returns the instance that a stack holds for a resource. It does not call the provider.
+func (p *Provider) Held(token string, object Object) (Adoptee, error) {
+	c, err := p.resourceCall(Resource{Token: token}, object.Outputs)
+	if err != nil {
+		return Adoptee{}, err
+	}
+	stored, _, err := c.converter.Quiet().State(c.member, object.ID, object.Outputs)
+	stored.Type = cmp.Or(stored.Type, c.member.TFName)
+	return Adoptee{Stored: stored}, p.Redact(err)
+}
+
 // Adopt turns an instance into a resource, without reading it. A Terraform state does not tell
-// under which config it was written, so the resource is read before each plan until it is refreshed.
+// under which config it was written, so a resource from one is read before each plan until it is refreshed.
 func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopted, error) {
 	c, err := p.resourceCall(Resource{Token: token})
 	if err != nil {
@@ -69,13 +103,19 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 		return from.Wanted != nil && from.Wanted(v) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
 	}
 	known := infer.Knowledge{Configured: from.Configured, Neighbours: from.Neighbours, Wanted: wanted}
-	adopted.found = c.inferInputs(ctx, infer.Problem{State: instance, Knowledge: known}, marked)
+	justRead := from.importID != ""
+	adopted.found = c.inferInputs(ctx, infer.Problem{State: instance, Knowledge: known, JustRead: justRead}, marked)
 	inputs, flaws := adopted.found.inputs, c.flaws(adopted.found)
-	outputs, err := c.outputs(ctx, convert.Record{Instance: instance}, inputs, marked)
+	state := convert.Record{Instance: adopted.found.State}
+	if justRead {
+		state.Provenance = c.trusted()
+		flaws = append(flaws, c.unreadNotes(adopted.found)...)
+	}
+	outputs, err := c.outputs(ctx, state, inputs, marked)
 	if err != nil {
 		return Adopted{}, p.Redact(err)
 	}
-	facts, err := c.idFacts(ctx, instance.Value, inputs, outputs, "")
+	facts, err := c.idFacts(ctx, instance.Value, inputs, outputs, c.publicID(from.importID, instance.Value, inputs))
 	id, warning := chooseID(facts)
 	if warning != "" {
 		flaws = append(flaws, warning)

@@ -144,14 +144,19 @@ func (c *call) overlay(stub, state tf.Value, given prop.Map) tf.Value {
 func (c *call) foundObject(
 	ctx context.Context, givenID string, found lifecycle.Instance, inputs, outputs prop.Map,
 ) (Object, error) {
-	if c.holdsSensitive(givenID, found.Value, inputs) { // Some objects are imported by their sensitive value.
-		givenID = ""
-	}
-	id, err := c.id(ctx, found.Value, inputs, outputs, givenID)
+	id, err := c.id(ctx, found.Value, inputs, outputs, c.publicID(givenID, found.Value, inputs))
 	return Object{
 		ID:                  id,
 		Inputs:              c.withoutWriteOnly(inputs),
 		Outputs:             outputs,
 		RefreshBeforeUpdate: c.member.Refresh,
 	}, err
+}
+
+// publicID returns the id that an object was asked for by, or "" if that is its sensitive value, as a password's is.
+func (c *call) publicID(givenID string, state tf.Value, inputs prop.Map) string {
+	if c.holdsSensitive(givenID, state, inputs) {
+		return ""
+	}
+	return givenID
 }

@@ -129,6 +129,10 @@ func awsToken(tfName string) string {
 
 func testAWSImport(t *testing.T, moto stack.Moto) {
 	made := applied(t, "import", motoEnv(moto)...).attributes()
+	t.Run("trestle import", func(t *testing.T) {
+		t.Parallel()
+		testImportCommand(t, moto, made)
+	})
 	ids := map[string]string{ // The others go by their id attribute.
 		"aws_route":       made["aws_route"]["route_table_id"].(string) + "_0.0.0.0/0",
 		"aws_ecs_cluster": "imported",

@@ -103,6 +103,8 @@ func TestSmallProviders(t *testing.T) {
 		stack.Import{Type: "random:index/integer:Integer", Name: "dice", ID: "4,1,6"},
 		stack.Import{Type: "time:index/static:Static", Name: "epoch", ID: "2020-02-12T06:36:13Z"},
 	)
+	// The stack has the provider already, as in a run whose `get` would get guessed inputs.
+	wantEqual(t, "the inputs as imported", s.State().Named("dice").Inputs, stack.Values{"min": 1.0, "max": 6.0})
 	s.Program(program + strings.TrimPrefix(generated, "resources:"))
 	s.Up().Want(nil)
 	wantEqual(t, "the imported UUID", s.State().Named("uuid").Outputs["result"], uuid)

@@ -45,7 +45,8 @@ type Adoption struct {
 	warnings  []string    // what the user should look at afterwards, apart from the resources' own flaws
 
 	program  program.Program
-	settings []setting // to be set in the stack's config
+	settings []setting       // to be set in the stack's config
+	growing  *growingProgram // what the program takes the place of; nil unless it is written by imports alone
 
 	// These are worked out from the program.
 	declarations map[string]program.Resource // by variable

@@ -36,7 +36,7 @@ func (a *Adoption) generate() ([]program.File, error) {
 }
 
 // place decides where the files go: where the user has said, or else into the project's folder, unless the project has
-// another program. No file is overwritten, and one that is there already is used as it is.
+// another program. A file that is there already is used as it is, and only that of a [growingProgram] is overwritten.
 func (a *Adoption) place(files []program.File) (code, error) {
 	p := a.project
 	own := filepath.Join(p.dir, files[0].Name)
@@ -49,7 +49,8 @@ func (a *Adoption) place(files []program.File) (code, error) {
 		if hasContent(file.Name, file.Code) {
 			continue
 		}
-		if _, err := os.Lstat(file.Name); !errors.Is(err, os.ErrNotExist) {
+		_, err := os.Lstat(file.Name)
+		if !errors.Is(err, os.ErrNotExist) && a.growing.replaced(file.Name) == nil {
 			return code{}, fmt.Errorf("%s is in the way: move it, or name another file with --out", file.Name)
 		}
 		c.files = append(c.files, file)
@@ -134,7 +135,16 @@ func hasContent(file, content string) bool {
 // writeFiles writes the program, the main file last, so that Pulumi never runs a part of it.
 func (a *Adoption) writeFiles(context.Context, *journal) error {
 	for _, file := range slices.Backward(a.code.files) {
-		if err := disk.Create(file.Name, []byte(file.Code)); err != nil {
+		var err error
+		switch replaced := a.growing.replaced(file.Name); {
+		case replaced == nil:
+			err = disk.Create(file.Name, []byte(file.Code))
+		case hasContent(file.Name, *replaced):
+			err = disk.Replace(file.Name, 0o644, []byte(file.Code))
+		default:
+			err = fmt.Errorf("%s has been edited meanwhile", file.Name)
+		}
+		if err != nil {
 			return err
 		}
 	}

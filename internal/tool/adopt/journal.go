@@ -38,6 +38,8 @@ type run struct {
 	Outputs   []string             `json:"outputs,omitempty"`
 	Config    map[string]string    `json:"config"` // a digest for each key; empty until it is set
 	Files     []writtenFile        `json:"files,omitempty"`
+	// Grows is set if the run was an import that wrote a [growingProgram].
+	Grows bool `json:"grows,omitempty"`
 	// SharesProgram is set if the program was there already, for another stack.
 	SharesProgram bool          `json:"sharesProgram,omitempty"`
 	Packages      []string      `json:"packages,omitempty"`
@@ -138,6 +140,7 @@ func (a *Adoption) begin(added *addition) (*journal, error) {
 	}
 	r := j.last()
 	r.Time = added.time
+	r.Grows = a.growing != nil
 	r.Outputs = slices.Sorted(maps.Keys(added.outputs))
 	r.Resources = nil
 	for _, entry := range added.entries {
@@ -152,8 +155,13 @@ func (a *Adoption) begin(added *addition) (*journal, error) {
 			return nil, err
 		}
 		name = filepath.ToSlash(name)
-		r.Files = slices.DeleteFunc(r.Files, func(earlier writtenFile) bool { return earlier.Name == name })
-		r.Files = append(r.Files, writtenFile{Name: name, Digest: digest([]byte(file.Code))})
+		// If a failed try has listed the file, what was there before that try is what an undo must bring back.
+		i := slices.IndexFunc(r.Files, func(earlier writtenFile) bool { return earlier.Name == name })
+		if i < 0 {
+			i = len(r.Files)
+			r.Files = append(r.Files, writtenFile{Name: name, Before: a.growing.replaced(file.Name)})
+		}
+		r.Files[i].Digest = digest([]byte(file.Code))
 	}
 	for _, p := range a.packages {
 		if p.add != nil && !slices.Contains(r.Packages, p.name) {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	pulumiresource "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+
 	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
@@ -25,7 +27,8 @@ type resource struct {
 	member           *mapping.Member
 	provider         *provider
 	name, identifier string
-	position         int // in Adoption.resources
+	position         int                // in Adoption.resources
+	held             pulumiresource.URN // set if it was taken from the stack, by an import
 
 	module  string                  // the address of its module's instance; empty in the root module
 	inState statefile.Instance      // zero if it does not come from a state

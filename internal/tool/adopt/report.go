@@ -81,9 +81,12 @@ func (a *Adoption) Describe(w io.Writer) {
 	if len(a.settings) > 0 {
 		steps = append(steps, a.describeSettings())
 	}
-	if len(a.code.files) == 0 {
+	switch {
+	case len(a.code.files) == 0:
 		steps = append(steps, "use the program that is in "+a.code.main+" already")
-	} else {
+	case a.growing.replaced(a.code.main) != nil:
+		steps = append(steps, "write "+a.code.main+" again, with the earlier imports as the stack has them now")
+	default:
 		steps = append(steps, "write the program to "+a.code.main+", in "+count(len(a.code.files), "file"))
 	}
 	fmt.Fprint(w, "This will:\n", indented(steps))

@@ -29,6 +29,9 @@ func (a *Adoption) missingFrom(d *deployment) (missing []*resource, _ error) {
 			missing = append(missing, r)
 			continue
 		}
+		if r.held != "" {
+			continue
+		}
 		if entry["id"] != r.ID {
 			return nil, fmt.Errorf("%s would be named %s, but the stack has another %s of that name: "+
 				"rename one of them (`tofu state mv`, `pulumi state rename`)", r.address, r.name, r.member.Token)

@@ -161,6 +161,9 @@ func (u *Undo) chooseFiles() error {
 		return nil
 	}
 	for _, file := range u.run.Files {
+		if file.Before != nil && hasContent(u.journal.path(file.Name), *file.Before) {
+			continue // The run failed before it got to this file.
+		}
 		switch u.journal.digestOf(file.Name) {
 		case "": // It is gone already.
 		case file.Digest:
@@ -238,7 +241,9 @@ func (u *Undo) Describe(w io.Writer) {
 	}
 	resources := count(u.objects, "resource")
 	steps := []string{"have stack " + u.project.stack + " forget " + resources + ", and leave the objects as they are"}
-	if len(u.files) > 0 {
+	if slices.ContainsFunc(u.files, func(file writtenFile) bool { return file.Before != nil }) {
+		steps = append(steps, "put the program back as it was before")
+	} else if len(u.files) > 0 {
 		steps = append(steps, "remove the program's "+count(len(u.files), "file"))
 	}
 	if len(u.keys) > 0 {
