@@ -58,8 +58,8 @@ func (s *search) compareObject(o *object, config, planned tf.Value) (found []Dev
 		case isLeftOut && s.isExcused(in):
 		case isLeftOut && (tf.IsUnknown(after) || isZero(after) && (a.Computed || a.IsBlock())):
 			found = append(found, Deviation{Path: in.path, Existing: in.value, input: in})
-		case !isLeftOut && (after == nil || tf.IsUnknown(after)):
-			// The provider has the input. SDKv2 plans no value for one that it takes to be as good as none.
+		case !isLeftOut && (isZero(after) || tf.IsUnknown(after)):
+			// The provider has the input. SDKv2 plans a zero for one that has no effect beside the others.
 		case !isLeftOut && in.items != nil:
 			givenItems := in.counterparts(given)
 			for i, item := range in.counterparts(after) {

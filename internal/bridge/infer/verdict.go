@@ -42,7 +42,7 @@ func (k Knowledge) judge(in *input, isLegacy bool) verdict {
 		return unset
 	case k.Configured != nil:
 		return kept
-	case k.isAssigned(in) && !k.isWanted(in):
+	case k.isInherited(in) || k.isAssigned(in) && !k.isWanted(in):
 		return assigned
 	case a.Deprecation == "" || !mayBeFilledIn:
 		return kept
@@ -89,13 +89,16 @@ func (k Knowledge) isGeneratedName(in *input) bool {
 	return prefix != "" && hasPrefix && suffix != ""
 }
 
+// isInherited recognizes a value that the server has taken from another object, such as a VPC's default group.
+func (k Knowledge) isInherited(in *input) bool {
+	source := k.Rule.InheritedFrom[in.attribute]
+	return source != "" && k.Neighbours.hold(source, in.value)
+}
+
 // isAssigned applies what the mapping or a preset says of the values that the server chooses.
 func (k Knowledge) isAssigned(in *input) bool {
 	if slices.Contains(k.Rule.Assigned, in.attribute) {
 		return true
-	}
-	if source := k.Rule.InheritedFrom[in.attribute]; source != "" {
-		return k.Neighbours.hold(source, in.value)
 	}
 	// A block is as usual if all that it says is.
 	isUsual := false

@@ -94,9 +94,13 @@ resources:
       assigned: [network_interface, network_border_group]
       usual: {public_ipv4_pool: amazon}
       managedBy: {instance: [{type: aws_eip_association, link: allocation_id}]}
-  aws_eip_association: {import: {assigned: [public_ip, private_ip_address]}}
+  aws_eip_association:
+    import: {assigned: [public_ip, private_ip_address], inheritedFrom: {public_ip: aws_eip}}
   aws_nat_gateway:
-    import: {assigned: [private_ip, secondary_private_ip_addresses, vpc_id], usual: {availability_mode: zonal}}
+    import:
+      assigned: [private_ip, secondary_private_ip_addresses, vpc_id]
+      usual: {availability_mode: zonal}
+      inheritedFrom: {vpc_id: aws_subnet}
   aws_network_interface:
     import:
       assigned: [private_ip, private_ip_list, private_ips, ipv6_address_list, ipv6_addresses, ipv4_prefixes,
