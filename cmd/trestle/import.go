@@ -17,7 +17,8 @@ func importCommand() *cobra.Command {
 		Short: "Take existing objects into a stack, and write their code",
 		Long: "Take existing objects into the selected stack of this Pulumi project, and write a program for them. " +
 			"Nothing changes\n" +
-			"in the cloud. TYPE is a Terraform name or a Pulumi token. Without an ID, it takes all that the provider lists.\n" +
+			"in the cloud. TYPE is a Terraform name or a Pulumi token. " +
+			"Without an ID, it takes all that the provider lists.\n" +
 			"The provider's config is the stack's.",
 		Example: "  trestle import aws_vpc vpc-0a1b2c --name main\n" +
 			`  trestle import aws_subnet --query '{"filters": [{"name": "vpc-id", "values": ["vpc-0a1b2c"]}]}'` + "\n" +

@@ -28,8 +28,8 @@ type Adoptee struct {
 	Configured Configured
 	// Neighbours holds all the resources of the state, this one too. It may be nil.
 	Neighbours Neighbours
-
-	importID string // the id by which it has just been read; empty if it was stored
+	// ImportID is the id by which it has just been read. It is empty if the instance was stored.
+	ImportID string
 }
 
 type (
@@ -60,12 +60,13 @@ func (p *Provider) Import(ctx context.Context, token, id string) (_ Adoptee, exi
 	}
 	schema := c.member.Schema
 	stored := lifecycle.Stored{
-		Type: c.member.TFName, Version: schema.Version, State: tf.ToJSON(schema.Type, object.Value), Private: object.Private,
+		Type: c.member.TFName, Version: schema.Version,
+		State: tf.ToJSON(schema.Type, object.Value), Private: object.Private,
 	}
 	if identity := c.terraform.Identity; identity != nil && object.Identity != nil {
 		stored.Identity, stored.IdentityVersion = tf.ToJSON(identity.Type, object.Identity), identity.Version
 	}
-	return Adoptee{Stored: stored, importID: id}, true, nil
+	return Adoptee{Stored: stored, ImportID: id}, true, nil
 }
 
 // Held returns the instance that a stack holds for a resource. It does not call the provider.
@@ -103,7 +104,7 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 		return from.Wanted != nil && from.Wanted(v) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
 	}
 	known := infer.Knowledge{Configured: from.Configured, Neighbours: from.Neighbours, Wanted: wanted}
-	justRead := from.importID != ""
+	justRead := from.ImportID != ""
 	adopted.found = c.inferInputs(ctx, infer.Problem{State: instance, Knowledge: known, JustRead: justRead}, marked)
 	inputs, flaws := adopted.found.inputs, c.flaws(adopted.found)
 	state := convert.Record{Instance: adopted.found.State}
@@ -115,7 +116,7 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 	if err != nil {
 		return Adopted{}, p.Redact(err)
 	}
-	facts, err := c.idFacts(ctx, instance.Value, inputs, outputs, c.publicID(from.importID, instance.Value, inputs))
+	facts, err := c.idFacts(ctx, instance.Value, inputs, outputs, c.publicID(from.ImportID, instance.Value, inputs))
 	id, warning := chooseID(facts)
 	if warning != "" {
 		flaws = append(flaws, warning)

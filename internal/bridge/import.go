@@ -93,7 +93,7 @@ func (c *call) checkGuessed(ctx context.Context, req CheckRequest, before record
 	}
 	prior, err := c.quiet().loadOnce(ctx, "", req.Naming.OldOutputs)
 	if err != nil {
-		return checked, nil // The failures say more than this error would.
+		return Checked{}, c.explain(err)
 	}
 	found := c.inferInputs(ctx, infer.Problem{State: prior.Instance}, convert.Visible(req.Naming.OldOutputs))
 	for name, guess := range req.Naming.OldInputs {

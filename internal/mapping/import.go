@@ -41,7 +41,8 @@ func union[V any](table, more map[string]V) map[string]V {
 
 // paths lists the attributes that the rule is about.
 func (r ImportRule) paths() []string {
-	return slices.Concat(r.Assigned, r.Unread, sortedKeys(r.Usual), sortedKeys(r.InheritedFrom), sortedKeys(r.ManagedBy))
+	keys := slices.Concat(sortedKeys(r.Usual), sortedKeys(r.InheritedFrom), sortedKeys(r.ManagedBy))
+	return slices.Concat(r.Assigned, r.Unread, keys)
 }
 
 func (c *checker) importRule(m *Member, at []string) {

@@ -33,7 +33,7 @@ func (s *search) deviations(config, planned tf.Value) []Deviation {
 	// A value is not lost if another input repeats it, as the successor of a deprecated one does.
 	isNew := func(leaf *input) bool {
 		text, isText := leaf.value.(string)
-		return leaf.hasContent() && !(isText && inConfig[text])
+		return leaf.hasContent() && (!isText || !inConfig[text])
 	}
 	return slices.DeleteFunc(s.compareObject(s.root, config, planned), func(d Deviation) bool {
 		return !d.IsCertain && !slices.ContainsFunc(d.input.leaves(), isNew)

@@ -100,7 +100,8 @@ type search struct {
 }
 
 func newSearch(p Problem, values tf.Value) *search {
-	s := &search{Problem: p, tree: newTree(p.Object, values), verdicts: map[*input]verdict{}, refused: map[*input]bool{}}
+	s := &search{Problem: p, tree: newTree(p.Object, values)}
+	s.verdicts, s.refused = map[*input]verdict{}, map[*input]bool{}
 	for _, in := range s.all {
 		s.verdicts[in] = s.judge(in, isLegacy(p.Object))
 	}
@@ -294,6 +295,8 @@ func (s *search) reluctance(in *input) int {
 // availability_zone and availability_zone_id the plainer stays.
 func (s *search) leastWantedFirst(groups [][]*input) [][]*input {
 	slices.Reverse(groups)
-	slices.SortStableFunc(groups, func(a, b []*input) int { return cmp.Compare(s.reluctance(b[0]), s.reluctance(a[0])) })
+	slices.SortStableFunc(groups, func(a, b []*input) int {
+		return cmp.Compare(s.reluctance(b[0]), s.reluctance(a[0]))
+	})
 	return groups
 }

@@ -105,5 +105,6 @@ func (n Neighbours) hold(resourceType string, v tf.Value) bool {
 	if !isList {
 		texts = tf.List{v}
 	}
-	return !slices.ContainsFunc(texts, func(text tf.Value) bool { return n[mention{resourceType, tf.Text(text)}] == nil })
+	isForeign := func(text tf.Value) bool { return n[mention{resourceType, tf.Text(text)}] == nil }
+	return !slices.ContainsFunc(texts, isForeign)
 }

@@ -128,7 +128,9 @@ func (s *search) changeMoves(t trial) []move {
 	for _, d := range t.differences {
 		changed[d.input] = true
 	}
-	return s.movesOf(move{}, func(in *input) bool { return changed[in] && in.field.Attr.Computed && t.choice.canDrop(in) })
+	return s.movesOf(move{}, func(in *input) bool {
+		return changed[in] && in.field.Attr.Computed && t.choice.canDrop(in)
+	})
 }
 
 // anewMoves answer the plan for a new object. They take out what the provider refuses for one, such as

@@ -16,7 +16,24 @@ const maxProbes = 4
 // Defaults holds what the provider has planned for the attributes that a new object of one type left out.
 // It only tells which inputs are worth leaving out: the plans for each object still decide. The zero value is empty.
 type Defaults struct {
-	byAttribute sync.Map // of tf.Value, which is nil if there is no default
+	mu          sync.Mutex
+	byAttribute map[string]tf.Value // The value is nil if there is no default.
+}
+
+func (d *Defaults) get(attribute string) (_ tf.Value, isKnown bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	value, isKnown := d.byAttribute[attribute]
+	return value, isKnown
+}
+
+func (d *Defaults) set(attribute string, value tf.Value) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.byAttribute == nil {
+		d.byAttribute = map[string]tf.Value{}
+	}
+	d.byAttribute[attribute] = value
 }
 
 // tidy takes out of a config what it can do without.
@@ -32,15 +49,15 @@ func (s *search) tidy(t trial) trial {
 }
 
 // drop takes inputs out, unless that makes anything worse.
-func (s *search) drop(t trial, inputs []*input) (_ trial, dropped bool) {
+func (s *search) drop(t trial, inputs []*input) trial {
 	if s.trials >= maxTrials || !slices.ContainsFunc(inputs, t.choice.counts) {
-		return t, false
+		return t
 	}
 	smaller := s.try(t.choice.without(inputs))
 	if smaller.compare(t) > 0 {
-		return t, false
+		return t
 	}
-	return smaller, true
+	return smaller
 }
 
 // dropGuesses takes out the guesses that turn out not to be needed.
@@ -49,7 +66,7 @@ func (s *search) dropGuesses(t trial) trial {
 		return in.attribute + "=" + tf.Key(in.field.Attr.Type, in.value)
 	})
 	for _, same := range s.leastWantedFirst(guesses) {
-		t, _ = s.drop(t, same)
+		t = s.drop(t, same)
 	}
 	return t
 }
@@ -64,7 +81,7 @@ func (s *search) dropHollowBlocks(t trial) trial {
 			isMarker := len(in.field.Object().Fields) == 0
 			return isMarker || slices.ContainsFunc(in.items, func(o *object) bool { return !t.choice.isHollow(o) })
 		})
-		t, _ = s.drop(t, hollow)
+		t = s.drop(t, hollow)
 	}
 	return t
 }
@@ -72,9 +89,9 @@ func (s *search) dropHollowBlocks(t trial) trial {
 // dropDefaults takes out the inputs that the provider would fill in alike.
 func (s *search) dropDefaults(t trial) trial {
 	candidates := s.filter(func(in *input) bool { return t.choice.counts(in) && s.mayHaveDefault(in) })
-	defaults := s.learnDefaults(t.choice, candidates)
+	s.learnDefaults(t.choice, candidates)
 	alike := slices.DeleteFunc(candidates, func(in *input) bool {
-		value, _ := defaults.Load(in.attribute)
+		value, _ := s.Defaults.get(in.attribute)
 		return !tf.Equal(value, in.value) || s.isWanted(in)
 	})
 	// A block keeps its values if they are all defaults. Without the block, the server's own defaults would apply.
@@ -129,13 +146,12 @@ func (s *search) mayHaveDefault(in *input) bool {
 
 // learnDefaults plans a new object without the candidates whose defaults are not known yet.
 // No schema holds the defaults, so a plan has to tell.
-func (s *search) learnDefaults(c choice, candidates []*input) *sync.Map {
+func (s *search) learnDefaults(c choice, candidates []*input) {
 	if s.Defaults == nil {
 		s.Defaults = &Defaults{}
 	}
-	defaults := &s.Defaults.byAttribute
 	open := slices.DeleteFunc(slices.Clone(candidates), func(in *input) bool {
-		_, isKnown := defaults.Load(in.attribute)
+		_, isKnown := s.Defaults.get(in.attribute)
 		return isKnown
 	})
 	for range maxProbes {
@@ -155,11 +171,10 @@ func (s *search) learnDefaults(c choice, candidates []*input) *sync.Map {
 		values := map[string]tf.Value{}
 		collectValues(s.Object, planned, "", values)
 		for _, in := range open {
-			defaults.Store(in.attribute, values[in.attribute])
+			s.Defaults.set(in.attribute, values[in.attribute])
 		}
 		break
 	}
-	return defaults
 }
 
 func (s *search) planAnew(c choice) (tf.Value, error) {

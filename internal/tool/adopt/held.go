@@ -7,6 +7,7 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
@@ -103,22 +104,18 @@ func (r *resource) isSameObject(other *resource) bool {
 // warnOfSharedInputs names the inputs of the user's own code that the new resources now manage too, such as the
 // routes of a route table once an aws_route is imported. In a growing program they are simply left out.
 func (a *Adoption) warnOfSharedInputs(held, found []*resource, growing *growingProgram) {
-	newcomers := neighboursOf(found)
+	const advice = "%s: take its input %s out of your program, or it and %s will undo each other's changes"
+	newcomers, newType := neighboursOf(found), found[0].member.TFName
 	for _, r := range held {
-		if growing.declares(r.held) {
+		managedBy := r.member.ImportRule().ManagedBy
+		if growing.declares(r.held) || len(managedBy) == 0 {
 			continue
 		}
-		managedBy := r.member.ImportRule().ManagedBy
+		state, _ := tf.FromJSON(r.member.Schema.Type, r.stored.State) // Nothing manages a part of a nil state.
+		isNew := func(manager mapping.Manager) bool { return newcomers.Manage(manager, state) }
 		for _, f := range r.member.Object.Fields {
-			if prop.IsZero(r.Inputs[f.Name]) {
-				continue
-			}
-			for _, manager := range managedBy[f.Attr.Name] {
-				state, _ := tf.FromJSON(r.member.Schema.Type, r.stored.State) // Nothing manages a part of a nil state.
-				if newcomers.Manage(manager, state) {
-					const shared = "%s: take its input %s out of your program, or it and %s will undo each other's changes"
-					a.warnings = append(a.warnings, fmt.Sprintf(shared, r.address, f.Name, manager.Type))
-				}
+			if !prop.IsZero(r.Inputs[f.Name]) && slices.ContainsFunc(managedBy[f.Attr.Name], isNew) {
+				a.warnings = append(a.warnings, fmt.Sprintf(advice, r.address, f.Name, newType))
 			}
 		}
 	}

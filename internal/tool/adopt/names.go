@@ -20,7 +20,9 @@ func (a *Adoption) giveNames(r *resource) {
 	if whole := strings.Join(r.words, "-"); name == "" || a.isInStack(r, whole) {
 		name = whole
 	}
-	r.name = mapping.Unused(name, func(name string) bool { return a.takenNames[token+name] })
+	if r.name == "" { // An import has chosen the name already, among those that the stack has free.
+		r.name = mapping.Unused(name, func(name string) bool { return a.takenNames[token+name] })
+	}
 	a.takenNames[token+r.name] = true
 	r.identifier = a.identifier(append([]string{spec.ParseToken(token).Name}, words...)...)
 }

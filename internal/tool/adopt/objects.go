@@ -108,7 +108,8 @@ func (o *Objects) open(ctx context.Context, a *Adoption) (*provider, *mapping.Me
 	return p, member, err
 }
 
-// addressOfPackage returns the address that a package's name stands for. For one of the project's, only the name counts.
+// addressOfPackage returns the address that a package's name stands for.
+// If the project has a package of that name, it is used whatever the rest of the address is.
 func addressOfPackage(name string) string {
 	return regaddr.DefaultProviderRegistryHost.String() + "/hashicorp/" + name
 }
