@@ -114,20 +114,10 @@ func (f *goFile) mainProgram(functions map[*part]goFunction) string {
 	var body []string
 	if len(f.config) > 0 {
 		f.imports[`"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"`] = packageImport
-		var config strings.Builder
-		for _, s := range f.config {
-			config.WriteString(comment("//", s.config.Comment) + f.readConfig(s))
-		}
-		body = append(body, "cfg := config.New(ctx, \"\")\n"+config.String())
+		body = append(body, "cfg := config.New(ctx, \"\")\n"+f.configLines("//", f.readConfig))
 	}
-	for _, st := range f.main {
-		if st.part != nil {
-			body = append(body, f.call(st.part, functions[st.part]))
-		} else {
-			f.add(st.symbol)
-			body = append(body, f.declare(st.symbol))
-		}
-	}
+	call := func(p *part) string { return f.call(p, functions[p]) }
+	body = append(body, f.statements(f.main, f.declare, call)...)
 	var end strings.Builder
 	for _, output := range f.outputs {
 		value := f.input(output.Value, schema.AnyType)

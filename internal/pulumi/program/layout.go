@@ -259,6 +259,15 @@ func (sc *scheduler) call(m *module) {
 	m.ready = nil
 }
 
+// configLines returns the code that reads each config value, below its comment.
+func (l *layout) configLines(commentPrefix string, read func(*symbol) string) string {
+	var code strings.Builder
+	for _, s := range l.config {
+		code.WriteString(comment(commentPrefix, s.config.Comment) + read(s))
+	}
+	return code.String()
+}
+
 // fail records that a value cannot be written, and returns the code to put in its place.
 func (l *layout) fail(v Value) string {
 	l.errs = append(l.errs, fmt.Errorf("a program cannot hold a value of type %T", v))

@@ -87,6 +87,20 @@ func (sc *scope) addResults(p *part, inner *scope) string {
 	return variable
 }
 
+// statements returns a paragraph for each statement of the main program, whose scope this is.
+func (sc *scope) statements(main []statement, declare func(*symbol) string, call func(*part) string) []string {
+	var paragraphs []string
+	for _, st := range main {
+		if st.part != nil {
+			paragraphs = append(paragraphs, call(st.part))
+			continue
+		}
+		sc.add(st.symbol)
+		paragraphs = append(paragraphs, declare(st.symbol))
+	}
+	return paragraphs
+}
+
 // list returns the code for each of the symbols.
 func (sc *scope) list(symbols []*symbol) []string {
 	names := make([]string, len(symbols))

@@ -121,21 +121,12 @@ func (f *pyFile) member(s *symbol) string {
 }
 
 func (f *pyFile) mainProgram(functions map[*part]function) (paragraphs []string) {
-	var config strings.Builder
-	for _, s := range f.config {
-		config.WriteString(f.readConfig(s))
-	}
 	if len(f.config) > 0 {
-		paragraphs = append(paragraphs, "config = "+f.sdk("Config")+"()\n"+config.String())
+		paragraphs = append(paragraphs, "config = "+f.sdk("Config")+"()\n"+f.configLines("#", f.readConfig))
 	}
-	for _, st := range f.main {
-		if st.part != nil {
-			paragraphs = append(paragraphs, f.call(st.part, functions[st.part]))
-		} else {
-			f.add(st.symbol)
-			paragraphs = append(paragraphs, f.declare(st.symbol, ""))
-		}
-	}
+	call := func(p *part) string { return f.call(p, functions[p]) }
+	declare := func(s *symbol) string { return f.declare(s, "") }
+	paragraphs = append(paragraphs, f.statements(f.main, declare, call)...)
 	var outputs strings.Builder
 	for _, output := range f.outputs {
 		value := f.value(output.Value, schema.AnyType, "")
@@ -163,7 +154,7 @@ func (f *pyFile) readConfig(s *symbol) string {
 	default:
 		call = "get" + call + ", " + f.value(c.Default, schema.AnyType, "")
 	}
-	return comment("#", c.Comment) + f.add(s) + " = config." + call + ")\n"
+	return f.add(s) + " = config." + call + ")\n"
 }
 
 func (f *pyFile) typeOf(s *symbol) string {

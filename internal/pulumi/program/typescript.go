@@ -95,21 +95,12 @@ func (f *tsFile) member(s *symbol) string {
 }
 
 func (f *tsFile) mainProgram(functions map[*part]function) (paragraphs []string) {
-	var config strings.Builder
-	for _, s := range f.config {
-		config.WriteString(f.readConfig(s))
-	}
 	if len(f.config) > 0 {
-		paragraphs = append(paragraphs, "const config = new "+f.sdk("Config")+"();\n"+config.String())
+		paragraphs = append(paragraphs, "const config = new "+f.sdk("Config")+"();\n"+f.configLines("//", f.readConfig))
 	}
-	for _, st := range f.main {
-		if st.part != nil {
-			paragraphs = append(paragraphs, f.call(st.part, functions[st.part]))
-		} else {
-			f.add(st.symbol)
-			paragraphs = append(paragraphs, f.declare(st.symbol, ""))
-		}
-	}
+	call := func(p *part) string { return f.call(p, functions[p]) }
+	declare := func(s *symbol) string { return f.declare(s, "") }
+	paragraphs = append(paragraphs, f.statements(f.main, declare, call)...)
 	var outputs strings.Builder
 	for _, output := range f.outputs {
 		outputs.WriteString(f.export(output))
@@ -132,7 +123,7 @@ func (f *tsFile) readConfig(s *symbol) string {
 	default:
 		call = "get" + call + " ?? " + f.value(c.Default, s.outputs, "")
 	}
-	return comment("//", c.Comment) + "const " + f.add(s) + " = config." + call + ";\n"
+	return "const " + f.add(s) + " = config." + call + ";\n"
 }
 
 // tsType returns the code for the type of a config value.

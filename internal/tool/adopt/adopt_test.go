@@ -36,7 +36,7 @@ func newDemoAdoption(t *testing.T, scripted *script.Provider, runtime string) (a
 	a = newAdoption(Options{Plugin: spec.Plugin{Name: "trestle", Version: "1.0.0"}})
 	a.project = &project{Project: &workspace.Project{Name: "project"}, language: languages[runtime]}
 	a.project.config = map[string]configValue{}
-	a.packages = []*pkg{{Source: src, name: "demo", used: map[string]bool{}}}
+	a.packages = []*pkg{{Source: src, name: "demo"}}
 	a.byAddress[script.Source] = a.packages[0]
 	a.running = []*source.Source{src}
 	t.Cleanup(func() {

@@ -22,8 +22,7 @@ type pkg struct {
 	*source.Source
 	name      string
 	parameter []byte
-	used      map[string]bool // resource types
-	add       []string        // the arguments of `pulumi package add`; nil if the project has it
+	add       []string // the arguments of `pulumi package add`; nil if the project has it
 }
 
 // openPackage takes the project's own package for a provider, or else the release that the lock file names.
@@ -32,7 +31,7 @@ func (a *Adoption) openPackage(ctx context.Context, address string) (_ *pkg, err
 	if len(parts) != 3 || install.IsPath(address) {
 		return nil, fmt.Errorf("the state names the provider %q, which is not host/namespace/type", address)
 	}
-	p := &pkg{name: parts[2], used: map[string]bool{}}
+	p := &pkg{name: parts[2]}
 	words := []string{address}
 	lock, isLocked := findLocked(a.lock, address)
 	if isLocked {

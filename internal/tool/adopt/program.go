@@ -162,7 +162,6 @@ func (a *Adoption) take(ctx context.Context, r *resource) (err error) {
 func (a *Adoption) add(r *resource) {
 	r.position = len(a.resources)
 	a.giveNames(r)
-	r.provider.pkg.used[r.stored.Type] = true
 	a.resources = append(a.resources, r)
 	a.byInstance[r.address] = r
 	a.graph.add(r)
