@@ -69,7 +69,10 @@ func (d *deployment) setEntries(entries []any) {
 	d.entries = entries
 	d.byURN = map[pulumiresource.URN]prop.Map{}
 	for _, entry := range entries {
-		d.byURN[urnOf(entry)] = prop.As[prop.Map](entry)
+		// The old object of an unfinished replacement has the URN of the new one.
+		if !prop.As[bool](prop.Get(entry, "delete")) {
+			d.byURN[urnOf(entry)] = prop.As[prop.Map](entry)
+		}
 	}
 }
 

@@ -76,7 +76,8 @@ func readJournal(dir, file string) (*journal, error) {
 func (r *run) isDamaged() bool {
 	isPath := func(name string) bool { return !filepath.IsLocal(name) || name == "." || filepath.Base(name) != name }
 	return r == nil || r.Config == nil || slices.ContainsFunc(r.Packages, isPath) ||
-		slices.ContainsFunc(r.Manifests, func(f writtenFile) bool { return isPath(f.Name) })
+		slices.ContainsFunc(r.Manifests, func(f writtenFile) bool { return isPath(f.Name) }) ||
+		slices.ContainsFunc(r.Files, func(f writtenFile) bool { return f.Before != nil })
 }
 
 // last returns the newest run, or nil.

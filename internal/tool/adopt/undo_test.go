@@ -36,6 +36,10 @@ func TestUndoLooksAtWhatHasChangedSince(t *testing.T) {
 		"deleted":             {removed: "default", note: "no longer in the stack"},
 		"replaced":            {entries: []any{entry(cart, prop.Map{"created": later})}, obstacle: "cart has been replaced"},
 		"its provider in use": {entries: []any{entry(cart, nil), entry(own, nil)}, removed: "cart"},
+		"half replaced": {
+			entries:  []any{entry(cart, prop.Map{"created": later}), entry(cart, prop.Map{"delete": true})},
+			obstacle: "cart has been replaced",
+		},
 		"depended on": {
 			entries: []any{entry(cart, nil), entry(own, prop.Map{"dependencies": []any{cart}})},
 			removed: "cart", obstacle: "own has come to depend on cart",
