@@ -25,7 +25,7 @@ type providerConfig struct{ address, alias string }
 func instancesOf(state *statefile.State) (instances []*instance, left []string) {
 	for _, resource := range state.Resources {
 		if resource.Mode != statefile.Managed {
-			left = append(left, resource.Address()+": it is not read again; the program or its config has what it last gave")
+			left = append(left, resource.Address()+": it is not read again; the program has what it last gave")
 			continue
 		}
 		for _, in := range resource.Instances {
