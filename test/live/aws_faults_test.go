@@ -91,9 +91,15 @@ func testLastDefaultTag(t *testing.T, aws awsRegion) {
 	id := s.State().Named("vpc").ID
 	wantText(t, "moto's tags", aws.tags(t, id), "billing")
 
+	s.Pulumi("config", "set", "--path", "aws:defaultTags[0].tags.team", "sales")
+	changed := s.Up().Want(each("update", "vpc"))
+	wantEqual(t, "what a changed default tag changes", changed.Step("vpc").Diffs, []string{"tagsAll"})
+	wantText(t, "the messages", changed.Messages(), `tagsAll.team: "billing" => "sales"`, "release or config has changed")
+	wantText(t, "moto's tags", aws.tags(t, id), "sales")
+
 	s.Pulumi("config", "rm", "aws:defaultTags")
 	s.Up().Want(each("update", "vpc"))
-	wantNoText(t, "moto's tags", aws.tags(t, id), "billing")
+	wantNoText(t, "moto's tags", aws.tags(t, id), "sales")
 	s.Preview().Want(nil)
 }
 

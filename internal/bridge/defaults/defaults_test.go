@@ -8,6 +8,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
+	"github.com/trestle-dev/trestle/test/mapped/catalog"
 )
 
 func TestKeepsOld(t *testing.T) {
@@ -34,6 +35,33 @@ func TestKeepsOld(t *testing.T) {
 		s := convert.Slot{Field: &mapping.Field{Rule: &mapping.FieldRule{Default: c.rule}}, Path: c.path}
 		if got := KeepsOld(s, c.old); got != c.want {
 			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
+func TestRestore(t *testing.T) {
+	schema := catalog.New(t, "resources: {demo_box: {tier: string, name: string}}")
+	p, err := mapping.New(&mapping.File{Name: "demo"}, schema)
+	if err != nil {
+		t.Fatal(err)
+	}
+	box, err := p.Resource("demo_box")
+	if err != nil {
+		t.Fatal(err)
+	}
+	old := func(listed ...any) prop.Map {
+		return prop.Map{"tier": "basic", "name": "box-1", convert.DefaultsKey: listed}
+	}
+	for name, c := range map[string]struct {
+		inputs, old, want prop.Map
+	}{
+		"it was a default":          {prop.Map{}, old("tier"), prop.Map{"tier": "basic"}},
+		"the program had set it":    {prop.Map{}, old(), prop.Map{}},
+		"the program sets it now":   {prop.Map{"tier": "gold"}, old("tier"), prop.Map{"tier": "gold"}},
+		"a name is left for naming": {prop.Map{}, old("name"), prop.Map{}},
+	} {
+		if got, _ := Restore(box.Object, c.inputs, c.old); !prop.Equal(got, c.want) {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }
