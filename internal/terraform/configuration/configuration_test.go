@@ -212,7 +212,7 @@ func plainText(v *Value) string {
 func TestWhatIsSet(t *testing.T) {
 	const native = `resource "shop_box" "b" {
   name  = "a-${local.x}"
-  unset = try(local.x.y, null)
+  unset = try(local.x.y, tobool("no"), null ? 1 : 2, length(null), base64encode(null), null)
   rule {
     dynamic "port" {
       for_each = { web = 80 }
@@ -288,7 +288,7 @@ func TestAdopt5Lifecycle(t *testing.T) {
 	} {
 		got := c.Resource(address)
 		if got != nil {
-			got.Arguments = nil
+			got.Arguments, got.Uses = nil, nil
 		}
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", address, got, want)
@@ -322,6 +322,23 @@ func TestAdopt8ProviderBlocks(t *testing.T) {
 	}
 }
 
+func TestWhatADataSourceLearnsFromItsProvider(t *testing.T) {
+	c := read(t, files{"main.tf": `
+		variable "region" { default = "north-1" }
+		variable "team" { default = "core" }
+		provider "shop" {
+			region = var.region
+			default_tags { tags = { team = var.team } }
+		}
+		data "shop_account" "a" {}
+		resource "shop_box" "b" {
+			arn = "${data.shop_account.a.partition}:${data.shop_account.a.region}:${data.shop_account.a.id}"
+		}`}, objects{"shop_box.b": `{}`, "data.shop_account.a": `{"partition": "shop", "region": "north-1", "id": "1234"}`})
+	if got, want := explained(c.Resource("shop_box.b").Arguments.Get("arn"), "shop:north-1:1234"), "shop:‹var.region›:‹from var.region›"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestWhereAVariableGetsItsValue(t *testing.T) {
 	const main = `
 		variable "v" { default = "default" }
@@ -347,7 +364,7 @@ func TestWhereAVariableGetsItsValue(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := fmt.Sprintln(config.variables["var.v"].Value(), config.variables["var.list"].Value(), len(config.Notes) > 0)
+		got := fmt.Sprintln(config.variables["var.v"].Value, config.variables["var.list"].Value, len(config.Notes) > 0)
 		if want := fmt.Sprintln(c.want, "[1 2]", c.stored != ""); got != want {
 			t.Errorf("the values, and whether there is a note: got %s, want %s", got, want)
 		}
@@ -373,7 +390,7 @@ func TestTheStateCorrectsVariables(t *testing.T) {
 	for name, want := range map[string]string{
 		"drifted": "a", "ignored": "a", "reformatted": "[ 1 ]", "document": "[2]", "tags": "map[kept:a other:b]",
 	} {
-		if got := fmt.Sprint(c.variables["var."+name].Value()); got != want {
+		if got := fmt.Sprint(c.variables["var."+name].Value); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}

@@ -244,9 +244,12 @@ func conditional(e *hclsyntax.ConditionalExpr) hclsyntax.Expression {
 			return cty.DynamicVal, diags
 		}
 		condition, by := s.labels.plain(condition)
-		isTrue, isKnown := toJSON(conform(condition, cty.Bool)).(bool)
-		if !isKnown {
+		isTrue, isBool := toJSON(conform(condition, cty.Bool)).(bool)
+		switch {
+		case !condition.IsKnown():
 			return s.labels.opaque(Origin{Variables: by.Variables}), nil
+		case !isBool:
+			return cty.DynamicVal, failed
 		}
 		branch := e.FalseResult
 		if isTrue {

@@ -120,6 +120,12 @@ func (s *scope) pick(name string, args []cty.Value) (_ cty.Value, _ hcl.Diagnost
 	}
 	first := args[0]
 	if target, isConversion := conversions[name]; isConversion {
+		if target.IsPrimitiveType() {
+			plain, _ := s.labels.plain(first)
+			if converted := conform(plain, target); converted.IsKnown() && !plain.IsNull() && converted.Type() != target {
+				return cty.DynamicVal, failed, true
+			}
+		}
 		return conform(first, target), nil, true
 	}
 	switch {
@@ -194,6 +200,8 @@ func (s *scope) apply(
 	case name == "merge":
 		// What the opaque maps hold is not known, but the others still tell where their values are from.
 		return run(slices.DeleteFunc(slices.Clone(args), s.labels.isOpaque))
+	case !isStandard && slices.ContainsFunc(args, cty.Value.IsNull): // Hardly any function takes a null.
+		return cty.DynamicVal, failed
 	case !isStandard || slices.ContainsFunc(args, s.labels.isOpaque):
 		return s.labels.opaque(from), nil
 	}

@@ -23,6 +23,8 @@ var metaArguments = []string{"count", "for_each", "provider", "depends_on", "lif
 // Resource is what the files say of one instance of a resource.
 type Resource struct {
 	Arguments *Value
+	// Uses lists the instances whose values its arguments use, or that its for_each or its modules' go through.
+	Uses []string
 
 	// IgnoreChanges holds one empty path for `ignore_changes = all`.
 	IgnoreChanges       []tf.Path
@@ -38,6 +40,11 @@ type Resource struct {
 func (s *scope) resource(block *hclsyntax.Block, key string) *Resource {
 	ctx := s.instanceContext(block, key)
 	r := &Resource{Arguments: s.labels.export(s.body(ctx, block.Body, metaArguments...))}
+	origins := []Origin{r.Arguments.Origin(), s.originOfEach(ctx)}
+	for inner := s; inner.caller != nil; inner = inner.caller {
+		origins = append(origins, s.originOfEach(inner.callerContext))
+	}
+	r.Uses = joinOrigins(origins...).Resources
 	r.DependsOn = namedDependencies(block, statefile.WithoutKeys(s.qualified("")))
 	for _, provisioner := range blocksOfType(block.Body, "provisioner") {
 		r.Steps = append(r.Steps, "provisioner "+strings.Join(provisioner.Labels, " "))
@@ -48,6 +55,16 @@ func (s *scope) resource(block *hclsyntax.Block, key string) *Resource {
 	slices.Sort(r.Steps)
 	r.Steps = slices.Compact(r.Steps)
 	return r
+}
+
+// originOfEach returns what each.value depends on. With for_each = shop_user.all, even each.key stands for a user.
+func (s *scope) originOfEach(ctx *hcl.EvalContext) Origin {
+	each, isBound := bound(ctx, "each")
+	if !isBound {
+		return Origin{}
+	}
+	_, origin := s.labels.plain(each)
+	return origin
 }
 
 // namedDependencies returns what a block's depends_on names, each after the prefix of the block's module.

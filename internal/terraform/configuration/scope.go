@@ -162,7 +162,7 @@ func (s *scope) resolve(ctx *hcl.EvalContext, traversal hcl.Traversal) (cty.Valu
 	case "path":
 		v = s.path(name)
 	case "terraform", "tofu":
-		v = s.config.rootScope.input(workspaceName)
+		v = s.config.rootScope.input(Workspace)
 	case "data":
 		v, rest = s.resourceValue("data."+name+"."+stepName(traversal, 2)), traversal[min(3, len(traversal)):]
 	default:
@@ -226,8 +226,8 @@ func (s *scope) variable(name string) cty.Value {
 		}
 		v := constant(block.Body, "default")
 		if argument := s.block.Body.Attributes[name]; argument != nil {
-			passed := s.caller.evaluate(s.callerContext, argument.Expr)
-			if !passed.IsNull() || !constant(block.Body, "nullable").RawEquals(cty.False) {
+			passed := s.bounded(s.caller.evaluate(s.callerContext, argument.Expr))
+			if accepts(block, passed) {
 				v = passed
 			}
 		}

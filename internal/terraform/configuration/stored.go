@@ -2,6 +2,7 @@ package configuration
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -53,8 +54,8 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 	arguments := s.labels.export(s.body(s.instanceContext(block, instance.Key), block.Body, metaArguments...))
 	known := arguments.recipes()
 	fromArguments := arguments.Origin()
-	// Which account or region answers may depend on a variable too.
-	fromProvider := Origin{Variables: s.config.Provider(instance.Provider).Origin().Variables}
+	settings := &Value{labels: s.labels, items: simpleSettings(s.config.Provider(instance.Provider))}
+	knownToProvider := settings.recipes()
 
 	return mapScalars(storedValue(instance), nil, func(scalar cty.Value, path tf.Path) cty.Value {
 		source := Source{Kind: Computed, Value: toJSON(scalar), Path: path, DataName: block.Labels[1]}
@@ -65,9 +66,12 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 			return scalar
 		case isArgument && isText(scalar) && !isSecret:
 			return cty.StringVal(recipe)
-		case !isDocument(text):
-			source.Origin = joinOrigins(fromArguments, fromProvider)
-		case !isSecret:
+		case IsDistinctive(text) && knownToProvider.byText[text] != "" && !isSecret: // such as the region
+			return cty.StringVal(knownToProvider.byText[text])
+		case !isDocument(text) && strings.ContainsAny(text, "0123456789"):
+			// Which account or region answers may depend on a variable. Their ids have digits, and "aws" has none.
+			source.Origin = joinOrigins(fromArguments, Origin{Variables: settings.Origin().Variables})
+		case isDocument(text) && !isSecret:
 			if labelled := known.inDocument(text); labelled != text {
 				return cty.StringVal(labelled)
 			}
@@ -75,6 +79,23 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 		source.Sensitive = source.Sensitive || isSecret
 		return s.labels.label(source)
 	})
+}
+
+// simpleSettings returns the strings, numbers and bools that a provider's block and its nested blocks set.
+// A map, such as of default tags, does not decide who answers.
+func simpleSettings(v *Value) []*Value {
+	settings := []*Value{}
+	for _, name := range v.Names() {
+		candidates := []*Value{v.Get(name)}
+		for _, block := range v.Get(name).Items() {
+			for _, nested := range block.Names() {
+				candidates = append(candidates, block.Get(nested))
+			}
+		}
+		isCollection := func(v *Value) bool { return !v.isScalar() }
+		settings = append(settings, slices.DeleteFunc(candidates, isCollection)...)
+	}
+	return settings
 }
 
 func storedValue(instance statefile.Instance) cty.Value {

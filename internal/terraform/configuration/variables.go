@@ -19,7 +19,8 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-const workspaceName = "terraform.workspace"
+// Workspace is the name of the [Variable] that holds the name of the workspace.
+const Workspace = "terraform.workspace"
 
 // Variable is a variable of the root module, or the name of the workspace.
 type Variable struct {
@@ -27,19 +28,18 @@ type Variable struct {
 	Description string
 	Sensitive   bool
 	Default     tf.JSON // nil if it has none
+	Value       tf.JSON // that it had when the state was made; nil if that is not known
 
 	block *hclsyntax.Block // nil for the workspace
 	value cty.Value        // unknown if nothing gives it
 }
 
-// Value returns the value that the variable had when the state was made, or nil if that is not known.
-func (v *Variable) Value() tf.JSON { return toJSON(v.value) }
-
 // readVariables returns the root module's variables. Of the places that give a value, each wins over the one before:
 // the default, the environment, terraform.tfvars, the .auto.tfvars files by name, and the files of the options.
 func readVariables(root *module, options Options) (map[string]*Variable, error) {
-	workspace := &Variable{Name: workspaceName, value: cty.StringVal(cmp.Or(options.Workspace, "default"))}
-	variables := map[string]*Variable{workspaceName: workspace}
+	workspace := &Variable{Name: Workspace}
+	workspace.set(cty.StringVal(cmp.Or(options.Workspace, "default")))
+	variables := map[string]*Variable{Workspace: workspace}
 	for name, block := range root.variables {
 		v := &Variable{
 			Name:        "var." + name,
@@ -50,7 +50,7 @@ func readVariables(root *module, options Options) (map[string]*Variable, error) 
 		}
 		if block.Body.Attributes["default"] != nil {
 			v.set(constant(block.Body, "default"))
-			v.Default = v.Value()
+			v.Default = v.Value
 		}
 		if text := getenv(options.Environ, "TF_VAR_"+name); text != "" {
 			if err := v.setFromEnvironment("TF_VAR_"+name, text); err != nil {
@@ -72,13 +72,18 @@ func readVariables(root *module, options Options) (map[string]*Variable, error) 
 }
 
 func (v *Variable) set(value cty.Value) {
-	if v.block == nil {
-		v.value = value
-		return
+	if v.block != nil {
+		if !accepts(v.block, value) {
+			return
+		}
+		value = declared(v.block, value)
 	}
-	if !value.IsNull() || !constant(v.block.Body, "nullable").RawEquals(cty.False) {
-		v.value = declared(v.block, value)
-	}
+	v.value, v.Value = value, toJSON(value)
+}
+
+// accepts reports whether a variable takes a value. One that is not nullable keeps its default in the place of a null.
+func accepts(variable *hclsyntax.Block, value cty.Value) bool {
+	return !value.IsNull() || !constant(variable.Body, "nullable").RawEquals(cty.False)
 }
 
 // setFromEnvironment takes the text as it is, unless the variable is declared to hold a collection or anything.

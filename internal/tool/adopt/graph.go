@@ -95,31 +95,23 @@ func (g graph) membership(block string, from *resource) membership {
 	return membership{block, shared}
 }
 
-// isIncidental returns the test for a dependency that only the way of naming a module has put into the state.
-// After [for site in module.site : site.arn], the state lists every resource in that module, though only those with
-// the ARNs count. A dependency stays if the resource uses its values, or if any depends_on names it.
+// isIncidental returns the test for a dependency in the state that the files show to be none. A state lists the
+// resources of a branch that is not taken, and after [for site in module.site : site.arn] all those of that module.
+// A dependency stays if the resource uses its values, or if any depends_on names it.
 func (a *Adoption) isIncidental(r *resource) func(other *resource) bool {
-	usedBlocks, usedModules := map[string]bool{}, map[string]bool{}
-	for _, address := range r.arguments().Origin().Resources {
-		if used := a.byInstance[address]; used != nil {
-			usedBlocks[used.block] = true
-			usedModules[foreignModule(used, r)] = true
-		}
+	_, isKnown := r.arguments().Plain()
+	// What is not adopted, such as terraform_data, passes its own dependencies on.
+	passesOn := slices.ContainsFunc(r.namedDependencies(), func(block string) bool {
+		return len(a.graph.instances(block, r)) == 0
+	})
+	if r.inFiles == nil || !isKnown || passesOn {
+		return func(*resource) bool { return false }
 	}
-	return func(other *resource) bool {
-		module := foreignModule(other, r)
-		return module != "" && usedModules[module] && !usedBlocks[other.block] && !a.files.IsAwaited(other.block)
+	used := map[string]bool{}
+	for _, address := range r.inFiles.Uses {
+		used[statefile.WithoutKeys(address)] = true
 	}
-}
-
-// foreignModule returns the outermost module block that holds one resource but not another, or "" if there is none.
-func foreignModule(of, from *resource) string {
-	for _, module := range enclosingModules(of.module)[1:] {
-		if block := statefile.WithoutKeys(module); !strings.HasPrefix(from.block, block+".") {
-			return block
-		}
-	}
-	return ""
+	return func(other *resource) bool { return !used[other.block] && !a.files.IsAwaited(other.block) }
 }
 
 // explicitDependencies returns the resources for r's dependsOn option. It leaves out those that r refers to, and those

@@ -69,7 +69,7 @@ func (a *Adoption) declareState(ctx context.Context, s *State) error {
 	}
 	a.declareResources()
 	a.declareOutputs(s.file.Outputs)
-	a.warnings = append(a.warnings, a.keys.warnings()...)
+	a.reportVariables()
 	return nil
 }
 
@@ -150,6 +150,9 @@ func (a *Adoption) take(ctx context.Context, r *resource) (err error) {
 	r.Adopted, err = r.provider.Adopt(ctx, r.member.Token, r.stored)
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.address, err)
+	}
+	if err := checkProviderDefaults(r); err != nil {
+		return err
 	}
 	if a.files != nil && r.inFiles == nil {
 		r.Flaws = append(r.Flaws, "the .tf files have no block for it, so its references are guessed from ids")

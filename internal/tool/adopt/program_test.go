@@ -29,7 +29,8 @@ func demoProvider() *script.Provider {
 			"demo_box": {Block: script.Block{
 				"id": text.Computed(), "name": text, "note": text, "default_table": text, "size": script.Number,
 				"token": text.Sensitive(), "tags": script.MapOf(text), "nets": script.SetOf(text),
-				"flags": script.MapOf(script.Bool).Sensitive(), "anything": script.Dynamic,
+				"tags_all": script.MapOf(text).Computed(),
+				"flags":    script.MapOf(script.Bool).Sensitive(), "anything": script.Dynamic,
 				"rule": script.InSet.Block(script.Block{"port": script.Number, "peer": text}),
 			}},
 		},
@@ -177,7 +178,8 @@ func TestWhatTheProgramWrites(t *testing.T) {
 			body: `note = jsonencode({ On = demo_net.main.arn })`, attributes: `"note": "{ \"On\": \"arn:demo:net-0001\" }"`,
 			want: `{note: "{ "On": "${netMain.arn}" }"}`,
 		},
-		"a number in a string": {body: `note = demo_net.main.port`, attributes: `"note": "5432"`, want: `{note: "${netMain.port}"}`},
+		"JSON without references": {attributes: `"note": "{\"On\":[\"\",1]}"`, want: "{note: json{On: [, 1]}}"},
+		"a number in a string":    {body: `note = demo_net.main.port`, attributes: `"note": "5432"`, want: `{note: "${netMain.port}"}`},
 		"what a function made of an id": {
 			body: `note = upper(demo_net.main.id)`, attributes: `"note": "NET-0001"`,
 			want: "{note: ${boxBNote}}", config: "boxBNote=NET-0001", flaw: "note comes from demo_net.main",
@@ -327,6 +329,46 @@ func TestAdopt8ProviderConfig(t *testing.T) {
 			t.Errorf("got the error %v, want %s", err, message)
 		}
 	}
+}
+
+func TestAdopt8DefaultTagsWithoutTheFiles(t *testing.T) {
+	w := demoWorkspace{objects: `demo_box.b "attributes": {"id": "b", "tags": {"Own": "a"}, "tags_all": {"Own": "a", "Team": "core"}}`}
+	for defaults, wantError := range map[string]bool{`{}`: true, `{"tags": {"Team": "other"}}`: true, `{"tags": {"Team": "core"}}`: false} {
+		_, err := w.declare(t, map[string]configValue{"demo:defaults": {Value: defaults}})
+		if (err != nil) != wantError || wantError && !strings.Contains(err.Error(), "demo_box.b: tagsAll has Team from") {
+			t.Errorf("with the defaults %s: got the error %v", defaults, err)
+		}
+	}
+}
+
+func TestDependsOnOnlyWhereItAddsSomething(t *testing.T) {
+	const nets = "resource \"demo_net\" \"n\" { for_each = toset([\"k\"]) }\n"
+	for body, wanted := range map[string]string{
+		`note = false ? demo_net.n["k"].id : "k"`:           "[]",
+		`note = substr(demo_net.n["k"].id, 4, 1)`:           "[netNK]",
+		"note = \"k\"\ndepends_on = [demo_net.n]":           "[netNK]",
+		"for_each = demo_net.n\nnote = each.key":            "[netNK]",
+		`note = fileexists(demo_net.n["k"].id) ? "k" : "l"`: "[netNK]",
+	} {
+		a := demoWorkspace{files: nets + "resource \"demo_box\" \"b\" {\n" + body + "\n}", objects: `
+			demo_net.n["k"] "attributes": {"id": "net-k001"}
+			demo_box.b["k"] "attributes": {"id": "b", "note": "k"}, "dependencies": ["demo_net.n"]`}.adopted(t)
+		want(t, body, declared(t, a, "boxBK").DependsOn, wanted)
+	}
+}
+
+func TestVariablesThatTheProgramFollowsInPart(t *testing.T) {
+	a := demoWorkspace{files: `
+		variable "tags" { default = { Team = "core" } }
+		variable "create" { default = true }
+		resource "demo_box" "b" {
+			count = var.create ? 1 : 0
+			tags  = merge(var.tags, { Name = "b" })
+		}`, objects: `demo_box.b[0] "attributes": {"id": "b", "tags": {"Name": "b", "Team": "core"}}`}.adopted(t)
+	want(t, "the report", slices.Concat(a.warnings, a.left), []string{
+		"var.tags: the program reads single elements, so adding one changes nothing",
+		"var.create: no input holds its value; what it has decided, such as a count, is fixed",
+	})
 }
 
 func TestProviderThatRefersToAResource(t *testing.T) {

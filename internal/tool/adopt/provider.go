@@ -206,8 +206,6 @@ func (a *Adoption) storeSettings(p *provider) {
 			p.config[key] = prop.MakeSecret(prop.Plain(p.config[key]))
 		}
 		a.setConfig(p.pkg.name+":"+key, p.config[key])
-		for _, variable := range p.written.Get(name).Origin().Variables {
-			a.keys.dependents[variable] = append(a.keys.dependents[variable], p.pkg.name+":"+key)
-		}
+		a.keys.addDependent(p.pkg.name+":"+key, p.written.Get(name).Origin())
 	}
 }

@@ -47,7 +47,7 @@ func (a *Adoption) text(text string, at location) program.Value {
 	// The text around a secret from elsewhere, such as postgres://app:${password}@db, is in the .tf files for all to
 	// read. Any other text in a secret may be the secret itself.
 	showsText := !at.secret || isExact && slices.ContainsFunc(segments, segment.isSecretReference)
-	if document, quoted, isDocument := documentOf(text, segments); isDocument && showsText && refers {
+	if document, quoted, isDocument := documentOf(text, segments); isDocument && showsText {
 		return program.JSON{Value: a.document(document, segments, quoted, at)}
 	}
 	return a.template(segments, showsText, at)
@@ -165,7 +165,7 @@ const marker = "\ufdd2"
 // documentOf parses a text as JSON with a marker in the place of each segment that has a source. It tells of each
 // segment whether it is inside a string. It fails unless the program's own encoder would write exactly this text.
 func documentOf(text string, segments []segment) (_ any, quoted []bool, ok bool) {
-	if _, isCanonical := program.ParseJSON(text); !isCanonical || len(segments) < 2 || strings.Contains(text, marker) {
+	if _, isCanonical := program.ParseJSON(text); !isCanonical || strings.Contains(text, marker) {
 		return nil, nil, false
 	}
 	var skeleton strings.Builder

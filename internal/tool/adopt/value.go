@@ -243,7 +243,7 @@ func (a *Adoption) follow(source *configuration.Source, at location) (target, bo
 		}
 		return outputAt(other, source.Path)
 	case configuration.Input:
-		v := fromJSON(source.Path.GetJSON(source.Variable.Value()))
+		v := fromJSON(source.Path.GetJSON(source.Variable.Value))
 		// The path into a sensitive variable would show its keys.
 		isKnown := v != nil && (!source.Variable.Sensitive || len(source.Path) == 0)
 		return target{value: v, secret: source.Variable.Sensitive, source: source}, isKnown

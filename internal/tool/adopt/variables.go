@@ -23,7 +23,17 @@ type configKeys struct {
 	ofComputed map[computed]string
 	// dependents lists the keys that must change when a variable does, by the variable's name.
 	dependents map[string][]string
+	reading    map[string]reading // by the variable's name
 }
+
+// reading is how the program reads a variable.
+type reading int
+
+const (
+	unread reading = iota
+	readWhole
+	readInParts // At least one input has only an element of it, as after merge(var.tags, {...}).
+)
 
 type computed struct {
 	source *configuration.Source
@@ -37,6 +47,7 @@ func newConfigKeys() configKeys {
 		ofVariable: map[string]string{},
 		ofComputed: map[computed]string{},
 		dependents: map[string][]string{},
+		reading:    map[string]reading{},
 	}
 }
 
@@ -57,30 +68,49 @@ func (a *Adoption) reserveVariables() {
 // A list or a map of simple values is one config key. A deeper structure has a key for each such part that is used.
 func (a *Adoption) variable(source *configuration.Source) program.Reference {
 	v, path := source.Variable, source.Path
-	var rest prop.Path
-	if last := len(path) - 1; last >= 0 {
-		if _, isSimple := simpleType(fromJSON(path[:last].GetJSON(v.Value()))); isSimple {
-			path, rest = path[:last], prop.Path{path[last]}
-		}
+	if a.keys.reading[v.Name] == unread {
+		a.keys.reading[v.Name] = readWhole
 	}
-	words := []string{shortName(v.Name)}
+	if len(path) == 0 {
+		return program.Reference{Variable: a.variableKey(v, nil)}
+	}
+	a.keys.reading[v.Name] = readInParts
+	last := len(path) - 1
+	if key := a.variableKey(v, path[:last]); key != "" {
+		return program.Reference{Variable: key, Path: prop.Path{path[last]}}
+	}
+	return program.Reference{Variable: a.variableKey(v, path)}
+}
+
+// variableKey returns the config key for a part of a variable, or "" if that part has no simple type.
+func (a *Adoption) variableKey(v *configuration.Variable, path tf.Path) string {
+	words := withSteps([]string{shortName(v.Name)}, path)
+	id := fmt.Sprintf("%s%q", v.Name, words)
+	if key, isKnown := a.keys.ofVariable[id]; isKnown {
+		return key
+	}
+	a.keys.ofVariable[id] = ""
+	value := fromJSON(path.GetJSON(v.Value))
+	configType, isSimple := simpleType(value)
+	if !isSimple {
+		return ""
+	}
+	config := program.Config{Type: configType, Secret: v.Sensitive}
+	if len(path) == 0 {
+		config.Key, config.Comment = a.keys.reserved[v.Name], v.Description
+	}
+	if initial := fromJSON(path.GetJSON(v.Default)); !v.Sensitive && hasSameType(initial, value) {
+		config.Default = program.Literal(initial)
+	}
+	a.keys.ofVariable[id] = a.declareConfig(config, value, words)
+	return a.keys.ofVariable[id]
+}
+
+func withSteps(words []string, path tf.Path) []string {
 	for _, step := range path {
 		words = append(words, fmt.Sprint(step))
 	}
-	id := fmt.Sprintf("%s%q", v.Name, words)
-	if _, isDeclared := a.keys.ofVariable[id]; !isDeclared {
-		value := fromJSON(path.GetJSON(v.Value()))
-		config := program.Config{Secret: v.Sensitive}
-		config.Type, _ = simpleType(value)
-		if len(path) == 0 {
-			config.Key, config.Comment = a.keys.reserved[v.Name], v.Description
-		}
-		if initial := fromJSON(path.GetJSON(v.Default)); !v.Sensitive && hasSameType(initial, value) {
-			config.Default = program.Literal(initial)
-		}
-		a.keys.ofVariable[id] = a.declareConfig(config, value, words)
-	}
-	return program.Reference{Variable: a.keys.ofVariable[id], Path: rest}
+	return words
 }
 
 // computedKey returns a config key for what a function or a data source has given. All its uses share the key.
@@ -88,10 +118,7 @@ func (a *Adoption) computedKey(value any, source *configuration.Source, at locat
 	id := computed{source, value, at.secret}
 	if _, isDeclared := a.keys.ofComputed[id]; !isDeclared {
 		if source.DataName != "" && !at.secret {
-			at.words = []string{"data", source.DataName}
-			for _, step := range source.Path {
-				at.words = append(at.words, fmt.Sprint(step))
-			}
+			at.words = withSteps([]string{"data", source.DataName}, source.Path)
 		}
 		a.keys.ofComputed[id] = a.ownKey(value, source.Origin, at).Variable
 	}
@@ -111,9 +138,7 @@ func (a *Adoption) ownKey(value any, origin configuration.Origin, at location) p
 		config.Comment = "Terraform worked this out from " + from + "."
 	}
 	key := a.declareConfig(config, value, at.words)
-	for _, name := range origin.Variables {
-		a.keys.dependents[name] = append(a.keys.dependents[name], key)
-	}
+	a.keys.addDependent(key, origin)
 	if len(origin.Resources) > 0 {
 		a.flag(at, fmt.Sprintf("comes from %s in a way that the program cannot follow; it reads the config key %s, "+
 			"which must not be copied to another stack", origin.Resources[0], key))
@@ -206,16 +231,29 @@ func configType(t *tf.Type) program.Type {
 	return program.Any
 }
 
-// warnings names the config keys that the program cannot work out from a variable, as Terraform did.
-func (k configKeys) warnings() (lines []string) {
+func (k configKeys) addDependent(key string, of configuration.Origin) {
+	for _, name := range of.Variables {
+		k.dependents[name] = append(k.dependents[name], key)
+	}
+}
+
+// reportVariables says where changing a config key does less than changing the variable did.
+func (a *Adoption) reportVariables() {
 	const maxShown = 8
-	for _, name := range slices.Sorted(maps.Keys(k.dependents)) {
-		keys := k.dependents[name]
+	for _, name := range slices.Sorted(maps.Keys(a.keys.reserved)) {
+		keys := a.keys.dependents[name]
 		shown := strings.Join(keys[:min(len(keys), maxShown)], ", ")
 		if len(keys) > maxShown {
 			shown += fmt.Sprintf(" and %d more, which the program's comments name", len(keys)-maxShown)
 		}
-		lines = append(lines, name+": a stack with another value must also change the config of "+shown)
+		if len(keys) > 0 {
+			a.warnings = append(a.warnings, name+": a stack with another value must also change the config of "+shown)
+		}
+		switch reading := a.keys.reading[name]; {
+		case reading == readInParts:
+			a.warnings = append(a.warnings, name+": the program reads single elements, so adding one changes nothing")
+		case reading == unread && len(keys) == 0 && name != configuration.Workspace:
+			a.left = append(a.left, name+": no input holds its value; what it has decided, such as a count, is fixed")
+		}
 	}
-	return lines
 }
