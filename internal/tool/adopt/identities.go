@@ -20,12 +20,16 @@ type identities struct {
 	assigned map[string][]output
 	// named holds the resources whose id is a name that their configuration gave. Another resource may have the
 	// same name by choice, as a function and its role often do, so these never become references.
-	named map[string]*resource
+	named map[string][]*resource
 
 	// The automaton finds the patterns inside a longer text. It is built when it is first needed.
 	patterns  []string
 	automaton *ahocorasick.AhoCorasick
 }
+
+// maxOwners bounds the resources that are looked at for one value. A value that more of them have identifies none,
+// and looking at each would take quadratic time.
+const maxOwners = 64
 
 // output is a top-level output of a resource.
 type output struct {
@@ -35,7 +39,7 @@ type output struct {
 }
 
 func newIdentities() identities {
-	return identities{assigned: map[string][]output{}, named: map[string]*resource{}}
+	return identities{assigned: map[string][]output{}, named: map[string][]*resource{}}
 }
 
 func (ids *identities) add(r *resource) {
@@ -55,8 +59,8 @@ func (ids *identities) add(r *resource) {
 	case r.ID == convert.MissingID:
 	case !inputs[r.ID]:
 		ids.record(r.ID, output{r, "id", false})
-	case ids.named[r.ID] == nil && r.ID != "":
-		ids.named[r.ID] = r
+	case r.ID != "" && len(ids.named[r.ID]) < maxOwners:
+		ids.named[r.ID] = append(ids.named[r.ID], r)
 	}
 }
 
@@ -108,8 +112,6 @@ func (ids *identities) split(text string) (pieces []piece) {
 // origin returns the output that a value of r came from, if only one of its dependencies can be the source.
 // The input is the name of the property that holds the value.
 func (ids *identities) origin(r *resource, text, input string) (output, bool) {
-	// A value that very many resources have identifies none of them, and looking at each would take quadratic time.
-	const maxOwners = 64
 	if len(ids.assigned[text]) > maxOwners {
 		return output{}, false
 	}
@@ -148,17 +150,33 @@ func (ids *identities) holdsReference(r *resource, v tf.Value) bool {
 	return false
 }
 
-// heldIn returns the output of a resource other than r that a fixed text holds, if it holds any. r may be nil.
-func (ids *identities) heldIn(text string, r *resource) (output, bool) {
+// heldIn returns an output of a resource that a fixed text holds, if it holds any.
+func (ids *identities) heldIn(text string, at location) (output, bool) {
 	for _, p := range ids.split(text) {
 		owners := ids.assigned[p.text]
 		_, isPattern := slices.BinarySearch(ids.patterns, p.text)
-		if p.isAssigned && owners[0].resource != r && (isPattern || owners[0].secret) {
+		// An input that is the resource's own id, or its own secret, is where the provider got that from.
+		if p.isAssigned && (isPattern || owners[0].secret) && (owners[0].resource != at.resource || p.text != text) {
 			return owners[0], true
 		}
 	}
-	return output{}, false
+	var stranger *resource
+	for _, other := range ids.named[text] {
+		switch r := at.resource; {
+		case other == r:
+		case r != nil && slices.Contains(r.instance.dependsOn, other.block) && (r.ID != text || r.inFiles == nil):
+			return output{resource: other, property: "id"}, true
+		case stranger == nil:
+			stranger = other
+		}
+	}
+	// Objects that belong together often have one name, and have it in a tag too.
+	isOwnName := at.resource != nil && at.resource.ID == text || len(at.path) > 0 && isName(at.path[len(at.path)-1])
+	isFound := stranger != nil && !isOwnName && configuration.IsDistinctive(text)
+	return output{resource: stranger, property: "id"}, isFound
 }
+
+func isName(step any) bool { return step == "name" || step == "Name" }
 
 // hasWord reports whether a text has a letter or a digit.
 func hasWord(text string) bool { return wordPattern.MatchString(strings.ReplaceAll(text, "_", "")) }

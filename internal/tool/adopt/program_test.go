@@ -166,6 +166,7 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		"adopt-2: without the files": {attributes: `"default_table": "table-01"`, want: "{defaultTable: ${netMain.defaultTable}}"},
 		"adopt-4: an equal name":     {body: `note = "shared-name"`, attributes: `"note": "shared-name"`, want: "{note: shared-name}", flaw: "note holds the id of demo_net.named"},
 		"adopt-4: without the files": {attributes: `"note": "shared-name"`, want: "{note: shared-name}", flaw: "note holds the id of demo_net.named"},
+		"adopt-4: its own name":      {body: `name = "shared-name"`, attributes: `"id": "shared-name", "name": "shared-name"`, want: "{name: shared-name}"},
 		"a name that is referred to": {body: `note = demo_net.named.id`, attributes: `"note": "shared-name"`, want: "{note: ${netNamed.id}}"},
 		"an ARN without the files": {
 			attributes: `"note": "{\"On\":[\"arn:demo:net-0001/*\",\"net-00012\"]}"`, want: `{note: json{On: ["${netMain.arn}/*", net-00012]}}`,

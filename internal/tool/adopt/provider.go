@@ -55,7 +55,7 @@ func (a *Adoption) provider(ctx context.Context, config providerConfig, inState 
 	}
 	// Config cannot refer to a resource. A cluster's endpoint there would send a new stack to this stack's cluster.
 	if p.alias == "" && len(p.written.Origin().Resources) > 0 {
-		p.alias = "main"
+		p.alias = "unaliased"
 	}
 	if p.alias == "" {
 		a.storeSettings(p)

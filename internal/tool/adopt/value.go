@@ -312,12 +312,7 @@ func (a *Adoption) use(from target, at location) program.Reference {
 func (a *Adoption) flagHeldIDs(v any, at location) {
 	for node := range prop.Nodes(v) {
 		text, _ := node.(string)
-		held, found := a.identities.heldIn(text, at.resource)
-		if named := a.identities.named[text]; !found && named != nil && named != at.resource {
-			// A function that the files give the name of its role means itself by it.
-			isOwnName := at.resource != nil && at.resource.ID == text && at.written != nil
-			held, found = output{resource: named, property: "id"}, !isOwnName
-		}
+		held, found := a.identities.heldIn(text, at)
 		if found {
 			a.flag(at, fmt.Sprintf("holds the %s of %s as a fixed value; "+
 				"make it a reference before you deploy another stack", held.property, held.address))
