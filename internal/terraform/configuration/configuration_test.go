@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -76,7 +77,7 @@ func explained(v *Value, text string) string {
 			shown += part.Text
 			continue
 		}
-		name := strings.Join(append(s.Variables, s.Resources...), " ")
+		name := strings.Join(slices.Concat(s.Variables, s.Resources, s.DataSources), " ")
 		if s.Kind == Computed || part.Text != s.Text() && !strings.Contains(part.Text, `\`) {
 			shown += "‹from " + name + "›"
 			continue
@@ -147,45 +148,47 @@ var surroundingObjects = objects{
 
 func TestWhatAnAttributeRefersTo(t *testing.T) {
 	for name, c := range map[string]struct{ expression, stored, want string }{
-		"adopt-2: two outputs have the value": {`shop_net.main.default_table`, "tab-01", "‹shop_net.main.default_table›"},
-		"adopt-4: an equal name":              {`"same-name"`, "same-name", "same-name"},
-		"adopt-7: a short value":              {`"dev-${var.env}-device"`, "dev-dev-device", "dev-‹var.env›-device"},
-		"adopt-7: the workspace":              {`"a-${terraform.workspace}"`, "a-default", "a-‹terraform.workspace›"},
-		"adopt-7: chosen by a key":            {`local.sizes[var.env]`, "small", "‹from var.env›"},
-		"adopt-7: chosen by a condition":      {`var.env == "prod" ? 3 : 1`, "1", "‹from var.env›"},
-		"adopt-7: something or nothing":       {`var.env == "dev" ? "on" : null`, "on", "on"},
-		"adopt-7: arithmetic":                 {`var.size * 1`, "2", "‹from var.size›"},
-		"adopt-7: a missing function":         {`"${var.env}/${cidrsubnet(var.env, 8, 1)}"`, "dev/10.0.1.0", "‹var.env›/‹from var.env›"},
-		"a part of a missing function":        {`try(cidrsubnets(var.env, 8)[0], "no")`, "10.0.1.0", "‹from var.env›"},
-		"a variable without a value":          {`"${var.unset}-${var.env}"`, "x-dev", "‹var.unset›-‹var.env›"},
-		"try over an empty block":             {`local.net_id`, "net-01", "‹shop_net.main.id›"},
-		"element of a splat":                  {`element(shop_subnet.a[*].id, count.index + 2)`, "sub-01", "‹shop_subnet.a[1].id›"},
-		"the old splat":                       {`element(concat(shop_subnet.a.*.id, [""]), 0)`, "sub-00", "‹shop_subnet.a[0].id›"},
-		"a key of for_each":                   {`shop_role.each[lower("Y")].id`, "role-y", `‹shop_role.each["y"].id›`},
-		"a loop":                              {`join(",", [for k, r in shop_role.each : "${k}=${r.id}" if k != "y"])`, "x=role-x", `x=‹shop_role.each["x"].id›`},
-		"a loop in a template":                {`"%{ for s in shop_subnet.a }${s.id};%{ endfor }"`, "sub-00;sub-01;", "‹shop_subnet.a[0].id›;‹shop_subnet.a[1].id›;"},
-		"format":                              {`format("%s-%s", var.env, "dev")`, "dev-dev", "‹var.env›-dev"},
-		"coalesce and compact":                {`coalesce("", null, compact(["", shop_net.main.id])[0])`, "net-01", "‹shop_net.main.id›"},
-		"sort keeps labels":                   {`sort(["zz", shop_subnet.a[1].id])[0]`, "sub-01", "‹shop_subnet.a[1].id›"},
-		"merge and lookup":                    {`lookup(merge(var.tags, { a = 1 }), "Team", null)`, "core", "‹var.tags.Team›"},
-		"a function that changes it":          {`upper(shop_net.main.id)`, "NET-01", "‹from shop_net.main›"},
-		"a function that leaves it":           {`trimsuffix("${var.env}-a-", "-")`, "dev-a", "‹var.env›-a"},
-		"a piece of it":                       {`split(":", shop_net.main.arn)[1]`, "net-01", "‹from shop_net.main›"},
-		"a number":                            {`"db:${shop_net.main.port}"`, "db:5432", "db:‹shop_net.main.port›"},
-		"a module's output":                   {`module.net.id`, "net-02", "‹module.net.shop_net.this[0].id›"},
-		"through a module":                    {`module.net.name`, "dev-net", "‹var.env›-net"},
-		"through each of a module":            {`one(values(module.many)[*].name)`, "arn:net-01", "‹shop_net.main.arn›"},
-		"through a typed variable":            {`module.net.rules[0].port`, "2", "‹var.size›"},
-		"an optional attribute":               {`module.net.rules[1].protocol`, "tcp", "tcp"},
-		"JSON":                                {`jsonencode({ n = var.size, p = random_password.p.result })`, `{"n":2,"p":"pa\"ss\u003cword"}`, `{"n":‹var.size›,"p":"‹random_password.p.result›"}`},
-		"JSON that the provider rewrote":      {`jsonencode({ a = "dev", b = var.env, c = 2, d = var.size })`, `{"d": 2, "c": 2, "b": "dev", "a": "dev"}`, `~{"d": ‹var.size›, "c": 2, "b": "‹var.env›", "a": "dev"}`},
-		"a policy document":                   {`data.shop_policy.p.json`, `{"Resource":["dev","arn:net-01/*"]}`, `~{"Resource":["dev","‹shop_net.main.arn›/*"]}`},
-		"what a data source found":            {`data.shop_image.i.id`, "img-01", "‹from var.env›"},
-		"what a data source was given":        {`data.shop_image.i.name`, "base-dev", "base-‹var.env›"},
-		"a constant data source":              {`data.shop_account.a.id`, "123456", "123456"},
-		"a template file":                     {`templatefile("${path.module}/boot.sh", { id = shop_net.main.id })`, "join net-01\r\n", "join ‹shop_net.main.id›\r\n"},
-		"another value than the files":        {`"x-${shop_subnet.a[0].id}"`, "sub-01", "~sub-01"},
-		"escapes stay text":                   {`"$${var.env} %%{if}"`, "${var.env} %{if}", "${var.env} %{if}"},
+		"adopt-2: two outputs have the value":  {`shop_net.main.default_table`, "tab-01", "‹shop_net.main.default_table›"},
+		"adopt-4: an equal name":               {`"same-name"`, "same-name", "same-name"},
+		"adopt-7: a short value":               {`"dev-${var.env}-device"`, "dev-dev-device", "dev-‹var.env›-device"},
+		"adopt-7: the workspace":               {`"a-${terraform.workspace}"`, "a-default", "a-‹terraform.workspace›"},
+		"adopt-7: chosen by a key":             {`local.sizes[var.env]`, "small", "‹from var.env›"},
+		"adopt-7: chosen by a condition":       {`var.env == "prod" ? 3 : 1`, "1", "‹from var.env›"},
+		"adopt-7: something or nothing":        {`var.env == "dev" ? "on" : null`, "on", "on"},
+		"adopt-7: a variable chooses from one": {`var.tags[var.env == "dev" ? "Team" : "Other"]`, "core", "‹from var.env var.tags›"},
+		"adopt-7: a test for emptiness":        {`var.env != "" ? "a-${var.env}" : "none"`, "a-dev", "a-‹var.env›"},
+		"adopt-7: arithmetic":                  {`var.size * 1`, "2", "‹from var.size›"},
+		"adopt-7: a missing function":          {`"${var.env}/${cidrsubnet(var.env, 8, 1)}"`, "dev/10.0.1.0", "‹var.env›/‹from var.env›"},
+		"a part of a missing function":         {`try(cidrsubnets(var.env, 8)[0], "no")`, "10.0.1.0", "‹from var.env›"},
+		"a variable without a value":           {`"${var.unset}-${var.env}"`, "x-dev", "‹var.unset›-‹var.env›"},
+		"try over an empty block":              {`local.net_id`, "net-01", "‹shop_net.main.id›"},
+		"element of a splat":                   {`element(shop_subnet.a[*].id, count.index + 2)`, "sub-01", "‹shop_subnet.a[1].id›"},
+		"the old splat":                        {`element(concat(shop_subnet.a.*.id, [""]), 0)`, "sub-00", "‹shop_subnet.a[0].id›"},
+		"a key of for_each":                    {`shop_role.each[lower("Y")].id`, "role-y", `‹shop_role.each["y"].id›`},
+		"a loop":                               {`join(",", [for k, r in shop_role.each : "${k}=${r.id}" if k != "y"])`, "x=role-x", `x=‹shop_role.each["x"].id›`},
+		"a loop in a template":                 {`"%{ for s in shop_subnet.a }${s.id};%{ endfor }"`, "sub-00;sub-01;", "‹shop_subnet.a[0].id›;‹shop_subnet.a[1].id›;"},
+		"format":                               {`format("%s-%s", var.env, "dev")`, "dev-dev", "‹var.env›-dev"},
+		"coalesce and compact":                 {`coalesce("", null, compact(["", shop_net.main.id])[0])`, "net-01", "‹shop_net.main.id›"},
+		"sort keeps labels":                    {`sort(["zz", shop_subnet.a[1].id])[0]`, "sub-01", "‹shop_subnet.a[1].id›"},
+		"merge and lookup":                     {`lookup(merge(var.tags, { a = 1 }), "Team", null)`, "core", "‹var.tags.Team›"},
+		"a function that changes it":           {`upper(shop_net.main.id)`, "NET-01", "‹from shop_net.main›"},
+		"a function that leaves it":            {`trimsuffix("${var.env}-a-", "-")`, "dev-a", "‹var.env›-a"},
+		"a piece of it":                        {`split(":", shop_net.main.arn)[1]`, "net-01", "‹from shop_net.main›"},
+		"a number":                             {`"db:${shop_net.main.port}"`, "db:5432", "db:‹shop_net.main.port›"},
+		"a module's output":                    {`module.net.id`, "net-02", "‹module.net.shop_net.this[0].id›"},
+		"through a module":                     {`module.net.name`, "dev-net", "‹var.env›-net"},
+		"through each of a module":             {`one(values(module.many)[*].name)`, "arn:net-01", "‹shop_net.main.arn›"},
+		"through a typed variable":             {`module.net.rules[0].port`, "2", "‹var.size›"},
+		"an optional attribute":                {`module.net.rules[1].protocol`, "tcp", "tcp"},
+		"JSON":                                 {`jsonencode({ n = var.size, p = random_password.p.result })`, `{"n":2,"p":"pa\"ss\u003cword"}`, `{"n":‹var.size›,"p":"‹random_password.p.result›"}`},
+		"JSON that the provider rewrote":       {`jsonencode({ a = "dev", b = var.env, c = 2, d = var.size })`, `{"d": 2, "c": 2, "b": "dev", "a": "dev"}`, `~{"d": ‹var.size›, "c": 2, "b": "‹var.env›", "a": "dev"}`},
+		"a policy document":                    {`data.shop_policy.p.json`, `{"Resource":["dev","arn:net-01/*"]}`, `~{"Resource":["dev","‹shop_net.main.arn›/*"]}`},
+		"what a data source found":             {`data.shop_image.i.id`, "img-01", "‹from var.env data.shop_image.i›"},
+		"what a data source was given":         {`data.shop_image.i.name`, "base-dev", "base-‹var.env›"},
+		"an account":                           {`data.shop_account.a.id`, "123456", "‹from data.shop_account.a›"},
+		"a template file":                      {`templatefile("${path.module}/boot.sh", { id = shop_net.main.id })`, "join net-01\r\n", "join ‹shop_net.main.id›\r\n"},
+		"another value than the files":         {`"x-${shop_subnet.a[0].id}"`, "sub-01", "~sub-01"},
+		"escapes stay text":                    {`"$${var.env} %%{if}"`, "${var.env} %{if}", "${var.env} %{if}"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			stored := objects{"shop_box.b[1]": `{"value": ` + strconv.Quote(c.stored) + `}`}
@@ -334,7 +337,7 @@ func TestWhatADataSourceLearnsFromItsProvider(t *testing.T) {
 		resource "shop_box" "b" {
 			arn = "${data.shop_account.a.partition}:${data.shop_account.a.region}:${data.shop_account.a.id}"
 		}`}, objects{"shop_box.b": `{}`, "data.shop_account.a": `{"partition": "shop", "region": "north-1", "id": "1234"}`})
-	if got, want := explained(c.Resource("shop_box.b").Arguments.Get("arn"), "shop:north-1:1234"), "shop:‹var.region›:‹from var.region›"; got != want {
+	if got, want := explained(c.Resource("shop_box.b").Arguments.Get("arn"), "shop:north-1:1234"), "shop:‹var.region›:‹from data.shop_account.a›"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

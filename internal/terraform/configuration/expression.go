@@ -256,18 +256,22 @@ func conditional(e *hclsyntax.ConditionalExpr) hclsyntax.Expression {
 			branch = e.TrueResult
 		}
 		v, diags := branch.Value(ctx)
-		if choosesValue && !diags.HasErrors() {
-			v = s.labels.chosen(v, by)
+		if !choosesValue || diags.HasErrors() {
+			s.labels.decide(by)
+			return v, diags
 		}
-		return v, diags
+		return s.labels.chosen(v, by), diags
 	}}
 }
 
-// isNothing reports whether a node is written as null, [] or {}.
+// isNothing reports whether a node is written as null, "", [] or {}.
 func isNothing(node hclsyntax.Expression) bool {
 	switch e := node.(type) {
 	case *hclsyntax.LiteralValueExpr:
 		return e.Val.IsNull()
+	case *hclsyntax.TemplateExpr:
+		text, _ := e.Value(nil)
+		return text.RawEquals(cty.StringVal(""))
 	case *hclsyntax.TupleConsExpr:
 		return len(e.Exprs) == 0
 	case *hclsyntax.ObjectConsExpr:
@@ -281,10 +285,14 @@ func binary(e *hclsyntax.BinaryOpExpr) hclsyntax.Expression {
 	return &hook{e, func(s *scope, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 		left, leftDiags := e.LHS.Value(ctx)
 		right, rightDiags := e.RHS.Value(ctx)
-		// Whether a value is null is no part of what it is. Asking also takes no time, however large the value.
-		if isOther := e.Op == hclsyntax.OpNotEqual; (isOther || e.Op == hclsyntax.OpEqual) && right.IsNull() {
-			if left.IsKnown() && !s.labels.isOpaque(left) {
+		// In var.name != "" ? var.name : "none", the result should be the variable, and not something that it chose.
+		isOther := e.Op == hclsyntax.OpNotEqual
+		if (isOther || e.Op == hclsyntax.OpEqual) && left.IsKnown() && !s.labels.isOpaque(left) {
+			switch {
+			case right.IsNull():
 				return cty.BoolVal(left.IsNull() != isOther), leftDiags
+			case right.RawEquals(cty.StringVal("")):
+				return cty.BoolVal(s.labels.isEmptyText(left) != isOther), leftDiags
 			}
 		}
 		left, fromLeft := s.labels.plain(left)

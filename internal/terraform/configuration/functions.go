@@ -122,7 +122,7 @@ func (s *scope) pick(name string, args []cty.Value) (_ cty.Value, _ hcl.Diagnost
 	if target, isConversion := conversions[name]; isConversion {
 		if target.IsPrimitiveType() {
 			plain, _ := s.labels.plain(first)
-			if converted := conform(plain, target); converted.IsKnown() && !plain.IsNull() && converted.Type() != target {
+			if plain.IsKnown() && !plain.IsNull() && conform(plain, target).Type() != target {
 				return cty.DynamicVal, failed, true
 			}
 		}
@@ -145,8 +145,7 @@ func (s *scope) pick(name string, args []cty.Value) (_ cty.Value, _ hcl.Diagnost
 		return append(first.AsValueSlice(), null)[0], nil, true
 	case name == "coalesce":
 		for _, arg := range args {
-			isEmpty := isText(arg) && !s.labels.isOpaque(arg) && joinParts(s.labels.parts(arg.AsString())) == ""
-			if !arg.IsNull() && !isEmpty {
+			if !arg.IsNull() && !s.labels.isEmptyText(arg) {
 				return arg, nil, true
 			}
 		}

@@ -33,7 +33,8 @@ func (s *scope) repetition(block *hclsyntax.Block) *repetition {
 	s.repetitions[block] = r
 	switch {
 	case r.isCount:
-		plain, _ := s.labels.plain(s.evaluate(s.context, count.Expr))
+		plain, by := s.labels.plain(s.evaluate(s.context, count.Expr))
+		s.labels.decide(by)
 		r.setCount(plain)
 	case r.isForEach:
 		r.setForEach(s.labels, s.evaluate(s.context, forEach.Expr))
@@ -79,12 +80,12 @@ func (r *repetition) setForEach(l *labels, collection cty.Value) {
 // instanceContext returns the context for one instance of a block. The key is the state's, so it need not be among
 // those that the files give.
 func (s *scope) instanceContext(block *hclsyntax.Block, key string) *hcl.EvalContext {
-	if block.Body.Attributes["count"] != nil {
+	r := s.repetition(block)
+	if r.isCount {
 		i, _ := strconv.ParseInt(key, 10, 64)
 		count := cty.ObjectVal(map[string]cty.Value{"index": cty.NumberIntVal(i)})
 		return s.with(s.context, map[string]cty.Value{"count": count})
 	}
-	r := s.repetition(block)
 	if !r.isForEach {
 		return s.context
 	}

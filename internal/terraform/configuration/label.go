@@ -31,7 +31,10 @@ var labelPattern = regexp.MustCompile(labelStart + `([^\x{fdd0}-\x{fdef}]*)([\x{
 var null = cty.NullVal(cty.DynamicPseudoType)
 
 // labels holds the sources that labels refer to.
-type labels struct{ sources []*Source }
+type labels struct {
+	sources  []*Source
+	deciding map[string]bool // by the variable's name; see [Configuration.DecidesShape]
+}
 
 // label returns a source's value under a new label.
 func (l *labels) label(source Source) cty.Value {
@@ -91,6 +94,14 @@ func (l *labels) isOpaque(v cty.Value) bool {
 	return len(parts) == 1 && parts[0].isOpaque()
 }
 
+func (l *labels) isEmptyText(v cty.Value) bool {
+	if !isText(v) {
+		return false
+	}
+	parts := l.parts(v.AsString())
+	return joinParts(parts) == "" && !slices.ContainsFunc(parts, Part.isOpaque)
+}
+
 // plain returns v as Terraform has it, and what it depends on. A string with an opaque part becomes unknown.
 func (l *labels) plain(v cty.Value) (cty.Value, Origin) {
 	var all []Part
@@ -127,18 +138,27 @@ func (l *labels) computed(v cty.Value, from Origin) cty.Value {
 	return l.labelAll(v, Source{Kind: Computed, Origin: from})
 }
 
-// chosen labels the constants in a value that a variable has picked, as in local.sizes[var.env]. The other parts keep
-// their own labels, which say more.
+// chosen labels a value that a variable has picked, as in var.sizes[var.env], since another workspace may pick another.
+// A text with a resource's attribute in it keeps its labels: a stack's config could not hold what it stands for.
 func (l *labels) chosen(v cty.Value, by Origin) cty.Value {
 	if len(by.Variables) == 0 {
 		return v
 	}
 	return mapScalars(v, nil, func(scalar cty.Value, _ tf.Path) cty.Value {
-		if isLabelled(scalar) {
+		plain, from := l.plain(scalar)
+		if len(from.Resources) > 0 {
+			l.decide(by)
 			return scalar
 		}
-		return l.computed(scalar, Origin{Variables: by.Variables, Sensitive: by.Sensitive})
+		return l.computed(plain, joinOrigins(from, Origin{Variables: by.Variables, Sensitive: by.Sensitive}))
 	})
+}
+
+// decide records that some variables have decided something that no label carries.
+func (l *labels) decide(by Origin) {
+	for _, name := range by.Variables {
+		l.deciding[name] = true
+	}
 }
 
 func isMapping(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }

@@ -258,10 +258,11 @@ func (s *scope) output(name string) cty.Value {
 }
 
 func (s *scope) path(name string) cty.Value {
+	dir := "." // Files are looked for from the root module's folder.
 	if name == "module" {
-		return cty.StringVal(filepath.ToSlash(s.dir))
+		dir = filepath.ToSlash(s.dir)
 	}
-	return cty.StringVal(".") // Files are looked for from the root module's folder.
+	return s.labels.label(Source{Kind: Computed, Value: dir, IsFolder: true})
 }
 
 // template returns the parsed text of a template file, or nil if it cannot be read.

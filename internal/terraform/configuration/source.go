@@ -33,17 +33,21 @@ type Source struct {
 	Variable *Variable // of an input
 	Path     tf.Path   // into the resource, the variable or the data source
 	DataName string    // of the data source that has read a computed value, such as "current"
+	// IsFolder marks path.module and the like, which lead from the root module's folder and from nowhere else.
+	IsFolder bool
 }
 
 // Origin lists the variables and the resources that a value depends on.
 type Origin struct {
 	Variables []string // such as var.region and terraform.workspace
 	Resources []string // addresses of instances
-	Sensitive bool     // The configuration says so of a part. A provider's schema may say so of more.
+	// DataSources holds the addresses of those whose answer may be another in another account or region.
+	DataSources []string
+	Sensitive   bool // The configuration says so of a part. A provider's schema may say so of more.
 }
 
 // Varies reports whether the value may be another in another workspace.
-func (o Origin) Varies() bool { return len(o.Variables) > 0 || len(o.Resources) > 0 }
+func (o Origin) Varies() bool { return len(o.Variables)+len(o.Resources)+len(o.DataSources) > 0 }
 
 // Text returns the value as a template would insert it.
 func (s *Source) Text() string {
@@ -57,12 +61,13 @@ func joinOrigins(origins ...Origin) (joined Origin) {
 	for _, o := range origins {
 		joined.Variables = append(joined.Variables, o.Variables...)
 		joined.Resources = append(joined.Resources, o.Resources...)
+		joined.DataSources = append(joined.DataSources, o.DataSources...)
 		joined.Sensitive = joined.Sensitive || o.Sensitive
 	}
-	slices.Sort(joined.Variables)
-	slices.Sort(joined.Resources)
-	joined.Variables = slices.Compact(joined.Variables)
-	joined.Resources = slices.Compact(joined.Resources)
+	for _, names := range []*[]string{&joined.Variables, &joined.Resources, &joined.DataSources} {
+		slices.Sort(*names)
+		*names = slices.Compact(*names)
+	}
 	return joined
 }
 

@@ -54,8 +54,7 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 	arguments := s.labels.export(s.body(s.instanceContext(block, instance.Key), block.Body, metaArguments...))
 	known := arguments.recipes()
 	fromArguments := arguments.Origin()
-	settings := &Value{labels: s.labels, items: simpleSettings(s.config.Provider(instance.Provider))}
-	knownToProvider := settings.recipes()
+	knownToProvider := s.providerRecipes(instance.Provider)
 
 	return mapScalars(storedValue(instance), nil, func(scalar cty.Value, path tf.Path) cty.Value {
 		source := Source{Kind: Computed, Value: toJSON(scalar), Path: path, DataName: block.Labels[1]}
@@ -66,11 +65,11 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 			return scalar
 		case isArgument && isText(scalar) && !isSecret:
 			return cty.StringVal(recipe)
-		case IsDistinctive(text) && knownToProvider.byText[text] != "" && !isSecret: // such as the region
-			return cty.StringVal(knownToProvider.byText[text])
+		case IsDistinctive(text) && knownToProvider[text] != "" && !isSecret: // such as the region
+			return cty.StringVal(knownToProvider[text])
 		case !isDocument(text) && strings.ContainsAny(text, "0123456789"):
-			// Which account or region answers may depend on a variable. Their ids have digits, and "aws" has none.
-			source.Origin = joinOrigins(fromArguments, Origin{Variables: settings.Origin().Variables})
+			// The ids of accounts, zones and images have digits. A constant such as the partition "aws" has none.
+			source.Origin = joinOrigins(fromArguments, Origin{DataSources: []string{instance.Address}})
 		case isDocument(text) && !isSecret:
 			if labelled := known.inDocument(text); labelled != text {
 				return cty.StringVal(labelled)
@@ -81,21 +80,15 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 	})
 }
 
-// simpleSettings returns the strings, numbers and bools that a provider's block and its nested blocks set.
-// A map, such as of default tags, does not decide who answers.
-func simpleSettings(v *Value) []*Value {
-	settings := []*Value{}
-	for _, name := range v.Names() {
-		candidates := []*Value{v.Get(name)}
-		for _, block := range v.Get(name).Items() {
-			for _, nested := range block.Names() {
-				candidates = append(candidates, block.Get(nested))
-			}
+// providerRecipes returns how a provider's block makes each of its settings that come from a variable, by their text.
+func (s *scope) providerRecipes(provider statefile.Provider) map[string]string {
+	recipes := map[string]string{}
+	for _, setting := range s.config.Provider(provider).fields() {
+		if setting.isScalar() && setting.scalar != nil && len(setting.Origin().Variables) > 0 {
+			recipes[scalarText(setting.scalar)] = setting.text
 		}
-		isCollection := func(v *Value) bool { return !v.isScalar() }
-		settings = append(settings, slices.DeleteFunc(candidates, isCollection)...)
 	}
-	return settings
+	return recipes
 }
 
 func storedValue(instance statefile.Instance) cty.Value {

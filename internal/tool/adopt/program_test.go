@@ -180,6 +180,7 @@ func TestWhatTheProgramWrites(t *testing.T) {
 			want: `{note: "{ "On": "${netMain.arn}" }"}`,
 		},
 		"JSON without references": {attributes: `"note": "{\"On\":[\"\",1]}"`, want: "{note: json{On: [, 1]}}"},
+		"a path":                  {body: `note = "${path.module}/a.zip"`, attributes: `"note": "./a.zip"`, want: "{note: ./a.zip}", flaw: "note is a path from"},
 		"a number in a string":    {body: `note = demo_net.main.port`, attributes: `"note": "5432"`, want: `{note: "${netMain.port}"}`},
 		"what a function made of an id": {
 			body: `note = upper(demo_net.main.id)`, attributes: `"note": "NET-0001"`,
@@ -361,14 +362,16 @@ func TestDependsOnOnlyWhereItAddsSomething(t *testing.T) {
 func TestVariablesThatTheProgramFollowsInPart(t *testing.T) {
 	a := demoWorkspace{files: `
 		variable "tags" { default = { Team = "core" } }
+		variable "unused" {}
 		variable "create" { default = true }
 		resource "demo_box" "b" {
 			count = var.create ? 1 : 0
 			tags  = merge(var.tags, { Name = "b" })
 		}`, objects: `demo_box.b[0] "attributes": {"id": "b", "tags": {"Name": "b", "Team": "core"}}`}.adopted(t)
 	want(t, "the report", slices.Concat(a.warnings, a.left), []string{
+		"var.create: it has decided a count, a reference, or whether an input is set, and the program keeps that as it is",
 		"var.tags: the program reads single elements, so adding one changes nothing",
-		"var.create: no input holds its value; what it has decided, such as a count, is fixed",
+		"var.unused: no input holds its value",
 	})
 }
 

@@ -38,7 +38,7 @@ func (a *Adoption) text(text string, at location) program.Value {
 
 	refers := slices.ContainsFunc(segments, func(s segment) bool { return s.target != nil })
 	if at.secret && !canSpellSecret(segments, at) || !isExact && !refers && origin.Varies() {
-		a.flagHeldIDs(text, at)
+		a.flagHeldIDs(text, origin, at)
 		return a.ownKey(text, origin, at)
 	}
 	if !isExact {
@@ -149,12 +149,19 @@ func (a *Adoption) segmentValue(s segment, showsText bool, at location) (_ progr
 			return a.use(*s.target, at), isString
 		}
 	}
-	a.flagHeldIDs(s.text, at)
+	var origin configuration.Origin
+	if s.source != nil {
+		origin = s.source.Origin
+		if s.source.IsFolder {
+			a.flag(at, "is a path from Terraform's folder; copy the file into the project, under the same path")
+		}
+	}
+	a.flagHeldIDs(s.text, origin, at)
 	switch {
-	case s.source != nil && (at.secret || s.source.Varies()):
+	case s.source != nil && (at.secret || origin.Varies()):
 		return a.computedKey(s.text, s.source, at), true
 	case !showsText && hasWord(s.text):
-		return a.ownKey(s.text, configuration.Origin{}, at), true
+		return a.ownKey(s.text, origin, at), true
 	}
 	return s.text, true
 }

@@ -106,7 +106,7 @@ func (a *Adoption) collection(v any, at location) program.Value {
 		}
 	}
 	if at.secret && hasSecretShape(at) && !prop.IsZero(v) {
-		a.flagHeldIDs(v, at)
+		a.flagHeldIDs(v, at.written.Origin(), at)
 		return a.ownKey(v, at.written.Origin(), at)
 	}
 	if entries, isMap := v.(prop.Map); isMap {
@@ -309,7 +309,10 @@ func (a *Adoption) use(from target, at location) program.Reference {
 
 // flagHeldIDs reports a value that stays fixed although it names another resource. A new stack would then use, or
 // change, this stack's object.
-func (a *Adoption) flagHeldIDs(v any, at location) {
+func (a *Adoption) flagHeldIDs(v any, origin configuration.Origin, at location) {
+	if len(origin.Resources) > 0 {
+		return // The value gets a config key, and a line of the report for that.
+	}
 	for node := range prop.Nodes(v) {
 		text, _ := node.(string)
 		held, found := a.identities.heldIn(text, at)

@@ -21,7 +21,7 @@ type configKeys struct {
 	reserved   map[string]string // by a variable's name
 	ofVariable map[string]string // by a variable's name and a path into it
 	ofComputed map[computed]string
-	// dependents lists the keys that must change when a variable does, by the variable's name.
+	// dependents lists the keys that must change with a variable or a data source's answer, by its name.
 	dependents map[string][]string
 	reading    map[string]reading // by the variable's name
 }
@@ -133,9 +133,11 @@ func (a *Adoption) ownKey(value any, origin configuration.Origin, at location) p
 	if _, isScalar := scalarText(value); !isScalar {
 		config.Type = configType(at.cursor.Type)
 	}
-	from := strings.Join(slices.Concat(origin.Variables, origin.Resources[:min(len(origin.Resources), 3)]), ", ")
-	if from != "" {
-		config.Comment = "Terraform worked this out from " + from + "."
+	const maxResources = 3
+	resources := origin.Resources[:min(len(origin.Resources), maxResources)]
+	from := slices.Concat(origin.Variables, origin.DataSources, resources)
+	if len(from) > 0 {
+		config.Comment = "Terraform worked this out from " + strings.Join(from, ", ") + "."
 	}
 	key := a.declareConfig(config, value, at.words)
 	a.keys.addDependent(key, origin)
@@ -232,7 +234,7 @@ func configType(t *tf.Type) program.Type {
 }
 
 func (k configKeys) addDependent(key string, of configuration.Origin) {
-	for _, name := range of.Variables {
+	for _, name := range slices.Concat(of.Variables, of.DataSources) {
 		k.dependents[name] = append(k.dependents[name], key)
 	}
 }
@@ -240,20 +242,25 @@ func (k configKeys) addDependent(key string, of configuration.Origin) {
 // reportVariables says where changing a config key does less than changing the variable did.
 func (a *Adoption) reportVariables() {
 	const maxShown = 8
-	for _, name := range slices.Sorted(maps.Keys(a.keys.reserved)) {
+	for _, name := range slices.Sorted(maps.Keys(a.keys.dependents)) {
 		keys := a.keys.dependents[name]
 		shown := strings.Join(keys[:min(len(keys), maxShown)], ", ")
 		if len(keys) > maxShown {
 			shown += fmt.Sprintf(" and %d more, which the program's comments name", len(keys)-maxShown)
 		}
-		if len(keys) > 0 {
-			a.warnings = append(a.warnings, name+": a stack with another value must also change the config of "+shown)
-		}
-		switch reading := a.keys.reading[name]; {
-		case reading == readInParts:
+		a.warnings = append(a.warnings, name+": a stack with another value must also change the config of "+shown)
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.keys.reserved)) {
+		reading := a.keys.reading[name]
+		if reading == readInParts {
 			a.warnings = append(a.warnings, name+": the program reads single elements, so adding one changes nothing")
-		case reading == unread && len(keys) == 0 && name != configuration.Workspace:
-			a.left = append(a.left, name+": no input holds its value; what it has decided, such as a count, is fixed")
+		}
+		switch {
+		case a.files.DecidesShape(name):
+			a.warnings = append(a.warnings, name+": it has decided a count, a reference, or whether an input is set, "+
+				"and the program keeps that as it is")
+		case reading == unread && len(a.keys.dependents[name]) == 0 && name != configuration.Workspace:
+			a.left = append(a.left, name+": no input holds its value")
 		}
 	}
 }
