@@ -59,6 +59,18 @@ type Call struct {
 // Do asks moto directly and returns its answer, whether that is a result or an error.
 func (m Moto) Do(t testing.TB, call Call) string {
 	t.Helper()
+	return m.Ask(t, call).Body
+}
+
+// An Answer is moto's response to a Call.
+type Answer struct {
+	Status            int
+	ContentType, Body string
+}
+
+// Ask is Do for a caller that needs more than the answer's body.
+func (m Moto) Ask(t testing.TB, call Call) Answer {
+	t.Helper()
 	method := call.Method
 	if method == "" {
 		method = http.MethodPost
@@ -68,7 +80,9 @@ func (m Moto) Do(t testing.TB, call Call) string {
 	// Moto finds the service and region in the signature, and does not verify it.
 	request.Header.Set("Authorization", fmt.Sprintf(
 		"AWS4-HMAC-SHA256 Credential=test/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0", call.Region, call.Service))
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	if method != http.MethodGet {
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	}
 	if strings.HasPrefix(call.Body, "{") {
 		request.Header.Set("Content-Type", "application/x-amz-json-1.1")
 		request.Header.Set("X-Amz-Target", call.Target)
@@ -76,7 +90,7 @@ func (m Moto) Do(t testing.TB, call Call) string {
 	response, err := http.DefaultClient.Do(request)
 	check(t, err)
 	defer response.Body.Close()
-	answer, err := io.ReadAll(response.Body)
+	body, err := io.ReadAll(response.Body)
 	check(t, err)
-	return string(answer)
+	return Answer{Status: response.StatusCode, ContentType: response.Header.Get("Content-Type"), Body: string(body)}
 }

@@ -71,6 +71,7 @@ type Stack struct {
 	Home string // PULUMI_HOME.
 
 	t       testing.TB
+	name    string
 	backend string
 	env     []string
 	plugin  Plugin
@@ -84,6 +85,7 @@ func New(t testing.TB, plugin Plugin) *Stack {
 		Dir:     filepath.Join(root, "project"),
 		Home:    filepath.Join(root, ".pulumi"),
 		t:       t,
+		name:    "test",
 		backend: filepath.Join(root, "backend"),
 	}
 	s.env = append(OfflineEnv(root),
@@ -98,8 +100,25 @@ func New(t testing.TB, plugin Plugin) *Stack {
 	check(t, os.Mkdir(s.backend, 0o700))
 	s.Write("Pulumi.yaml", "name: project\nruntime: yaml\n")
 	s.Use(plugin)
-	s.Pulumi("stack", "init", "test")
+	s.Pulumi("stack", "init", s.name)
 	return s
+}
+
+// In returns the same stack for use in a subtest, which its failures then stop.
+func (s *Stack) In(t testing.TB) *Stack {
+	same := *s
+	same.t, same.env = t, s.Env()
+	return &same
+}
+
+// Sibling returns another, empty stack of the same project.
+func (s *Stack) Sibling(name string) *Stack {
+	s.t.Helper()
+	s.Pulumi("stack", "init", "--no-select", name)
+	sibling := s.In(s.t)
+	sibling.name = name
+	sibling.Setenv("PULUMI_STACK", name)
+	return sibling
 }
 
 // OfflineEnv returns an environment for a program that must see none of the user's settings or credentials, and

@@ -14,6 +14,10 @@ type Resource struct {
 	Inputs, Outputs Values
 	InitErrors      []string
 	Delete          bool // It has been replaced and waits to be deleted.
+
+	Protect              bool
+	IgnoreChanges        []string
+	PropertyDependencies map[string][]string // The URNs that each input refers to.
 }
 
 // Name returns the name that the program gave the resource.
@@ -83,7 +87,7 @@ func (s State) Named(name string) Resource {
 // Checkpoint returns the stack's file as it is on disk.
 func (s *Stack) Checkpoint() string {
 	s.t.Helper()
-	content, err := os.ReadFile(filepath.Join(s.backend, ".pulumi", "stacks", "project", "test.json"))
+	content, err := os.ReadFile(filepath.Join(s.backend, ".pulumi", "stacks", "project", s.name+".json"))
 	check(s.t, err)
 	return string(content)
 }
