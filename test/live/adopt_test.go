@@ -4,12 +4,15 @@ package live
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"golang.org/x/mod/modfile"
 
 	"github.com/trestle-dev/trestle/internal/version"
 	"github.com/trestle-dev/trestle/test/stack"
@@ -65,7 +68,7 @@ func TestAdopt(t *testing.T) {
 	before := from.stateText()
 	t.Cleanup(func() { wantEqual(t, "the Terraform state", from.stateText(), before) })
 	for name, test := range map[string]func(heir){
-		"yaml": testAdoptIntoYAML, "beside a program": testAdoptBesideProgram,
+		"yaml": testAdoptIntoYAML, "beside a program": testAdoptBesideProgram, "state alone": testAdoptStateAlone,
 		"nodejs": testAdoptIntoNode, "python": testAdoptIntoPython, "go": testAdoptIntoGo,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -141,17 +144,53 @@ func testAdoptBesideProgram(h heir) {
 	h.Destroy().Want(each("delete", append(smallNames, "own")...))
 }
 
-// adoptInto names the packages in the project beforehand, as `pulumi package add` needs the language's host.
-func (h heir) adoptInto(runtime string) {
+// testAdoptStateAlone adopts a state that has no .tf files beside it, and in which one object is tainted.
+func testAdoptStateAlone(h heir) {
+	t, original := h.t, h.from
+	h.from.dir = t.TempDir()
+	noError(t, os.WriteFile(h.from.stateFile(), []byte(original.stateText()), 0o600))
+	original.t = t
+	original.tofu("taint", "-state", h.from.stateFile(), "random_uuid.text")
+
+	shown := h.adopt("", "--yes")
+	wantText(t, "the report", shown, "random_uuid.text: it is tainted")
+	wantNoText(t, "what is stored or shown", stored(t, h.Stack)+shown, "planted-secret")
+	h.Up().Want(each("replace", "text"))
+}
+
+// packages names the types in use, by provider. A package is limited to them, which keeps its SDK small.
+type packages map[string][]string
+
+var smallPackages = packages{
+	"random": {"random_id", "random_password", "random_pet", "random_uuid"},
+	"tls":    {"tls_private_key", "tls_self_signed_cert"},
+}
+
+// source returns the arguments that name a package, to `trestle sdk` and in Pulumi.yaml.
+func (p packages) source(name string) []string {
+	return []string{"hashicorp/" + name, "--include", strings.Join(p[name], ",")}
+}
+
+// adoptInto names the packages in the project beforehand, as installing them needs the language's host.
+func (h heir) adoptInto(runtime string, used packages) {
 	h.t.Helper()
 	project := "name: project\nruntime: " + runtime + "\n"
-	packages := "packages:\n"
-	for _, name := range []string{"random", "tls"} {
-		packages += "  " + name + ": {source: trestle, version: " + version.Version + ", parameters: [hashicorp/" + name + "]}\n"
+	declared := "packages:\n"
+	for name := range used {
+		parameters, err := json.Marshal(used.source(name))
+		noError(h.t, err)
+		declared += fmt.Sprintf("  %s: {source: trestle, version: %s, parameters: %s}\n", name, version.Version, parameters)
 	}
-	h.Write("Pulumi.yaml", project+packages)
+	h.Write("Pulumi.yaml", project+declared)
 	h.adopt("", "--yes")
 	h.Write("Pulumi.yaml", project)
+}
+
+// generateSDK returns the folder of a package's SDK.
+func (h heir) generateSDK(language, name string, used packages) string {
+	h.t.Helper()
+	h.trestle(append([]string{"sdk", "--language", language, "--out", name}, used.source(name)...)...)
+	return filepath.Join(h.Dir, name, language)
 }
 
 func (h heir) copyIn(name string) {
@@ -161,67 +200,57 @@ func (h heir) copyIn(name string) {
 	h.Write(name, string(content))
 }
 
-const allSame = `{"same":8}` + "\n"
-
-func testAdoptIntoNode(h heir) {
-	h.adoptInto("nodejs")
-	h.trestle("sdk", "hashicorp/random", "--language", "nodejs")
-	h.trestle("sdk", "hashicorp/tls", "--language", "nodejs", "--out", "tls")
-	h.Write("index.ts", edited(h.t, h.Read("index.ts"), "@pulumi/random", "./sdk/nodejs", "@pulumi/tls", "./tls/nodejs"))
+// previewInNode adopts into TypeScript, and returns how many steps of each kind the first preview has.
+func (h heir) previewInNode(used packages) string {
+	h.t.Helper()
+	h.adoptInto("nodejs", used)
+	var imports []string
+	for name := range used {
+		imports = append(imports, "@pulumi/"+name, h.generateSDK("nodejs", name, used))
+	}
+	modules, err := fs.Glob(os.DirFS(h.Dir), "modules/*.ts")
+	noError(h.t, err)
+	for _, file := range append(modules, "index.ts") {
+		h.Write(file, strings.NewReplacer(imports...).Replace(h.Read(file)))
+	}
 	h.copyIn("preview.ts")
 	h.tsc("preview.ts")
-	wantEqual(h.t, "the preview", h.run(h.Env(), "node", "preview.js"), allSame)
+	return h.run(h.Env(), "node", "preview.js")
 }
 
-func testAdoptIntoGo(h heir) {
-	h.adoptInto("go")
-	for name, dir := range map[string]string{"random": "random/v3", "tls": "tls/v4"} {
-		h.trestle("sdk", "hashicorp/"+name, "--language", "go", "--out", name)
-		noError(h.t, os.Rename(filepath.Join(h.Dir, name, "go"), filepath.Join(h.Dir, dir)))
-		noError(h.t, os.Remove(filepath.Join(h.Dir, dir, "go.mod")))
+// previewInGo adopts into Go, and returns how many steps of each kind the first preview has.
+func (h heir) previewInGo(used packages) string {
+	h.t.Helper()
+	h.adoptInto("go", used)
+	for name := range used {
+		// The SDKs become packages of the program's own module, under the paths that it imports.
+		sdk := h.generateSDK("go", name, used)
+		goMod, err := os.ReadFile(filepath.Join(sdk, "go.mod"))
+		noError(h.t, err)
+		noError(h.t, os.Remove(filepath.Join(sdk, "go.mod")))
+		noError(h.t, os.Rename(sdk, filepath.Join(h.Dir, strings.TrimPrefix(modfile.ModulePath(goMod), sdkModule))))
 	}
 	h.Write("main.go", edited(h.t, h.Read("main.go"), "pulumi.Run(", "preview("))
 	h.copyIn("preview.go")
-	h.goBuild("github.com/pulumi/pulumi-terraform-provider/sdks/go", "-o", "preview", ".")
-	wantEqual(h.t, "the preview", h.run(h.Env(), filepath.Join(h.Dir, "preview")), allSame)
+	// Optimizing the SDKs would take several times as long as all the rest.
+	h.goBuild(sdkModule, "-gcflags", sdkModule+"/...=-N -l -dwarf=false", "-o", "preview", ".")
+	return h.run(h.Env(), filepath.Join(h.Dir, "preview"))
 }
 
+const sdkModule = "github.com/pulumi/pulumi-terraform-provider/sdks/go"
+
+const allSame = `{"same":8}` + "\n"
+
+func testAdoptIntoNode(h heir) {
+	wantText(h.t, "the preview", h.previewInNode(smallPackages), allSame)
+}
+
+func testAdoptIntoGo(h heir) { wantText(h.t, "the preview", h.previewInGo(smallPackages), allSame) }
+
 func testAdoptIntoPython(h heir) {
-	h.adoptInto("python")
+	h.adoptInto("python", smallPackages)
 	h.copyIn("texts.py")
 	var texts any
 	noError(h.t, json.Unmarshal([]byte(h.run(h.Env(), stack.Tool(h.t, "env/bin/python"), "-W", "error", "texts.py")), &texts))
 	wantEqual(h.t, "the texts", texts, h.from.attributes()["random_uuid"]["keepers"])
-}
-
-func testAWSAdopt(t *testing.T, moto stack.Moto) {
-	from := applied(t, "adopt/aws", motoEnv(moto)...)
-	from.tofu("taint", "module.net.aws_subnet.private[1]")
-	s := motoStack(t, moto, "eu-central-1", "aws_vpc", "aws_subnet", "aws_security_group", "aws_ssm_parameter", "aws_cloudwatch_log_group")
-	s.Pulumi("config", "set-all", "--plaintext", "aws-north:region=eu-north-1", "--plaintext", "aws-north:maxRetries=3",
-		"--plaintext", "aws-north:accessKey=test", "--secret", "aws-north:secretKey=planted-secret-key")
-	h := newHeir(t, s, from)
-	shown := h.adopt("", "--yes")
-	wantText(t, "the plan", shown, "module.net.aws_subnet.private[1]: it is tainted")
-	wantNoText(t, "what is stored or shown", stored(t, s)+shown, "planted-secret")
-
-	wantText(t, "the program", s.Read("Main.yaml"), "vpcId: ${vpcNetMain.id}", "- ${securityGroupNetMain.id}", "fromPort: 0")
-	preview := s.Preview().Want(each("replace", "net-private-1"))
-	for _, step := range preview.Steps {
-		if strings.HasPrefix(step.Type, "pulumi:") {
-			wantEqual(t, step.URN, step.Op, "same")
-		}
-	}
-	wantEqual(t, "the alias's region", s.State().Named("north").Inputs["region"], "eu-north-1")
-
-	s.Program(edited(t, s.Read("Main.yaml"), "stage: first", "stage: second"))
-	s.Up().Want(stack.Changes{"net-private-1": "replace", "stage-dev": "update", "stage-prod": "update"})
-	left := func() string {
-		return moto.Do(t, stack.Call{Service: "ec2", Region: "eu-central-1", Body: "Action=DescribeSubnets"}) +
-			moto.Do(t, stack.Call{Service: "ssm", Region: "eu-central-1", Target: "AmazonSSM.GetParameter", Body: `{"Name": "/dev/token"}`}) +
-			moto.Do(t, stack.Call{Service: "logs", Region: "eu-north-1", Target: "Logs_20140328.DescribeLogGroups", Body: "{}"})
-	}
-	wantText(t, "moto after the update", left(), "10.2.0.0/24", "10.2.1.0/24", "planted-secret-dev", "/north/")
-	s.Destroy()
-	wantNoText(t, "moto after the destroy", left(), "10.2.0.0/24", "10.2.1.0/24", "planted-secret-dev", "/north/")
 }

@@ -25,7 +25,6 @@ func TestExistingAWS(t *testing.T) {
 	moto := stack.StartMoto(t)
 	for name, test := range map[string]func(*testing.T, stack.Moto){
 		"import":   testAWSImport,
-		"adopt":    testAWSAdopt,
 		"protocol": testAWSProtocol,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -40,14 +39,18 @@ func motoEnv(moto stack.Moto) []string {
 	return []string{"AWS_ENDPOINT_URL=" + moto.URL, "AWS_S3_USE_PATH_STYLE=true"}
 }
 
-// motoStack returns a stack whose AWS package has these members.
-func motoStack(t *testing.T, moto stack.Moto, region string, members ...string) *stack.Stack {
-	t.Helper()
-	s := stack.New(t, stack.Trestle)
+func useMoto(s *stack.Stack, moto stack.Moto) {
 	for _, variable := range motoEnv(moto) {
 		key, value, _ := strings.Cut(variable, "=")
 		s.Setenv(key, value)
 	}
+}
+
+// motoStack returns a stack whose AWS package has these members.
+func motoStack(t *testing.T, moto stack.Moto, region string, members ...string) *stack.Stack {
+	t.Helper()
+	s := stack.New(t, stack.Trestle)
+	useMoto(s, moto)
 	moto.Configure(s, region)
 	s.Add(stack.Provider(t, "aws"), "--include", strings.Join(members, ","))
 	return s
@@ -74,12 +77,19 @@ type infrastructure struct {
 // applied has OpenTofu apply a folder of testdata.
 func applied(t *testing.T, folder string, env ...string) infrastructure {
 	t.Helper()
+	in := initialized(t, folder, env...)
+	in.tofu("apply", "-auto-approve", "-parallelism=50")
+	return in
+}
+
+// initialized copies a folder of testdata, and has OpenTofu install its providers and modules.
+func initialized(t *testing.T, folder string, env ...string) infrastructure {
+	t.Helper()
 	in := infrastructure{t: t, dir: t.TempDir()}
 	in.env = append(stack.OfflineEnv(in.dir), env...)
 	mirrorIn(t, in.dir)
 	noError(t, os.CopyFS(in.dir, os.DirFS(filepath.Join("testdata", folder))))
 	in.tofu("init")
-	in.tofu("apply", "-auto-approve", "-parallelism=50")
 	return in
 }
 

@@ -3,10 +3,12 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log"
 	"os"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/auto"
+	"github.com/pulumi/pulumi/sdk/v3/go/auto/optpreview"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
@@ -17,9 +19,12 @@ func preview(program pulumi.RunFunc) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := stack.Preview(ctx)
+	result, err := stack.Preview(ctx, optpreview.Diff())
 	if err != nil {
 		log.Fatal(err)
 	}
 	_ = json.NewEncoder(os.Stdout).Encode(result.ChangeSummary)
+	if len(result.ChangeSummary) > 1 {
+		fmt.Print(result.StdOut)
+	}
 }

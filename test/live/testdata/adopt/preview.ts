@@ -4,7 +4,11 @@ import { LocalWorkspace } from "@pulumi/pulumi/automation";
 async function main() {
     const program = async () => void (await import("./index"));
     const stack = await LocalWorkspace.selectStack({ projectName: "project", stackName: "test", program }, { workDir: "." });
-    console.log(JSON.stringify((await stack.preview()).changeSummary));
+    const result = await stack.preview({ diff: true });
+    console.log(JSON.stringify(result.changeSummary));
+    if (Object.keys(result.changeSummary).length > 1) {
+        console.log(result.stdout);
+    }
 }
 
 main();
