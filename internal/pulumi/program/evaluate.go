@@ -1,6 +1,7 @@
 package program
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"strings"
 
@@ -47,6 +48,9 @@ func (r Run) evaluate(v Value, keepsNil bool) any {
 	case JSON:
 		value := r.evaluate(v.Value, true)
 		return secretIf(prop.HasSecret(value), encodeJSON(value))
+	case Base64:
+		text := r.Evaluate(v.Text)
+		return secretIf(prop.HasSecret(text), base64.StdEncoding.EncodeToString([]byte(prop.As[string](text))))
 	}
 	return v
 }

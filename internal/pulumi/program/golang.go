@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 )
 
-const goReserved = `pulumi config cfg ctx err args value main init convert json
+const goReserved = `pulumi config cfg ctx err args value main init convert json base64
 	break case chan const continue default defer else fallthrough for func go goto if import interface map package range
 	return select struct switch type var any bool error false float64 int nil string true`
 

@@ -114,6 +114,8 @@ func everything() *Program {
 						{"document", ref("document")}, // adopt-6
 						{"account", ref("account")},
 						{"size", Template{ref("size")}},
+						{"encoded", Base64{Template{"é\n", ref("cartNetMain", "id")}}},
+						{"encodedOutput", Base64{ref("cartNetMain", "note")}},
 						{"user", ref("logins", "admin")},
 					}},
 					{"extra", Map{{"fn::readFile", List{"12345678901234567890", 1e21, -0.5, nil, Map{}, List{}}}}},

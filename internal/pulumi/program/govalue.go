@@ -28,6 +28,10 @@ func (f *goFile) input(v Value, t schema.Type) string {
 		return f.reference(f.resolve(v), t)
 	case Template:
 		return f.template(v)
+	case Base64:
+		f.imports[`"encoding/base64"`] = standardImport
+		return f.input(v.Text, schema.StringType) + ".ToStringOutput().ApplyT(func(value string) string {\n" +
+			"return base64.StdEncoding.EncodeToString([]byte(value))\n}).(pulumi.StringOutput)"
 	case JSON:
 		if reference, isReference := v.Value.(Reference); isReference {
 			return "pulumi.JSONMarshal(" + f.argument(f.resolve(reference)) + ")"

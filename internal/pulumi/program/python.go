@@ -13,7 +13,7 @@ import (
 )
 
 // pyReserved leaves out Python's keywords, which python.PyName changes.
-const pyReserved = `pulumi config to_json value dataclass str float bool list dict object`
+const pyReserved = `pulumi config base64 to_json value dataclass str float bool list dict object`
 
 const pyHelpers = `import json
 
@@ -289,6 +289,10 @@ func (f *pyFile) value(v Value, t schema.Type, indent string) string {
 		return f.reference(f.resolve(v))
 	case Template:
 		return f.template(v, indent)
+	case Base64:
+		f.imports["import base64"] = standardImport
+		text := f.sdk("Output.from_input(" + f.value(v.Text, schema.StringType, indent) + ")")
+		return text + ".apply(lambda value: base64.b64encode(value.encode()).decode())"
 	case JSON:
 		f.needsHelper = true
 		f.imports["from helpers import to_json"] = ownImport

@@ -281,6 +281,9 @@ func (f *tsFile) value(v Value, t schema.Type, indent string) string {
 		return f.reference(f.resolve(v), t)
 	case Template:
 		return f.template(v)
+	case Base64:
+		text := f.sdk("output(" + f.value(v.Text, schema.StringType, indent) + ")")
+		return text + `.apply(value => Buffer.from(value).toString("base64"))`
 	case JSON:
 		return f.jsonFunction(v) + "(" + f.value(v.Value, schema.AnyType, indent) + ")"
 	case List:

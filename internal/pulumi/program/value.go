@@ -12,8 +12,8 @@ import (
 )
 
 // Value is a literal or an expression. A literal is nil, a bool, a float64, a string, a [List], an [Object] or a [Map].
-// An expression is a [Reference], a [Template], a [JSON] or a [StackName]. A string is always only text: the writer
-// escapes whatever a language would read as code.
+// An expression is a [Reference], a [Template], a [JSON], a [Base64] or a [StackName]. A string is always only text:
+// the writer escapes whatever a language would read as code.
 type Value any
 
 // List is a list of values.
@@ -51,6 +51,9 @@ type Template []Value
 // it has <, > and & escaped, which is how both Go's encoding/json and Terraform's jsonencode write it.
 // Use [ParseJSON] to make one. For JSON text of any other form, use a [Template].
 type JSON struct{ Value Value }
+
+// Base64 is a string: the base64 of another string's UTF-8, as Terraform's base64encode gives it.
+type Base64 struct{ Text Value }
 
 // StackName is a string: the name of the stack that the program runs in.
 type StackName struct{}
@@ -142,6 +145,8 @@ func visit(v Value, yield func(Value) bool) bool {
 		items = v
 	case JSON:
 		items = []Value{v.Value}
+	case Base64:
+		items = []Value{v.Text}
 	}
 	entries, _ := entriesOf(v)
 	for _, entry := range entries {

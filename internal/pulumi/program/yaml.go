@@ -216,6 +216,8 @@ func (w *yamlWriter) value(v Value, indent string) string {
 		return w.value(w.join(v), indent)
 	case JSON:
 		return w.value(yamlCall{"fn::toJSON", v.Value}, indent)
+	case Base64:
+		return w.value(yamlCall{"fn::toBase64", v.Text}, indent)
 	case yamlExpression:
 		return " " + yamlString(string(v), indent) + "\n"
 	case yamlCall:

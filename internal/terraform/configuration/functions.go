@@ -196,6 +196,8 @@ func (s *scope) apply(
 		return s.labels.computed(length, from), nil
 	case (name == "file" || name == "templatefile") && len(args) > 0 && isText(plainArgs[0]):
 		return s.readFile(plainArgs[0].AsString(), args[1:], from), nil
+	case name == "base64encode" && len(args) == 1 && isText(args[0]):
+		return s.labels.label(Source{Kind: Computed, Origin: from, Base64Of: s.labels.export(args[0])}), nil
 	case name == "merge":
 		// What the opaque maps hold is not known, but the others still tell where their values are from.
 		return run(slices.DeleteFunc(slices.Clone(args), s.labels.isOpaque))

@@ -86,6 +86,8 @@ func sketch(v program.Value) string {
 		return "${" + strings.TrimSuffix(v.Variable+"."+v.Path.String(), ".") + "}"
 	case program.JSON:
 		return "json" + sketch(v.Value)
+	case program.Base64:
+		return "base64" + sketch(v.Text)
 	case program.Object:
 		return sketch(program.Map(v))
 	case program.Template:
@@ -181,7 +183,10 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		},
 		"JSON without references": {attributes: `"note": "{\"On\":[\"\",1]}"`, want: "{note: json{On: [, 1]}}"},
 		"a path":                  {body: `note = "${path.module}/a.zip"`, attributes: `"note": "./a.zip"`, want: "{note: ./a.zip}", flaw: "note is a path from"},
-		"a number in a string":    {body: `note = demo_net.main.port`, attributes: `"note": "5432"`, want: `{note: "${netMain.port}"}`},
+		"base64": {
+			body: `note = base64encode("join ${demo_net.main.id}")`, attributes: `"note": "am9pbiBuZXQtMDAwMQ=="`, want: `{note: base64"join ${netMain.id}"}`,
+		},
+		"a number in a string": {body: `note = demo_net.main.port`, attributes: `"note": "5432"`, want: `{note: "${netMain.port}"}`},
 		"what a function made of an id": {
 			body: `note = upper(demo_net.main.id)`, attributes: `"note": "NET-0001"`,
 			want: "{note: ${boxBNote}}", config: "boxBNote=NET-0001", flaw: "note comes from demo_net.main",

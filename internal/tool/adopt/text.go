@@ -1,12 +1,14 @@
 package adopt
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -26,6 +28,10 @@ func (a *Adoption) text(text string, at location) program.Value {
 	parts, isExact := at.written.Explain(text)
 	if text == "" && (at.secret || !isExact || !origin.Varies()) {
 		return text
+	}
+	if decoded, of := decodeBase64(parts); of != nil && origin.Varies() {
+		at.written = of
+		return program.Base64{Text: a.text(decoded, at)}
 	}
 	// What the files spell out is never taken for a reference. What they leave open may be one.
 	mayGuess := !isExact && at.resource != nil
@@ -51,6 +57,19 @@ func (a *Adoption) text(text string, at location) program.Value {
 		return program.JSON{Value: a.document(document, segments, quoted, at)}
 	}
 	return a.template(segments, showsText, at)
+}
+
+// decodeBase64 returns the text that base64encode was given, and what the files say of it, if that function has
+// made all of a string. A launch template's user data is mostly such a text, with references in it.
+func decodeBase64(parts []configuration.Part) (string, *configuration.Value) {
+	if len(parts) != 1 || parts[0].Source == nil {
+		return "", nil
+	}
+	decoded, _ := base64.StdEncoding.DecodeString(parts[0].Text) // After a mistake it does not encode to the same.
+	if !utf8.Valid(decoded) || base64.StdEncoding.EncodeToString(decoded) != parts[0].Text {
+		return "", nil
+	}
+	return string(decoded), parts[0].Source.Base64Of
 }
 
 func (s segment) isSecretReference() bool { return s.target != nil && s.target.secret }

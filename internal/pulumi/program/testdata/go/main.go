@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/base64"
+
 	"example.com/pulumi-shop/sdk/go/shop"
 	"example.com/pulumi-shop/sdk/go/shop/pay"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -111,7 +113,14 @@ b`, defaultValue),
 				"document": document,
 				"account":  account,
 				"size":     pulumi.JSONMarshal(size),
-				"user":     pulumi.ToSecret(logins["admin"]).(pulumi.StringOutput),
+				"encoded": pulumi.Sprintf(`é
+%v`, net.cartMain.ID()).ToStringOutput().ApplyT(func(value string) string {
+					return base64.StdEncoding.EncodeToString([]byte(value))
+				}).(pulumi.StringOutput),
+				"encodedOutput": net.cartMain.Note.Elem().ToStringOutput().ApplyT(func(value string) string {
+					return base64.StdEncoding.EncodeToString([]byte(value))
+				}).(pulumi.StringOutput),
+				"user": pulumi.ToSecret(logins["admin"]).(pulumi.StringOutput),
 			},
 			Extra: pulumi.Map{
 				"fn::readFile": pulumi.Array{

@@ -1,3 +1,5 @@
+import base64
+
 import pulumi
 import pulumi_shop as shop
 
@@ -73,6 +75,12 @@ exit
         "document": document,
         "account": account,
         "size": to_json(size),
+        "encoded": pulumi.Output.from_input(pulumi.Output.format(
+            """é
+{}""",
+            net.cart_main.id,
+        )).apply(lambda value: base64.b64encode(value.encode()).decode()),
+        "encodedOutput": pulumi.Output.from_input(net.cart_main.note).apply(lambda value: base64.b64encode(value.encode()).decode()),
         "user": logins.apply(lambda value: value["admin"]),
     },
     extra={

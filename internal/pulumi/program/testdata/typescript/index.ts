@@ -64,6 +64,9 @@ b`,
         document: document,
         account: account,
         size: `${size}`,
+        encoded: pulumi.output(pulumi.interpolate`é
+${net.cartMain.id}`).apply(value => Buffer.from(value).toString("base64")),
+        encodedOutput: pulumi.output(net.cartMain.note.apply(value => value!)).apply(value => Buffer.from(value).toString("base64")),
         user: logins.apply(value => value.admin),
     },
     extra: {

@@ -83,6 +83,12 @@ resources:
         account: ${config-account}
         size:
           fn::toJSON: ${config-size}
+        encoded:
+          fn::toBase64: |-
+            é
+            ${cartNetMain.id}
+        encodedOutput:
+          fn::toBase64: ${cartNetMain.note}
         user: ${logins.admin}
       extra:
         ${text-fn}::readFile:
