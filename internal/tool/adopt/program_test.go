@@ -186,6 +186,9 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		"base64": {
 			body: `note = base64encode("join ${demo_net.main.id}")`, attributes: `"note": "am9pbiBuZXQtMDAwMQ=="`, want: `{note: base64"join ${netMain.id}"}`,
 		},
+		"an id that a function gives back": {
+			body: `note = basename(demo_net.main.arn)`, attributes: `"note": "net-0001"`, want: "{note: ${netMain.id}}",
+		},
 		"a number in a string": {body: `note = demo_net.main.port`, attributes: `"note": "5432"`, want: `{note: "${netMain.port}"}`},
 		"what a function made of an id": {
 			body: `note = upper(demo_net.main.id)`, attributes: `"note": "NET-0001"`,

@@ -34,8 +34,7 @@ func (a *Adoption) text(text string, at location) program.Value {
 		return program.Base64{Text: a.text(decoded, at)}
 	}
 	// What the files spell out is never taken for a reference. What they leave open may be one.
-	mayGuess := !isExact && at.resource != nil
-	segments := a.segments(parts, mayGuess, at)
+	segments := a.segments(parts, !isExact, at)
 	for i, s := range segments {
 		if s.isSecretReference() && !at.secret { // A plain input must not become secret, as after nonsensitive().
 			segments[i].target = nil
@@ -94,6 +93,8 @@ func (a *Adoption) segments(parts []configuration.Part, mayGuess bool, at locati
 			s := segment{text: part.Text, source: part.Source}
 			if from, found := a.follow(part.Source, at); found && spells(from.value, part.Text) {
 				s.target = &from
+			} else if len(part.Source.Resources) > 0 {
+				s.target = a.guessTarget(part.Text, at) // A data source may have looked up an adopted resource.
 			}
 			segments = append(segments, s)
 		case mayGuess:
@@ -106,21 +107,28 @@ func (a *Adoption) segments(parts []configuration.Part, mayGuess bool, at locati
 }
 
 func (a *Adoption) guess(text string, at location) (segments []segment) {
-	input, _ := at.path[len(at.path)-1].(string)
 	for _, p := range a.identities.split(text) {
-		from, found := a.identities.origin(at.resource, p.text, input)
-		switch last := len(segments) - 1; {
-		case found && at.mayReferTo(from.resource):
-			path := prop.Path{from.property}
-			guessed := target{value: p.text, secret: from.secret, resource: from.resource, path: path}
-			segments = append(segments, segment{text: p.text, target: &guessed})
-		case last >= 0 && segments[last].target == nil:
+		guessed := a.guessTarget(p.text, at)
+		if last := len(segments) - 1; guessed == nil && last >= 0 && segments[last].target == nil {
 			segments[last].text += p.text
-		default:
-			segments = append(segments, segment{text: p.text})
+		} else {
+			segments = append(segments, segment{text: p.text, target: guessed})
 		}
 	}
 	return segments
+}
+
+// guessTarget returns the output of one of a resource's dependencies that has just this text, or nil.
+func (a *Adoption) guessTarget(text string, at location) *target {
+	if at.resource == nil {
+		return nil
+	}
+	input, _ := at.path[len(at.path)-1].(string)
+	from, found := a.identities.origin(at.resource, text, input)
+	if !found || !at.mayReferTo(from.resource) {
+		return nil
+	}
+	return &target{value: text, secret: from.secret, resource: from.resource, path: prop.Path{from.property}}
 }
 
 // spells reports whether every language writes a value as this text, either as it is or inside a JSON string.
