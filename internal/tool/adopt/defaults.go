@@ -23,6 +23,9 @@ func checkProviderDefaults(r *resource) error {
 		if !isMerged || o.ByAttr(name) == nil {
 			continue
 		}
+		if err := checkInheritedDefaults(r, o.ByAttr(name).Name, r.Outputs[merged.Name]); err != nil {
+			return err
+		}
 		own := prop.As[prop.Map](r.Outputs[o.ByAttr(name).Name])
 		lost := maps.Clone(prop.As[prop.Map](r.Outputs[merged.Name]))
 		maps.DeleteFunc(lost, func(key string, v any) bool { return own[key] != nil || r.provider.hasEntry(key, v) })
@@ -41,6 +44,27 @@ func checkProviderDefaults(r *resource) error {
 				r.address, problem, r.provider.namespace())
 		}
 		r.Flaws = append(r.Flaws, problem)
+	}
+	return nil
+}
+
+// checkInheritedDefaults fails if a provider with an alias has default entries for an input, which the resource lacks.
+// Without its block, it gets those of the default provider, which it may never have had.
+func checkInheritedDefaults(r *resource, input string, merged any) error {
+	p := r.provider
+	if p.alias == "" || p.written != nil {
+		return nil
+	}
+	for _, setting := range slices.Sorted(maps.Keys(p.config)) {
+		for node := range prop.Nodes(p.config[setting]) {
+			for key := range prop.As[prop.Map](prop.Get(node, input)) {
+				if prop.Get(merged, key) == nil {
+					return fmt.Errorf("%s: an update would add %s from the provider's %s\nName the .tf files with "+
+						"--tf-dir, or give the alias its own first, with `pulumi config set %s:%[3]s VALUE`",
+						r.address, input, setting, p.namespace())
+				}
+			}
+		}
 	}
 	return nil
 }

@@ -150,30 +150,32 @@ func (ids *identities) holdsReference(r *resource, v tf.Value) bool {
 	return false
 }
 
-// heldIn returns an output of a resource that a fixed text holds, if it holds any.
-func (ids *identities) heldIn(text string, at location) (output, bool) {
+// heldIn returns an assigned value that a fixed text holds, if it holds any. The text is in r, which may be nil.
+func (ids *identities) heldIn(text string, r *resource) (output, bool) {
 	for _, p := range ids.split(text) {
 		owners := ids.assigned[p.text]
 		_, isPattern := slices.BinarySearch(ids.patterns, p.text)
 		// An input that is the resource's own id, or its own secret, is where the provider got that from.
-		if p.isAssigned && (isPattern || owners[0].secret) && (owners[0].resource != at.resource || p.text != text) {
+		if p.isAssigned && (isPattern || owners[0].secret) && (owners[0].resource != r || p.text != text) {
 			return owners[0], true
 		}
 	}
-	var stranger *resource
-	for _, other := range ids.named[text] {
-		switch r := at.resource; {
-		case other == r:
-		case r != nil && slices.Contains(r.instance.dependsOn, other.block) && (r.ID != text || r.inFiles == nil):
-			return output{resource: other, property: "id"}, true
-		case stranger == nil:
-			stranger = other
-		}
-	}
+	return output{}, false
+}
+
+// isAnothersName reports whether a fixed text is the name that is another resource's id, and may well mean that one.
+func (ids *identities) isAnothersName(text string, at location) bool {
+	r := at.resource
+	isOwnID := r != nil && r.ID == text
 	// Objects that belong together often have one name, and have it in a tag too.
-	isOwnName := at.resource != nil && at.resource.ID == text || len(at.path) > 0 && isName(at.path[len(at.path)-1])
-	isFound := stranger != nil && !isOwnName && configuration.IsDistinctive(text)
-	return output{resource: stranger, property: "id"}, isFound
+	isOwnName := isOwnID || len(at.path) > 0 && isName(at.path[len(at.path)-1])
+	return slices.ContainsFunc(ids.named[text], func(other *resource) bool {
+		isDependency := r != nil && slices.Contains(r.instance.dependsOn, other.block)
+		if isDependency && (!isOwnID || r.inFiles == nil) { // A bucket's policy has the bucket's id as its own.
+			return true
+		}
+		return other != r && !isOwnName && configuration.IsDistinctive(text)
+	})
 }
 
 func isName(step any) bool { return step == "name" || step == "Name" }

@@ -46,6 +46,7 @@ type draft struct {
 	graph      graph
 	identities identities
 	keys       configKeys
+	flagged    map[string]bool // the inputs that hold a fixed id, by their owner and name
 }
 
 func newDraft() draft {
@@ -54,6 +55,7 @@ func newDraft() draft {
 		graph:      newGraph(),
 		identities: newIdentities(),
 		keys:       newConfigKeys(),
+		flagged:    map[string]bool{},
 	}
 }
 
@@ -75,8 +77,10 @@ func (a *Adoption) declareState(ctx context.Context, s *State) error {
 
 func (a *Adoption) readConfiguration(s *State) (err error) {
 	if s.configDir == "" {
-		a.warnings = append(a.warnings, "the state: no .tf files are beside it, so references are guessed from ids, "+
-			"and variables and most lifecycle rules are not known; --tf-dir names their folder")
+		const noFiles = "the state: no .tf files are beside it, so references are guessed from ids, " +
+			"and variables and most lifecycle rules are not known; --tf-dir names their folder"
+		// As a finding it comes before the resources' own lines, most of which follow from it.
+		a.findings = append(a.findings, findingsIn(needsALook, []string{noFiles})...)
 		return nil
 	}
 	options := configuration.Options{
@@ -140,6 +144,7 @@ func (a *Adoption) take(ctx context.Context, r *resource) (err error) {
 	}
 	if r.inFiles != nil {
 		r.stored.Configured = configured(r.member.Object, r.arguments())
+		r.stored.Sensitive = append(r.stored.Sensitive, sensitivePaths(r.arguments(), nil)...)
 	} else {
 		r.stored.Wanted = func(v tf.Value) bool { return a.identities.holdsReference(r, v) }
 	}
@@ -196,6 +201,19 @@ func madeSecrets(r *resource) (secrets []any) {
 		}
 	}
 	return secrets
+}
+
+// sensitivePaths returns the arguments, and the entries of maps, that the files make of something sensitive.
+// The state lacks the mark if a variable has been declared sensitive since the last apply.
+func sensitivePaths(written *configuration.Value, at tf.Path) (paths []tf.Path) {
+	for _, name := range written.Names() {
+		v := written.Get(name)
+		if v.Items() == nil && v.Origin().Sensitive {
+			paths = append(paths, at.With(name))
+		}
+		paths = append(paths, sensitivePaths(v, at.With(name))...)
+	}
+	return paths
 }
 
 // configured returns the names that some blocks set, all elements of a repeated block together.

@@ -146,6 +146,10 @@ const (
 			default   = { hidden = true }
 			sensitive = true
 		}
+		variable "late" {
+			default   = "hidden"
+			sensitive = true
+		}
 		resource "demo_net" "main" {}
 		resource "demo_net" "named" { name = "shared-name" }
 `
@@ -166,8 +170,8 @@ func TestWhatTheProgramWrites(t *testing.T) {
 			body: `note = demo_net.main.default_table`, attributes: `"note": "table-01"`, want: "{note: ${netMain.defaultTable}}",
 		},
 		"adopt-2: without the files": {attributes: `"default_table": "table-01"`, want: "{defaultTable: ${netMain.defaultTable}}"},
-		"adopt-4: an equal name":     {body: `note = "shared-name"`, attributes: `"note": "shared-name"`, want: "{note: shared-name}", flaw: "note holds the id of demo_net.named"},
-		"adopt-4: without the files": {attributes: `"note": "shared-name"`, want: "{note: shared-name}", flaw: "note holds the id of demo_net.named"},
+		"adopt-4: an equal name":     {body: `note = "shared-name"`, attributes: `"note": "shared-name"`, want: "{note: shared-name}", flaw: "note is also another resource's id"},
+		"adopt-4: without the files": {attributes: `"note": "shared-name"`, want: "{note: shared-name}", flaw: "note is also another resource's id"},
 		"adopt-4: its own name":      {body: `name = "shared-name"`, attributes: `"id": "shared-name", "name": "shared-name"`, want: "{name: shared-name}"},
 		"a name that is referred to": {body: `note = demo_net.named.id`, attributes: `"note": "shared-name"`, want: "{note: ${netNamed.id}}"},
 		"an ARN without the files": {
@@ -188,6 +192,9 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		},
 		"an id that a function gives back": {
 			body: `note = basename(demo_net.main.arn)`, attributes: `"note": "net-0001"`, want: "{note: ${netMain.id}}",
+		},
+		"made sensitive since the last apply": {
+			body: `tags = { a = var.late }`, attributes: `"tags": {"a": "hidden"}`, want: "{tags: {a: ${late}}}", config: "late=!hidden",
 		},
 		"a number in a string": {body: `note = demo_net.main.port`, attributes: `"note": "5432"`, want: `{note: "${netMain.port}"}`},
 		"what a function made of an id": {
@@ -215,7 +222,7 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		},
 		"a secret that was typed beside an id": {
 			body: `token = "hidden@${demo_net.main.id}"`, attributes: `"token": "hidden@net-0001"`,
-			want: `{token: "${boxBToken}${netMain.id}"}`, config: "boxBToken=!hidden@",
+			want: `{token: "${boxBTokenPart1}${netMain.id}"}`, config: "boxBTokenPart1=!hidden@",
 		},
 		"a secret from a plain variable": {
 			body: `token = var.pin`, attributes: `"token": "hidden-pin"`, want: "{token: ${boxBToken}}", config: "boxBToken=!hidden-pin",
@@ -349,6 +356,17 @@ func TestAdopt8DefaultTagsWithoutTheFiles(t *testing.T) {
 			t.Errorf("with the defaults %s: got the error %v", defaults, err)
 		}
 	}
+}
+
+func TestAdopt8AliasWithoutTheDefaultProvidersTags(t *testing.T) {
+	w := demoWorkspace{objects: `demo_box.b by north "attributes": {"id": "b", "tags_all": {}}`}
+	config := map[string]configValue{"demo:defaults": {Value: `{"tags": {"Team": "core"}}`}, "demo-north:region": {Value: "north"}}
+	if _, err := w.declare(t, config); err == nil || !strings.Contains(err.Error(), "`pulumi config set demo-north:defaults VALUE`") {
+		t.Errorf("got the error %v", err)
+	}
+	config["demo-north:defaults"] = configValue{Value: "{}"}
+	_, err := w.declare(t, config)
+	ok(t, err)
 }
 
 func TestDependsOnOnlyWhereItAddsSomething(t *testing.T) {

@@ -36,7 +36,7 @@ func (a *Adoption) text(text string, at location) program.Value {
 	// What the files spell out is never taken for a reference. What they leave open may be one.
 	segments := a.segments(parts, !isExact, at)
 	for i, s := range segments {
-		if s.isSecretReference() && !at.secret { // A plain input must not become secret, as after nonsensitive().
+		if s.isSecretReference() && !at.secret { // A plain input must not become secret.
 			segments[i].target = nil
 		}
 	}
@@ -149,9 +149,13 @@ func escapeJSON(text string) string {
 func (a *Adoption) template(segments []segment, showsText bool, at location) program.Value {
 	var template program.Template
 	isString := true // The last part is a string, and needs no conversion if it is the only one.
-	for _, s := range segments {
+	for i, s := range segments {
+		partAt := at
+		if len(segments) > 1 {
+			partAt.words = append(slices.Clip(at.words), "part", strconv.Itoa(i+1))
+		}
 		var part program.Value
-		part, isString = a.segmentValue(s, showsText, at)
+		part, isString = a.segmentValue(s, showsText, partAt)
 		text, isText := part.(string)
 		if last := len(template) - 1; isText && last >= 0 {
 			if before, followsText := template[last].(string); followsText {

@@ -315,11 +315,24 @@ func (a *Adoption) flagHeldIDs(v any, origin configuration.Origin, at location) 
 	}
 	for node := range prop.Nodes(v) {
 		text, _ := node.(string)
-		held, found := a.identities.heldIn(text, at)
-		if found {
-			a.flag(at, fmt.Sprintf("holds the %s of %s as a fixed value; "+
-				"make it a reference before you deploy another stack", held.property, held.address))
+		if held, found := a.identities.heldIn(text, at.resource); found {
+			a.flagOnce(at, "holds the "+held.property+" of "+held.address+" as a fixed value; "+
+				"make it a reference before you deploy another stack")
 			return
 		}
+		if a.identities.isAnothersName(text, at) {
+			// The text does not name the other, so that the report can list all such resources under one line.
+			a.flagOnce(at, "is also another resource's id; make it a reference only if it means that resource")
+			return
+		}
+	}
+}
+
+// flagOnce flags only the first element of a list or a map, since the others would say much the same.
+func (a *Adoption) flagOnce(at location, text string) {
+	key := at.owner + " " + at.path[:min(len(at.path), 1)].String()
+	if !a.flagged[key] {
+		a.flagged[key] = true
+		a.flag(at, text)
 	}
 }
