@@ -3,6 +3,7 @@ package bridge
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/trestle-dev/trestle/internal/bridge/sharing"
 	"github.com/trestle-dev/trestle/internal/mapping"
@@ -18,6 +19,8 @@ type liveObject struct {
 	// intact is the object as the first delete that could harm it found it. It is nil until then.
 	intact    atomic.Pointer[lifecycle.Instance]
 	verifying sync.Mutex // two deletes that run at once must not both repair it
+	// repairedAt is when it was last repaired. It is guarded by verifying.
+	repairedAt time.Time
 }
 
 // Traits makes it a [sharing.Live].
@@ -52,12 +55,8 @@ func (c *call) keepCreated(req CreateRequest, object Object, r record) {
 	c.keepLive(&liveObject{Change: change, created: true}, keys...)
 }
 
-// atRisk returns the live objects that a delete may harm.
+// atRisk returns the live objects that are read first for a delete.
 func (p *Provider) atRisk(deletion sharing.Deletion) []*liveObject {
-	objects, isComplete := p.records.live.Sharing(deletion)
-	if !isComplete {
-		p.logOnce(Warning, "", "so many objects resemble one that is deleted in this run that not all of them "+
-			"were read afterwards: run `pulumi refresh` to be sure that the delete has spared them")
-	}
+	objects, _ := p.records.live.Sharing(deletion, nil) // [Provider.verifyAll] warns if some are left unread.
 	return objects
 }

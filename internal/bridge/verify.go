@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/trestle-dev/trestle/internal/bridge/references"
 	"github.com/trestle-dev/trestle/internal/bridge/sharing"
@@ -41,7 +42,7 @@ func (p *Provider) Verify(ctx context.Context, deletion sharing.Deletion) error 
 		}
 		survivors = append(survivors, s)
 	}
-	return p.verifyAll(ctx, deletion, survivors)
+	return p.verifyAll(ctx, deletion, time.Now(), survivors)
 }
 
 // observe returns the objects that a delete may harm, as they are before it.
@@ -94,41 +95,80 @@ func (s *survivor) readBeforeDelete(ctx context.Context) (lifecycle.Instance, er
 	return found, err
 }
 
-// verifyAll verifies the survivors, and then what refers to those that were harmed,
-// since deleting an object can take with it what was attached to it.
-func (p *Provider) verifyAll(ctx context.Context, deletion sharing.Deletion, survivors []*survivor) error {
+// verifyAll verifies the survivors. Harm to one leads to more: to what refers to it, since deleting an object can take
+// with it what was attached to it, and to the objects that it stood in for.
+func (p *Provider) verifyAll(
+	ctx context.Context, deletion sharing.Deletion, began time.Time, survivors []*survivor,
+) error {
 	var errs []error
-	seen := map[*liveObject]bool{}
+	seen, harmed := map[*liveObject]bool{}, map[*liveObject]bool{}
 	for _, s := range survivors {
 		seen[s.liveObject] = true
 	}
-	for i := 0; i < len(survivors); i++ { // The list grows.
-		s := survivors[i]
-		now, wasHarmed, err := s.verify(ctx, deletion)
-		// The owner may have been repaired by an earlier run, which then failed over its stale outputs.
-		if err != nil || !wasHarmed && s.URN != deletion.Owner {
+	isComplete := true
+	for len(survivors) > 0 {
+		var next []*liveObject
+		for _, s := range survivors {
+			dependents, err := p.verifyOne(ctx, deletion, s)
 			errs = append(errs, err)
-			continue
+			next = append(next, dependents...)
+			// Another delete that runs at the same time may have repaired what this one did.
+			if s.isRepairedSince(began) {
+				harmed[s.liveObject] = true
+			}
 		}
-		values := references.ToChanged(s.call.member.Schema.Type, s.recorded.Value, now.Value)
-		errs = append(errs, s.outdated(values.Stale))
-		isDependent := values.Dependents()
-		for _, object := range p.records.live.All() {
-			if seen[object] || !isDependent(object.Inputs) {
+		var closest []*liveObject
+		closest, isComplete = p.records.live.Sharing(deletion, harmed)
+		if len(harmed) > 0 {
+			next = append(next, closest...)
+		}
+
+		survivors = nil
+		for _, object := range next {
+			if seen[object] {
 				continue
 			}
 			seen[object] = true
-			dependent, err := p.loadSurvivor(ctx, object)
+			s, err := p.loadSurvivor(ctx, object)
 			if err != nil {
 				return unverified(object, err)
 			}
-			survivors = append(survivors, dependent)
-		}
-		if wasHarmed {
-			s.warnOfRepair(deletion)
+			survivors = append(survivors, s)
 		}
 	}
+	if !isComplete {
+		p.logOnce(Warning, "", "so many objects resemble one that is deleted in this run that not all of them "+
+			"were read afterwards: run `pulumi refresh` to be sure that the delete has spared them")
+	}
 	return errors.Join(errs...)
+}
+
+// verifyOne verifies a survivor. If that was harmed, it returns the objects that refer to it.
+func (p *Provider) verifyOne(
+	ctx context.Context, deletion sharing.Deletion, s *survivor,
+) (dependents []*liveObject, _ error) {
+	now, wasHarmed, err := s.verify(ctx, deletion)
+	// The owner may have been repaired by an earlier run, which then failed over its stale outputs.
+	if err != nil || !wasHarmed && s.URN != deletion.Owner {
+		return nil, err
+	}
+	values := references.ToChanged(s.call.member.Schema.Type, s.recorded.Value, now.Value)
+	isDependent := values.Dependents()
+	for _, object := range p.records.live.All() {
+		if isDependent(object.Inputs) {
+			dependents = append(dependents, object)
+		}
+	}
+	if wasHarmed {
+		s.warnOfRepair(deletion)
+	}
+	return dependents, s.outdated(values.Stale)
+}
+
+func (o *liveObject) isRepairedSince(moment time.Time) bool {
+	o.verifying.Lock()
+	defer o.verifying.Unlock()
+	return !o.repairedAt.Before(moment)
 }
 
 // verify reads the object, repairs it if need be, and returns it as it then is.
@@ -137,6 +177,11 @@ func (s *survivor) verify(
 ) (now lifecycle.Instance, wasHarmed bool, err error) {
 	s.verifying.Lock()
 	defer s.verifying.Unlock()
+	defer func() {
+		if wasHarmed && err == nil {
+			s.repairedAt = time.Now()
+		}
+	}()
 	found, err := s.read(ctx)
 	switch {
 	case err != nil:

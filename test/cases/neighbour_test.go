@@ -119,6 +119,35 @@ func TestNeighbours(t *testing.T) {
 		equal(t, api.at("42")["note"], "second")
 	})
 
+	scenario(t, "each of many objects that one delete has harmed is repaired", func(t *testing.T) {
+		const many = 40
+		api := newShelf("slot")
+		w := newWorld(t, api.serve(box(block{"slot": str.Required(), "group": str})))
+		w.provider.On(script.Delete, func(script.Call, *script.Reply) {
+			for i := range many {
+				api.remove(fmt.Sprint("new", i))
+			}
+		})
+		group := func(prefix string, size int) enginetest.Program {
+			return func(c *enginetest.Context) error {
+				for i := range size {
+					name := fmt.Sprint(prefix, i)
+					member := enginetest.Resource{Type: boxToken, Name: name, Inputs: obj{"slot": name, "group": "g"}}
+					if _, err := c.Register(member); err != nil {
+						return err
+					}
+				}
+				return nil
+			}
+		}
+		stack := &enginetest.Stack{Plugin: w.plugin()}
+		ok(t, stack.Up(t.Context(), group("old", 1), plain).Err)
+		ok(t, stack.Up(t.Context(), group("new", many), plain).Err)
+		for i := range many {
+			equal(t, api.at(fmt.Sprint("new", i))["group"], "g")
+		}
+	})
+
 	scenario(t, "an object is deleted though another server has one that reads the same", func(t *testing.T) {
 		provider := box(block{"slot": str.Required()})
 		provider.Config = block{"host": str}

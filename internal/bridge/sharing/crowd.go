@@ -11,7 +11,8 @@ import (
 // An API finds an object by some of its settings, though nothing tells which. So a delete harms an object only if
 // the two agree on those. Say the deleted attachment has group "admins" and policy "audit". Object A agrees with it
 // on the group, and object B on the group and the policy. If the API goes by the group alone, the delete harms both.
-// If it goes by anything else, the delete spares A. So whenever A is harmed B is too, and it is enough to read B.
+// If it goes by anything else, the delete spares A. So whenever A is harmed B is too, and if B is intact so is A.
+// If B is harmed, that tells nothing of A, so the search is made again without B.
 
 // crowd finds, among many objects, those that are closest to a deleted one. The objects are numbered as they are added.
 type crowd struct {
@@ -23,7 +24,7 @@ func (c *crowd) add(traits []Trait) {
 	if c.holders == nil {
 		c.holders = map[Trait][]int{}
 	}
-	for _, trait := range traits {
+	for _, trait := range distinct(traits) {
 		c.holders[trait] = append(c.holders[trait], c.size)
 	}
 	c.size++
@@ -31,14 +32,14 @@ func (c *crowd) add(traits []Trait) {
 
 // closest returns each object that agrees with the deleted one in a way that no other object covers. Of objects
 // that agree in the same way it returns one. If more than [maxReads] are left, the rest is cut off.
-func (c *crowd) closest(deleted []Trait, isLive func(object int) bool) (objects []int, isComplete bool) {
+func (c *crowd) closest(deleted []Trait, isCandidate func(object int) bool) (objects []int, isComplete bool) {
 	agreements := map[int][]int{} // for each object, the positions in deleted of the traits that it has too
-	for position, trait := range deleted {
+	for position, trait := range distinct(deleted) {
 		if len(c.holders[trait]) == c.size {
 			continue // What all have in common makes none of them closer.
 		}
 		for _, object := range c.holders[trait] {
-			if isLive(object) {
+			if isCandidate(object) {
 				agreements[object] = append(agreements[object], position)
 			}
 		}
@@ -46,7 +47,7 @@ func (c *crowd) closest(deleted []Trait, isLive func(object int) bool) (objects 
 	if len(agreements) == 0 {
 		// The API may have room for a single object, as with an account's alias. Any of them would show that.
 		for object := range c.size {
-			if isLive(object) {
+			if isCandidate(object) {
 				return []int{object}, true
 			}
 		}
@@ -67,6 +68,9 @@ func (c *crowd) closest(deleted []Trait, isLive func(object int) bool) (objects 
 	}
 	return objects, true
 }
+
+// distinct leaves out the repeats that a list with two equal items gives.
+func distinct(traits []Trait) []Trait { return slices.Compact(slices.Sorted(slices.Values(traits))) }
 
 // isSubset takes two sorted lists.
 func isSubset(part, whole []int) bool {

@@ -87,12 +87,13 @@ func (x *Index[T]) Reset() {
 }
 
 // Sharing returns the objects to verify for a delete. It is complete unless too many are equally close to the deleted.
-func (x *Index[T]) Sharing(deletion Deletion) (objects []T, isComplete bool) {
+// The objects that are known to be harmed do not stand in for others, so those that are next closest are returned.
+func (x *Index[T]) Sharing(deletion Deletion, harmed map[T]bool) (objects []T, isComplete bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	isComplete = true
 	for _, key := range deletion.Keys {
-		some, areAll := x.groups[key].toVerify(deletion.Traits)
+		some, areAll := x.groups[key].toVerify(deletion.Traits, harmed)
 		isComplete = isComplete && areAll
 		for _, object := range some {
 			if !slices.Contains(objects, object) {
@@ -103,7 +104,7 @@ func (x *Index[T]) Sharing(deletion Deletion) (objects []T, isComplete bool) {
 	return objects, isComplete
 }
 
-func (g *group[T]) toVerify(deleted Traits) (objects []T, isComplete bool) {
+func (g *group[T]) toVerify(deleted Traits, harmed map[T]bool) (objects []T, isComplete bool) {
 	if g == nil {
 		return nil, true
 	}
@@ -113,8 +114,11 @@ func (g *group[T]) toVerify(deleted Traits) (objects []T, isComplete bool) {
 	for _, v := range g.versions[g.crowd.size:] {
 		g.crowd.add(v.object.Traits().all())
 	}
-	isLive := func(i int) bool { return g.versions[i].of.object == g.versions[i].object }
-	closest, isComplete := g.crowd.closest(deleted.all(), isLive)
+	isCandidate := func(i int) bool {
+		v := g.versions[i]
+		return v.of.object == v.object && !harmed[v.object]
+	}
+	closest, isComplete := g.crowd.closest(deleted.all(), isCandidate)
 	for _, i := range closest {
 		objects = append(objects, g.versions[i].object)
 	}

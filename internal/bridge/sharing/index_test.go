@@ -36,7 +36,8 @@ func put(x *Index[*attachment], urn string, outputs prop.Map) {
 }
 
 func atRisk(x *Index[*attachment], deleted prop.Map) (urns []string, isComplete bool) {
-	objects, isComplete := x.Sharing(Deletion{Keys: []Key{shared, "other"}, Traits: TraitsOf(attachmentFields, deleted)})
+	deletion := Deletion{Keys: []Key{shared, "other"}, Traits: TraitsOf(attachmentFields, deleted)}
+	objects, isComplete := x.Sharing(deletion, nil)
 	for _, object := range objects {
 		urns = append(urns, object.urn)
 	}
@@ -89,6 +90,10 @@ func TestOfManyObjectsTheClosestAreAtRisk(t *testing.T) {
 		"a name inside a block": {
 			more:    map[string]prop.Map{"db": {"spec": named("db")}, "web": {"spec": named("web")}},
 			deleted: prop.Map{"spec": prop.Map{"metadata": []any{prop.Map{"name": "web"}}}}, want: []string{"web"},
+		},
+		"one item of a list": {
+			more:    map[string]prop.Map{"b": {"spec": []any{"b"}}, "ac": {"spec": []any{"a", "c", "c"}}},
+			deleted: prop.Map{"spec": []any{"c", "d"}}, want: []string{"ac"},
 		},
 		"a set in another order": {
 			more:    map[string]prop.Map{"ab": {"spec": []any{"a", "b"}}, "ac": {"spec": []any{"a", "c"}}},

@@ -21,8 +21,8 @@ type Traits struct {
 
 func (t Traits) all() []Trait { return slices.Concat(t.Public, t.Secret) }
 
-// TraitsOf returns a trait for each property that a program may set, and for each entry of a map or a single block
-// inside one. It takes the values from the outputs, where the provider has filled in its defaults.
+// TraitsOf returns a trait for each property that a program may set, and for each entry of a map, item of a plain list
+// or single block inside one. It takes the values from the outputs, where the provider has filled in its defaults.
 func TraitsOf(o *mapping.Object, outputs prop.Map) Traits {
 	var t Traits
 	for _, f := range o.Fields {
@@ -52,11 +52,12 @@ func (t *Traits) add(place Trait, v any, inSecret bool) (_ Trait, hasSecret bool
 			addPart(t, hashOf(place, key), entry)
 		}
 	case []any:
-		into := t
-		if len(v) > 1 {
-			into = new(Traits) // One rule among many says nothing of which object this is.
-		}
 		for _, item := range v {
+			// One rule among many says nothing of which object this is. One of the tables that a grant names does.
+			into := t
+			if len(v) > 1 && prop.As[prop.Map](item) != nil {
+				into = new(Traits)
+			}
 			addPart(into, hashOf(place, "[]"), item)
 		}
 	case prop.Asset:
