@@ -44,7 +44,7 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 	if req.Preview {
 		outputs, err := c.plannedOutputs(ctx, plan.Planned.Value, nil, inputs)
 		c.warnOfSecretInPlannedID(plan, inputs)
-		return c.forEngine(Object{Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}), err
+		return c.previewForEngine(plan, outputs, r.existing), err
 	}
 	if !tf.IsKnown(plan.Config) {
 		return Object{}, errUnknownInputs

@@ -4,6 +4,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
 )
 
 // Inside the bridge, an unset output is always absent, so outputs compare alike whoever stored them. The engine gets
@@ -23,6 +24,15 @@ func (c *call) withNulls(o *mapping.Object, outputs prop.Map) prop.Map {
 // forEngine prepares the outputs of an object for the engine.
 func (c *call) forEngine(object Object) Object {
 	object.Outputs = c.withNulls(c.member.Object, object.Outputs)
+	return object
+}
+
+// previewForEngine is [call.forEngine] for planned outputs. The old outputs are nil for a new resource.
+func (c *call) previewForEngine(plan *lifecycle.Plan, outputs, old prop.Map) Object {
+	object := c.forEngine(Object{Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh})
+	if plan.IsLegacy() && c.givesNulls() {
+		object.Outputs = convert.WithoutDoubtfulNulls(c.member.Object, object.Outputs, old)
+	}
 	return object
 }
 

@@ -43,6 +43,9 @@ func (p *Provider) Update(ctx context.Context, req UpdateRequest) (Object, error
 		// An error hook is retrying the step. After a plain error the engine would forget what the first attempt left.
 		return Object{}, c.partial(*failed, err)
 	}
+	if req.Preview {
+		return object, err // It has only those nulls that the plan can promise.
+	}
 	return c.forEngine(object), err
 }
 
@@ -95,7 +98,7 @@ func (c *call) previewUpdate(ctx context.Context, change Change, plan *lifecycle
 		}
 		return s.Value
 	})
-	return Object{Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}, err
+	return c.previewForEngine(plan, outputs, old), err
 }
 
 // failUpdate records what a failed apply returned, or else the prior state. In neither

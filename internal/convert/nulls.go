@@ -1,8 +1,11 @@
 package convert
 
 import (
+	"maps"
+
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // WithNulls returns outputs that have a null for each absent property, at any depth.
@@ -28,6 +31,23 @@ func WithoutNulls(o *mapping.Object, outputs prop.Map) prop.Map {
 			}
 		}
 	}).(prop.Map)
+}
+
+// WithoutDoubtfulNulls returns the outputs that SDKv2 has planned, less the nulls that its apply may not keep.
+// It plans null for an unset description, and then returns "". A saved plan would fail on a resource that is given that
+// output, so the preview has to take it for unknown. A value that stayed null in the old outputs is believed.
+func WithoutDoubtfulNulls(o *mapping.Object, planned, old prop.Map) prop.Map {
+	outputs := maps.Clone(planned)
+	for _, f := range o.Fields {
+		t := f.Attr.Type
+		isPrimitive := t == tf.String || t == tf.Number || t == tf.Bool
+		was, _ := prop.Unwrap(old[f.Name])
+		stayedNull := old != nil && was == nil
+		if isPrimitive && !stayedNull && outputs[f.Name] == nil {
+			delete(outputs, f.Name)
+		}
+	}
+	return outputs
 }
 
 // editObjects returns a copy of v in which edit has changed each value that the schema calls an object.

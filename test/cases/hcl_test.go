@@ -94,6 +94,22 @@ func TestHCL(t *testing.T) {
 		equal(t, visible(w.State.Outputs), updated)
 	})
 
+	scenario(t, "hcl-4: a preview promises no null that SDKv2 may turn into an empty value", func(t *testing.T) {
+		provider := box(block{"name": str, "mode": str.ForceNew(), "note": str, "size": num, "labels": script.MapOf(str)})
+		provider.Legacy = true
+		provider.On(script.Create, set(obj{"note": ""}))
+		w := newWorld(t, provider)
+		previewed := func(op enginetest.Op, inputs obj) obj { return visible(w.preview(op, inputs).State.Outputs) }
+		first := obj{"name": "a", "mode": "a"}
+		equal(t, previewed(enginetest.Create, first), with(first, obj{"labels": nil}))
+		w.up(enginetest.Create, first)
+
+		stayedNull := obj{"size": nil, "labels": nil}
+		withoutName, otherMode := obj{"mode": "a", "note": ""}, obj{"name": "a", "mode": "b"}
+		equal(t, previewed(enginetest.Update, withoutName), with(withoutName, stayedNull))
+		equal(t, previewed(enginetest.Replace, otherMode), with(otherMode, stayedNull))
+	})
+
 	scenario(t, "hcl-4: state without nulls shows no change", func(t *testing.T) {
 		w := newWorld(t, box(fields))
 		w.up(enginetest.Create, inputs)
