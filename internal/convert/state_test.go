@@ -80,7 +80,9 @@ func TestStoredSamplesOpen(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff(asTree(t, sample.Stored), asTree(t, stored)); diff != "" {
+			opened := asTree(t, stored).(tf.JSONObject)
+			delete(opened, "IsOwn") // No stack stores it: the bridge works it out.
+			if diff := cmp.Diff(asTree(t, sample.Stored), tf.JSON(opened)); diff != "" {
 				t.Error(diff)
 			}
 		})
