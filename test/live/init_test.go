@@ -147,7 +147,10 @@ func TestPublish3InitProjectIsPublished(t *testing.T) {
 
 	t.Log("The upstream's next release is proposed.")
 	a.releaseUpstream("3.10.0")
-	a.sh("bash scripts/propose-upgrade.sh",
+	a.sh("git push --quiet origin main && bash scripts/prepare-upgrade.sh")
+	a.sh(`git clone --quiet --depth 1 --branch main "file://$REMOTE" ../proposer
+		mkdir ../proposer/bin && mv bin/proposal ../proposer/bin/
+		cd ../proposer && bash scripts/propose-upgrade.sh`,
 		"gh pr create --head upgrade-3.10.0 --title Upgrade the upstream from 3.9.0 to 3.10.0", "gh workflow run ci.yml")
 	a.sh(`git --git-dir "$REMOTE" show upgrade-3.10.0:trestle.yaml upgrade-3.10.0:trestle.lock`, "version: 3.10.0", `"version": "3.10.0"`)
 
@@ -157,9 +160,13 @@ func TestPublish3InitProjectIsPublished(t *testing.T) {
 		"The tag v0.2.0 is not the version", "trestle.lock is out of date", "The SDKs are stale", "Undo what breaks users of v0.1.0",
 		"chance:index/id:Id (resources.random_id) is gone")
 
+	t.Log("A tag that was refused does not let its breaking change into the next release.")
+	a.sh("git add --all && git commit --quiet --message Break && git tag v0.2.0")
+	a.fails("TAG=v0.2.1 PLUGIN=bin/pulumi-resource-chance bash scripts/check-breaking.sh", "Undo what breaks users of v0.1.0")
+
 	t.Log("A new major version may break users, and its Go SDK has a new path.")
 	a.sh(`sed -i.old 's/^version: 0.1.0/version: 2.0.0/' trestle.yaml && make sdks check-breaking && cat sdk/go.mod`,
-		"v2.0.0 is a new major version", "module github.com/acme/pulumi-chance/sdk/v2\n")
+		"no earlier release of v2", "module github.com/acme/pulumi-chance/sdk/v2\n")
 }
 
 func TestWorkflowsPassActionlint(t *testing.T) {
