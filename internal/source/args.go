@@ -32,7 +32,8 @@ type Args struct {
 	// so the provider's checksums for other platforms need not be fetched.
 	Transient bool
 
-	fromEngine bool // They are those of `pulumi package add` or `pulumi install`.
+	// engineWords are the arguments as `pulumi package add` or `pulumi install` gave them, and otherwise nil.
+	engineWords []string
 }
 
 // Bind declares the flags.
@@ -75,7 +76,7 @@ func (a *Args) SetPositional(words []string) error {
 
 // ParseArgs reads the words that the engine passes on from `pulumi package add`.
 func ParseArgs(words []string) (Args, error) {
-	a := Args{fromEngine: true}
+	a := Args{engineWords: words}
 	flags := pflag.NewFlagSet("trestle", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	a.Bind(flags)
@@ -113,7 +114,8 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	if install.IsPath(request.Source) && request.Constraint != "" {
 		return nil, fmt.Errorf("%s is a path, so it takes no version", request.Source)
 	}
-	if a.fromEngine && !isPinned(request, a.Lock) {
+	fromEngine := a.engineWords != nil
+	if fromEngine && !isPinned(request, a.Lock) {
 		var err error
 		request, err = host.keepCommitted(request, p)
 		if err != nil {
@@ -141,8 +143,8 @@ func (a Args) Open(ctx context.Context, host Host) (*Source, error) {
 	if provider.IsLocalBuild {
 		p.Trestle.Schema = s.Core.Upstream.SchemaChecksum()
 	}
-	if a.fromEngine {
-		host.adviseOnDownloadURL()
+	if fromEngine {
+		host.adviseOnDownloadURL(a.engineWords)
 	}
 	err = cmp.Or(s.AskForDocs(a.Docs), s.Package.Check())
 	if err == nil && p.Remote != nil && p.Trestle.Mapping != nil {

@@ -40,7 +40,7 @@ func (h Host) keepCommitted(request install.Request, adding *Parameter) (install
 			continue
 		}
 		if request.Constraint != remote.Version {
-			h.inform("Keeping %s %s, which sdks/%s pins. To upgrade, name a later version, or delete that folder.",
+			h.inform("Keeping %s %s, which sdks/%s pins. To upgrade, delete that folder and run `pulumi install`.",
 				request.Source, remote.Version, sdk.folder)
 		}
 		request.Constraint = remote.Version
@@ -91,7 +91,8 @@ func committedSDKs(dir string) ([]committedSDK, error) {
 			return fs.SkipDir
 		}
 		isYAMLSDK := inner == entry.Name() && path.Ext(inner) == ".yaml"
-		if entry.IsDir() || !isYAMLSDK && !slices.Contains(parameterFiles, entry.Name()) {
+		mayHoldParameter := isYAMLSDK || slices.Contains(parameterFiles, entry.Name())
+		if entry.IsDir() || !mayHoldParameter {
 			return nil
 		}
 		parameter, err := readParameter(filepath.Join(dir, name))

@@ -47,13 +47,14 @@ func (p *Parameter) localPath() string {
 	return under(dirs[0], p.Local.Path)
 }
 
-// adviseOnDownloadURL tells how to let `pulumi install` download the plugin. That command looks only at Pulumi.yaml,
-// where the CLI records an address only if it is given one. The plugin cannot see whether it has just been given one.
-func (h Host) adviseOnDownloadURL() {
+// adviseOnDownloadURL tells how to let `pulumi install` download the plugin. That command looks only at Pulumi.yaml.
+// Each `pulumi package add` writes the package's entry there afresh, with an address only if it is given one, and the
+// plugin cannot see whether it was. So the advice is left out only if an entry has these words and an address already.
+func (h Host) adviseOnDownloadURL(words []string) {
 	projectDir := plugins.ProjectDir()
-	if h.Plugin.DownloadURL == "" || projectDir == "" || plugins.NamesDownloadURL(projectDir) {
+	if h.Plugin.DownloadURL == "" || projectDir == "" || plugins.NamesDownloadURL(projectDir, words) {
 		return
 	}
-	h.inform("For `pulumi install` to download Trestle on other machines, "+
-		"`pulumi package add` must be given --server '%s'", h.Plugin.DownloadURL)
+	h.inform("Unless this package was added with --server '%s', add it again with that flag. "+
+		"Without it, `pulumi install` cannot download Trestle on other machines.", h.Plugin.DownloadURL)
 }

@@ -6,9 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/trestle-dev/trestle/internal/disk"
+	"github.com/trestle-dev/trestle/internal/pulumi/spec"
 	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
@@ -91,5 +93,25 @@ func TestInstall14WhichSDKPins(t *testing.T) {
 				t.Errorf("got %q %v (%v), want %q %v", got.Constraint, got.Hashes, err, want, c.hashes)
 			}
 		})
+	}
+}
+
+func TestAdviceOnDownloadURL(t *testing.T) {
+	t.Chdir(checkout(t, map[string]string{"Pulumi.yaml": `packages:
+  shop: {source: trestle, parameters: [acme/shop, "~> 2.0"], pluginDownloadURL: "https://example.com"}
+`}))
+	for name, c := range map[string]struct {
+		words   []string
+		advises bool
+	}{
+		"pulumi install":    {[]string{"acme/shop", "~> 2.0"}, false},
+		"an upgrade":        {[]string{"acme/shop", "3.0.0"}, true},
+		"a further package": {[]string{"acme/bank"}, true},
+	} {
+		var shown strings.Builder
+		Host{Plugin: spec.Plugin{DownloadURL: "https://example.com"}, Progress: &shown}.adviseOnDownloadURL(c.words)
+		if strings.Contains(shown.String(), "--server 'https://example.com'") != c.advises {
+			t.Errorf("%s shows %q", name, &shown)
+		}
 	}
 }

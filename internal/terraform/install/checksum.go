@@ -24,7 +24,8 @@ func (s search) checkPins(origin string, got ...string) error {
 	return fmt.Errorf("the package at %s (%s) matches none of the checksums pinned for it. "+
 		"Either its bytes have changed, or the pins do not cover it in this form on %s. "+
 		"If you trust it, delete the package's folder in sdks, and `upstream` from trestle.lock if you have one; "+
-		"then run `pulumi install` or `trestle lock` again", origin, got[0], platform)
+		"then run `pulumi install` or `trestle lock` again. That also upgrades, unless you ask for an exact version",
+		origin, got[0], platform)
 }
 
 func (s search) checkFolder(dir string) error {

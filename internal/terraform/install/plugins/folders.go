@@ -3,6 +3,7 @@ package plugins
 import (
 	"os"
 	"path/filepath"
+	"slices"
 
 	"gopkg.in/yaml.v3"
 
@@ -78,19 +79,16 @@ func (p Project) IsHCL() bool {
 	return runtime == "hcl"
 }
 
-// NamesDownloadURL reports whether a project's packages on Trestle say where the plugin can be downloaded.
-// It does not hold for a project that has no such package yet.
-func NamesDownloadURL(projectDir string) bool {
-	named := false
+// NamesDownloadURL reports whether the project has a package on Trestle with these parameters, and says there where
+// the plugin can be downloaded.
+func NamesDownloadURL(projectDir string, parameters []string) bool {
+	isSame := func(recorded any, parameter string) bool { return textOf(recorded) == parameter }
 	for _, entry := range readProjectFile(projectDir).Packages {
-		if packageRef(entry).Name != Own {
-			continue
-		}
 		fields, _ := entry.(map[string]any)
-		if fields["pluginDownloadURL"] == nil {
-			return false
+		recorded, _ := fields["parameters"].([]any)
+		if packageRef(entry).Name == Own && slices.EqualFunc(recorded, parameters, isSame) {
+			return fields["pluginDownloadURL"] != nil
 		}
-		named = true
 	}
-	return named
+	return false
 }
