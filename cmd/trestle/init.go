@@ -15,6 +15,9 @@ import (
 	"github.com/trestle-dev/trestle/internal/tool/scaffold"
 )
 
+// firstVersion is the version that a new package starts at.
+const firstVersion = "0.1.0"
+
 type initFlags struct {
 	likeFlags
 	packageFlags
@@ -76,8 +79,11 @@ func (f *initFlags) run(cmd *cobra.Command, words []string) error {
 }
 
 func (f *initFlags) startLinked(cmd *cobra.Command, project *scaffold.Project, words []string) (err error) {
-	version := append(words, "")[1]
-	project.Link, err = scaffold.NewLink(words[0], version, f.sdkv2, f.framework)
+	var args source.Args
+	if err := args.SetPositional(words); err != nil {
+		return err
+	}
+	project.Link, err = scaffold.NewLink(args.Source, args.Version, f.sdkv2, f.framework)
 	if err != nil {
 		return err
 	}
@@ -88,8 +94,6 @@ func (f *initFlags) startLinked(cmd *cobra.Command, project *scaffold.Project, w
 	project.Name(&mapping.File{Name: name, Version: firstVersion})
 	return writeProject(cmd.OutOrStdout(), project)
 }
-
-const firstVersion = "0.1.0"
 
 func (f *initFlags) startFromBinary(cmd *cobra.Command, project *scaffold.Project, words []string) error {
 	s, err := openSource(cmd, source.Args{ProviderName: f.name}, words)

@@ -133,7 +133,8 @@ func (s search) verify(a archive, o offer, origin string) error {
 		isOfContents := func(hash string) bool { return strings.HasPrefix(hash, "h1:") }
 		return !matchesAny(got, wanted) && slices.ContainsFunc(wanted, isOfContents)
 	}
-	if needsContents(o.hashes) || matchesAny(got, o.hashes) && needsContents(s.Hashes) {
+	// A zip that its source's checksums have refused already is not read for the sake of the pins.
+	if needsContents(o.hashes) || (matchesAny(got, o.hashes) && needsContents(s.Hashes)) {
 		contents, err := a.contentHashes()
 		if err != nil {
 			return fmt.Errorf("reading %s: %w", origin, err)

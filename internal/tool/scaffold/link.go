@@ -41,7 +41,10 @@ func NewLink(modulePath, version, sdkv2, framework string) (*Link, error) {
 	if err := link.add("sdkv2", sdkv2); err != nil {
 		return nil, err
 	}
-	return link, link.add("framework", framework)
+	if err := link.add("framework", framework); err != nil {
+		return nil, err
+	}
+	return link, nil
 }
 
 func (l *Link) add(library, function string) error {

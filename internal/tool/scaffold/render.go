@@ -39,7 +39,7 @@ func (p *Project) render() (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	return files, fs.WalkDir(templates, "template", func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(templates, "template", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -49,6 +49,7 @@ func (p *Project) render() (map[string][]byte, error) {
 		}
 		return err
 	})
+	return files, err
 }
 
 func (p *Project) execute(name string, data map[string]any) ([]byte, error) {

@@ -18,7 +18,7 @@ import (
 
 // Project is the Go module that builds a provider, with all that it takes to publish it.
 type Project struct {
-	// What the author has asked for. [Project.Name] fills in those of the first three that are empty.
+	// What the author has asked for. [Project.Name] fills in Dir, Module and Owner if they are empty.
 	Dir, Module string
 	Owner       sdkgen.Owner
 	Languages   []string
