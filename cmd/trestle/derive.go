@@ -126,6 +126,7 @@ func (f *deriveFlags) derive(cmd *cobra.Command, target string) (*derive.Result,
 
 func printNotes(out io.Writer, notes []string) {
 	if len(notes) > 0 {
-		fmt.Fprintf(out, "\nLeft for you to settle, in trestle.yaml unless another file is named:\n  %s\n", strings.Join(notes, "\n  "))
+		fmt.Fprintln(out, "\nLeft for you to settle, in trestle.yaml unless another file is named:")
+		fmt.Fprintf(out, "  %s\n", strings.Join(notes, "\n  "))
 	}
 }
