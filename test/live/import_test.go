@@ -137,6 +137,7 @@ func awsToken(tfName string) string {
 	return "aws:index/" + strings.ToLower(name[:1]) + name[1:] + ":" + name
 }
 
+// testAWSImport looks at the very inputs of a few imported objects. TestEstate imports many more types.
 func testAWSImport(t *testing.T, moto stack.Moto) {
 	made := applied(t, "import", motoEnv(moto)...).attributes()
 	t.Run("trestle import", func(t *testing.T) {
@@ -144,9 +145,7 @@ func testAWSImport(t *testing.T, moto stack.Moto) {
 		testImportCommand(t, moto, made)
 	})
 	ids := map[string]string{ // The others go by their id attribute.
-		"aws_route":       made["aws_route"]["route_table_id"].(string) + "_0.0.0.0/0",
-		"aws_ecs_cluster": "imported",
-		"aws_iam_role":    `{"name": "imported"}`,
+		"aws_route": made["aws_route"]["route_table_id"].(string) + "_0.0.0.0/0",
 	}
 	types := slices.Sorted(maps.Keys(made))
 	var imports []stack.Import
@@ -159,7 +158,6 @@ func testAWSImport(t *testing.T, moto stack.Moto) {
 
 	preview := s.Preview().Want(stack.Changes{"got": "read"})
 	wantNoText(t, "the preview's messages", preview.Messages(), "warning")
-	wantEqual(t, "the number of types", len(types), 31)
 
 	state := s.State()
 	for name, want := range map[string]stack.Values{
@@ -178,6 +176,5 @@ func testAWSImport(t *testing.T, moto stack.Moto) {
 	instance := state.Named("aws_instance").Inputs
 	wantEqual(t, "the instance's subnet, and what the server assigned to it",
 		[]any{instance["subnetId"], instance["privateIp"], instance["region"]}, []any{made["aws_subnet"]["id"], nil, nil})
-	wantEqual(t, "the role imported by identity", state.Named("aws_iam_role").Outputs["arn"], made["aws_iam_role"]["arn"])
 	wantNoText(t, "the checkpoint", s.Checkpoint(), "planted-secret")
 }
