@@ -75,9 +75,11 @@ func readJournal(dir, file string) (*journal, error) {
 // isDamaged reports whether a run lists what no adoption does. Undoing it would change files outside the project.
 func (r *run) isDamaged() bool {
 	isPath := func(name string) bool { return !filepath.IsLocal(name) || name == "." || filepath.Base(name) != name }
+	// With --out a program may be anywhere, but an import overwrites only the project's own.
+	restoresOutside := func(f writtenFile) bool { return f.Before != nil && !filepath.IsLocal(f.Name) }
 	return r == nil || r.Config == nil || slices.ContainsFunc(r.Packages, isPath) ||
 		slices.ContainsFunc(r.Manifests, func(f writtenFile) bool { return isPath(f.Name) }) ||
-		slices.ContainsFunc(r.Files, func(f writtenFile) bool { return f.Before != nil })
+		slices.ContainsFunc(r.Files, restoresOutside)
 }
 
 // last returns the newest run, or nil.
