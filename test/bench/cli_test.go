@@ -88,7 +88,7 @@ func BenchmarkPreview(b *testing.B) {
 	run(dir, env, tofu, "init", "-plugin-dir", stack.Tool(b, "env/plugins"))
 	run(dir, env, tofu, "apply", "-auto-approve")
 
-	for range *rounds {
+	for range min(*rounds, 3) {
 		for _, contender := range contenders {
 			t.time(work, contender, timed(func() { stacks[contender].Pulumi("preview", "--expect-no-changes") }))
 		}

@@ -73,12 +73,11 @@ func (c *client) checkInputs(ctx context.Context, old enginetest.State, goal eng
 	return inputs, errors.Join(err, refused(reply.GetFailures()))
 }
 
-func (c *client) diff(ctx context.Context, old enginetest.State, inputs prop.Map) error {
-	_, err := c.Diff(ctx, &pulumirpc.DiffRequest{
+func (c *client) diff(ctx context.Context, old enginetest.State, inputs prop.Map) (*pulumirpc.DiffResponse, error) {
+	return c.Diff(ctx, &pulumirpc.DiffRequest{
 		Id: old.ID, Urn: enginetest.URN(old.Type, old.Name), Type: old.Type, Name: old.Name,
 		Olds: c.encode(old.Outputs), OldInputs: c.encode(old.Inputs), News: c.encode(inputs),
 	})
-	return err
 }
 
 // plan is Check and Diff. It returns the checked inputs.
@@ -87,7 +86,8 @@ func (c *client) plan(ctx context.Context, old enginetest.State, goal enginetest
 	if err != nil {
 		return nil, err
 	}
-	return inputs, c.diff(ctx, old, inputs)
+	_, err = c.diff(ctx, old, inputs)
+	return inputs, err
 }
 
 func (c *client) create(ctx context.Context, goal enginetest.Resource) enginetest.State {
@@ -138,7 +138,7 @@ func (c *client) read(ctx context.Context, state enginetest.State) enginetest.St
 // refresh is Read, and the Diff back to the old inputs with which the engine shows drift.
 func (c *client) refresh(ctx context.Context, state enginetest.State) enginetest.State {
 	read := c.read(ctx, state)
-	check(c.diff(ctx, read, state.Inputs))
+	must(c.diff(ctx, read, state.Inputs))
 	return read
 }
 

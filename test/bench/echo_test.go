@@ -4,12 +4,15 @@ package bench
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // TestMain turns the benchmark's own executable into a provider when a plugin starts it as one.
@@ -20,8 +23,43 @@ func TestMain(m *testing.M) {
 	check(tf6server.Serve("example.com/bench/echo", func() tfprotov6.ProviderServer { return echo{} }))
 }
 
-// echo is a provider that does no work: it hands back the bytes that it is given.
+// echo is a provider that does no work: it hands back the bytes that it is given. Only a firewall's rules
+// get ids.
 type echo struct{ tfprotov6.ProviderServer }
+
+const firewallName = "echo_firewall"
+
+var firewallBlock = &tfprotov6.SchemaBlock{BlockTypes: []*tfprotov6.SchemaNestedBlock{{
+	TypeName: "rule", Nesting: tfprotov6.SchemaNestedBlockNestingModeSet,
+	Block: &tfprotov6.SchemaBlock{
+		Attributes: []*tfprotov6.SchemaAttribute{
+			{Name: "id", Type: tftypes.String, Computed: true},
+			{Name: "port", Type: tftypes.Number, Optional: true, Computed: true},
+		},
+		BlockTypes: []*tfprotov6.SchemaNestedBlock{{
+			TypeName: "step", Nesting: tfprotov6.SchemaNestedBlockNestingModeList,
+			Block: &tfprotov6.SchemaBlock{
+				Attributes: []*tfprotov6.SchemaAttribute{{Name: "note", Type: tftypes.String, Optional: true}},
+			},
+		}},
+	},
+}}}
+
+// withRuleIDs gives an id to each rule of a firewall that has no known one. Other types stay as they are.
+func withRuleIDs(typeName string, state *tfprotov6.DynamicValue, id tf.Value) *tfprotov6.DynamicValue {
+	if typeName != firewallName {
+		return state
+	}
+	t := must(tf.ParseType(must(json.Marshal(firewallBlock.ValueType()))))
+	value := must(tf.Decode(t, state.MsgPack))
+	for _, item := range tf.Get(value, "rule").(tf.List) {
+		rule := item.(tf.Object)
+		if _, isKnown := rule["id"].(string); !isKnown {
+			rule["id"] = id
+		}
+	}
+	return &tfprotov6.DynamicValue{MsgPack: tf.Encode(t, value)}
+}
 
 func (echo) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
 	optional := func(name string, t tftypes.Type) *tfprotov6.SchemaAttribute {
@@ -36,7 +74,7 @@ func (echo) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaReque
 	}
 	return &tfprotov6.GetProviderSchemaResponse{
 		Provider:        &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{}},
-		ResourceSchemas: map[string]*tfprotov6.Schema{"echo_thing": {Block: thing}},
+		ResourceSchemas: map[string]*tfprotov6.Schema{"echo_thing": {Block: thing}, firewallName: {Block: firewallBlock}},
 	}, nil
 }
 
@@ -65,9 +103,9 @@ func (echo) ReadResource(_ context.Context, r *tfprotov6.ReadResourceRequest) (*
 }
 
 func (echo) PlanResourceChange(_ context.Context, r *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	return &tfprotov6.PlanResourceChangeResponse{PlannedState: r.ProposedNewState}, nil
+	return &tfprotov6.PlanResourceChangeResponse{PlannedState: withRuleIDs(r.TypeName, r.ProposedNewState, tf.Unknown{})}, nil
 }
 
 func (echo) ApplyResourceChange(_ context.Context, r *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	return &tfprotov6.ApplyResourceChangeResponse{NewState: r.PlannedState}, nil
+	return &tfprotov6.ApplyResourceChangeResponse{NewState: withRuleIDs(r.TypeName, r.PlannedState, "assigned")}, nil
 }

@@ -32,7 +32,7 @@ type instance struct {
 	state  enginetest.State
 }
 
-// BenchmarkInstances measures all the processes of a stack that has a provider instance for each of eight regions.
+// BenchmarkInstances measures, once, all the processes of a stack with a provider instance for each of eight regions.
 func BenchmarkInstances(b *testing.B) {
 	t := newTable(b, incumbent, trestle, floor)
 	base := realRig(b, "aws", stack.StartMoto(b).URL)
@@ -65,24 +65,22 @@ func BenchmarkInstances(b *testing.B) {
 			}
 		}
 	}
-	for range min(*rounds, 3) {
-		for _, contender := range contenders {
-			base.emptyCache()
-			for i := range instances {
-				instances[i].config = nil
-			}
-			all, end := run(contender, func(in *instance, p plugin) { in.state = p.create(b.Context(), goal) })
-			t.time(firstUpCPU, contender, all.cpu())
-			end()
-
-			all, end = run(contender, func(in *instance, p plugin) { must(p.plan(b.Context(), in.state, goal)) })
-			t.time(previewCPU, contender, all.cpu())
-			t.size(previewMemory, contender, all.pss())
-			end()
-		}
+	for _, contender := range contenders {
 		base.emptyCache()
-		instancesFloor(b, t, instances, goal)
+		for i := range instances {
+			instances[i].config = nil
+		}
+		all, end := run(contender, func(in *instance, p plugin) { in.state = p.create(b.Context(), goal) })
+		t.time(firstUpCPU, contender, all.cpu())
+		end()
+
+		all, end = run(contender, func(in *instance, p plugin) { must(p.plan(b.Context(), in.state, goal)) })
+		t.time(previewCPU, contender, all.cpu())
+		t.size(previewMemory, contender, all.pss())
+		end()
 	}
+	base.emptyCache()
+	instancesFloor(b, t, instances, goal)
 }
 
 // instancesFloor has the providers alone do the same work, one after another.

@@ -77,13 +77,23 @@ func realRig(b *testing.B, name, endpoint string) *rig {
 	return newRig(b, name, stack.Provider(b, name), configs[name])
 }
 
-// installInMirror puts the real providers where Trestle looks for them if there is no CLI config.
-func (r *rig) installInMirror() {
-	mirror := filepath.Join(r.home, ".terraform.d", "plugins")
+// mirrorIn puts the real providers where Trestle looks for them if there is no CLI config.
+func mirrorIn(b *testing.B, home string) {
+	mirror := filepath.Join(home, ".terraform.d", "plugins")
 	check(os.MkdirAll(mirror, 0o700))
-	check(os.Symlink(stack.Tool(r.b, "env/plugins/*"), filepath.Join(mirror, regaddr.DefaultProviderRegistryHost.String())))
-	_, version, _ := strings.Cut(filepath.Base(stack.Provider(r.b, r.name)), "_v")
-	r.release = &source.Remote{URL: "hashicorp/" + r.name, Version: version}
+	registry := filepath.Join(mirror, regaddr.DefaultProviderRegistryHost.String())
+	check(os.Symlink(stack.Tool(b, "env/plugins/*"), registry))
+}
+
+func providerVersion(b *testing.B, name string) string {
+	_, version, _ := strings.Cut(filepath.Base(stack.Provider(b, name)), "_v")
+	return version
+}
+
+// installInMirror has Trestle find the provider by its address and version.
+func (r *rig) installInMirror() {
+	mirrorIn(r.b, r.home)
+	r.release = &source.Remote{URL: "hashicorp/" + r.name, Version: providerVersion(r.b, r.name)}
 }
 
 func (r *rig) emptyCache() { check(os.RemoveAll(filepath.Join(r.home, "trestle"))) }

@@ -88,7 +88,7 @@ func BenchmarkGrowth(b *testing.B) {
 		{"a string of 100 kB", 100_000, longText},
 		{"nesting 1 deep", 1, deepTree},
 	} {
-		for range *rounds {
+		for range min(*rounds, 3) {
 			for i, n := range []int{c.usual, 10 * c.usual, 100 * c.usual} {
 				resources, inputs := 1, c.inputs
 				if inputs == nil {

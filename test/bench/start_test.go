@@ -99,8 +99,11 @@ func BenchmarkSchema(b *testing.B) {
 	t := newTable(b, incumbent, trestle, floor)
 	for _, name := range []string{"aws", "google", "azurerm", "kubernetes"} {
 		r, work := realRig(b, name, nowhere), "Whole schema, empty cache: "+name
-		for range min(*rounds, 3) {
+		for round := range min(*rounds, 3) {
 			for _, contender := range contenders {
+				if contender == incumbent && name == "aws" && round > 0 {
+					continue // A turn takes over half a minute.
+				}
 				var p plugin
 				var schema string
 				r.emptyCache()

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // A process is a running process, by its id.
@@ -29,6 +31,24 @@ func (p process) tree() (all processes) {
 func (p process) cpu() (total time.Duration) {
 	for _, file := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", p))) {
 		total += time.Duration(must(strconv.ParseInt(strings.Fields(string(must(os.ReadFile(file))))[0], 10, 64)))
+	}
+	return total
+}
+
+// cpuFor is the CPU time that the process uses while work runs.
+func (p process) cpuFor(work func()) time.Duration {
+	before := p.cpu()
+	work()
+	return p.cpu() - before
+}
+
+// cpuAtExit waits for a child to end, and returns the CPU time that it has used, without its own children's.
+func (p process) cpuAtExit() (total time.Duration) {
+	const tick = 10 * time.Millisecond
+	check(unix.Waitid(unix.P_PID, int(p), nil, unix.WEXITED|unix.WNOWAIT, nil))
+	userAndSystem := strings.Fields(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", p)))))[13:15]
+	for _, ticks := range userAndSystem {
+		total += time.Duration(must(strconv.Atoi(ticks))) * tick
 	}
 	return total
 }
