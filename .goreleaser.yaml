@@ -7,6 +7,7 @@ builds:
     main: ./cmd/trestle
     binary: trestle
     env: [CGO_ENABLED=0]
+    tags: [grpcnotrace] # The Makefile says why.
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     ldflags:

@@ -11,17 +11,22 @@ LIVE_TESTS = $(shell awk -F '[ \050]' '/^func Test/ {print $$2}' $(LIVE_FILES) |
 .PHONY: bench build cross test test-live test-race soak soak-cross soak-stacks lint demo
 
 # docs/installing.md describes TRESTLE_DOWNLOAD_URL. The shell expands it, because make would expand a ${VERSION} in it.
+LDFLAGS_WITH_URL = -s -w -X github.com/trestle-dev/trestle/internal/version.DownloadURL=$$TRESTLE_DOWNLOAD_URL
+
+# gRPC's tracing page uses templates, which call methods by name. The linker would then keep every exported method.
+PLUGIN_TAGS := grpcnotrace
+
 build:
-	go build -ldflags "-s -w -X github.com/trestle-dev/trestle/internal/version.DownloadURL=$$TRESTLE_DOWNLOAD_URL" \
-		-o bin/ ./cmd/trestle ./cmd/pulumi-resource-trestle
-	go build -ldflags '-s -w' -o bin/pulumi-resource-aws ./providers/aws
+	go build -ldflags "$(LDFLAGS_WITH_URL)" -o bin/ ./cmd/trestle
+	go build -tags $(PLUGIN_TAGS) -ldflags "$(LDFLAGS_WITH_URL)" -o bin/ ./cmd/pulumi-resource-trestle
+	go build -tags $(PLUGIN_TAGS) -ldflags '-s -w' -o bin/pulumi-resource-aws ./providers/aws
 	ln -f bin/pulumi-resource-trestle bin/pulumi-resource-terraform-provider
 
 # The example stands for an author's provider.
 cross:
 	for os in linux darwin windows; do for arch in amd64 arm64; do \
 		exe=$$(GOOS=$$os go env GOEXE); \
-		GOOS=$$os GOARCH=$$arch go build -ldflags '-s -w' -o bin/cross/$$os-$$arch/ ./cmd/... ./providers/aws ./examples/random || exit; \
+		GOOS=$$os GOARCH=$$arch go build -tags $(PLUGIN_TAGS) -ldflags '-s -w' -o bin/cross/$$os-$$arch/ ./cmd/... ./providers/aws ./examples/random || exit; \
 		mv bin/cross/$$os-$$arch/aws$$exe bin/cross/$$os-$$arch/pulumi-resource-aws$$exe || exit; \
 	done; done
 
