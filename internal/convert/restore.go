@@ -160,10 +160,13 @@ func (w *stateWalk) scalar(v any, asText bool, f *mapping.Field, path prop.Path)
 	case prop.Unknown:
 		return nil
 	case string:
-		if n, err := tf.ParseNumber(v); asText && err == nil {
+		if !asText {
+			break
+		}
+		if n, err := tf.ParseNumber(v); err == nil {
 			return n
 		}
-		if b, ok := parseScalar(v).(bool); asText && ok {
+		if b, ok := parseScalar(v).(bool); ok {
 			return b
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"google.golang.org/grpc/experimental"
+	"google.golang.org/grpc/mem"
 )
 
 const (
@@ -19,7 +22,10 @@ const (
 //
 // A collection takes time by the part of the heap that holds pointers. A long string holds none, and each call makes
 // several copies of it. So the more of the heap is plain bytes, the sooner the next collection comes.
+// It must be called before gRPC is first used.
 func TuneCollector() {
+	// A pool would keep the buffers of a large message through two more collections.
+	experimental.SetDefaultBufferPool(mem.NopBufferPool{})
 	debug.SetGCPercent(maxGrowth)
 	retuneAfterCollection(maxGrowth)
 }

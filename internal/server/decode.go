@@ -15,6 +15,7 @@ import (
 type decoder struct{ err error }
 
 func (d *decoder) properties(wire *structpb.Struct) prop.Map {
+	recentTexts.shareIn(wire)
 	properties, err := prop.Decode(wire)
 	d.err = errors.Join(d.err, err)
 	return properties

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"math/big"
@@ -86,13 +87,30 @@ func (e *encoder) number(n json.Number) {
 
 // Decode reads a value of type t from the wire.
 func Decode(t *Type, data []byte) (Value, error) {
-	d := decoder{from: msgpack.NewDecoder(bytes.NewReader(data))}
-	return d.value(t)
+	return newDecoder(data, 0).value(t)
 }
 
 type decoder struct {
 	from  *msgpack.Decoder
+	rest  *bytes.Buffer // what from has not read yet
 	depth int
+}
+
+func newDecoder(data []byte, depth int) *decoder {
+	rest := bytes.NewBuffer(data)
+	return &decoder{from: msgpack.NewDecoder(rest), rest: rest, depth: depth}
+}
+
+// text copies a string once. The library's DecodeString would first gather it in a buffer that grows step by step.
+func (d *decoder) text() (Value, error) {
+	n, err := d.from.DecodeBytesLen()
+	if err != nil {
+		return nil, err
+	}
+	if n < 0 || n > d.rest.Len() {
+		return nil, io.ErrUnexpectedEOF
+	}
+	return NewString(string(d.rest.Next(n))), nil
 }
 
 func (d *decoder) value(t *Type) (Value, error) {
@@ -114,8 +132,7 @@ func (d *decoder) value(t *Type) (Value, error) {
 	case t.Kind == KindDynamic || t.Mixed:
 		return d.dynamic(t)
 	case t.Kind == KindString:
-		text, err := d.from.DecodeString()
-		return NewString(text), err
+		return d.text()
 	case t.Kind == KindBool:
 		return d.from.DecodeBool()
 	case t.Kind == KindNumber:

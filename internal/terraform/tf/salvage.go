@@ -28,7 +28,7 @@ func Salvage(t *Type, data []byte) Object {
 		}
 		if a := t.Attr(name); a != nil {
 			// The attribute lies one level below its object, and must keep to the same limit as there.
-			d := decoder{from: msgpack.NewDecoder(bytes.NewReader(data[len(data)-rest.Len():])), depth: 1}
+			d := newDecoder(data[len(data)-rest.Len():], 1)
 			if v, err := d.value(a.Type); err == nil {
 				salvaged[name] = v
 			}
