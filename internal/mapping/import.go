@@ -11,7 +11,7 @@ func (m *Member) ImportRule() ImportRule {
 	if m.Rule.Import != nil {
 		return *m.Rule.Import
 	}
-	preset := presetFor("import/", m.TFName)
+	preset := importPreset(m.TFName)
 	rule := ImportRule{}
 	// A preset's groups add up, so that one can name an attribute for all of a provider's types.
 	for _, group := range preset.Groups {

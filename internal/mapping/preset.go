@@ -1,7 +1,6 @@
 package mapping
 
 import (
-	"cmp"
 	"embed"
 	"strings"
 	"sync"
@@ -14,8 +13,8 @@ import (
 //go:embed presets/*.yaml presets/import/*.yaml
 var presetFiles embed.FS
 
-// presets holds a func() *File for each provider, so that a file is parsed once, when it is first needed.
-var presets sync.Map
+// importPresets holds a func() *File for each provider, so that a file is parsed once, when it is first needed.
+var importPresets sync.Map
 
 // Habits are the facts about a resource type's remote objects that its schema does not tell.
 // They come from the user's mapping, or else from a preset.
@@ -40,26 +39,58 @@ func (p *Package) habits(resourceType string, rule *Rule) Habits {
 	return habits
 }
 
+// presetRule parses only the entry of one resource type. All of aws.yaml would add a megabyte to every start.
 func presetRule(resourceType string) *Rule {
-	return cmp.Or(presetFor("", resourceType).Resources[resourceType], &Rule{})
+	provider, _, _ := strings.Cut(resourceType, "_")
+	entry := entryOf(presetText(provider), resourceType)
+	if entry == "" {
+		return &Rule{}
+	}
+	return parsePreset(provider, "resources:\n"+entry).Resources[resourceType]
 }
 
-// presetFor returns the preset in a folder, which is empty or ends in a slash, for the provider of a resource type.
-func presetFor(folder, resourceType string) *File {
+// entryOf returns the line that names a resource type, and the further indented lines after it.
+// A test checks that this gives every preset's rules as parsing the whole file does.
+func entryOf(preset, resourceType string) string {
+	key := "\n  " + resourceType + ":"
+	_, rest, found := strings.Cut(preset, key)
+	if !found {
+		return ""
+	}
+	end := 0
+	for line := range strings.Lines(rest) {
+		if end > 0 && !strings.HasPrefix(line, "   ") {
+			break
+		}
+		end += len(line)
+	}
+	return key + rest[:end]
+}
+
+// importPreset returns the rules for import of a resource type's provider.
+func importPreset(resourceType string) *File {
 	provider, _, _ := strings.Cut(resourceType, "_")
-	name := folder + provider
-	load, _ := presets.LoadOrStore(name, sync.OnceValue(func() *File { return loadPreset(name) }))
+	name := "import/" + provider
+	load, _ := importPresets.LoadOrStore(name, sync.OnceValue(func() *File { return loadPreset(name) }))
 	return load.(func() *File)()
 }
 
 // loadPreset returns an empty file for a provider that has no preset.
 func loadPreset(name string) *File {
-	filename := "presets/" + name + ".yaml"
-	text, err := presetFiles.ReadFile(filename)
-	if err != nil {
+	text := presetText(name)
+	if text == "" {
 		return &File{}
 	}
-	file, err := Parse(filename, text, nil)
+	return parsePreset(name, text)
+}
+
+func presetText(name string) string {
+	text, _ := presetFiles.ReadFile("presets/" + name + ".yaml")
+	return string(text)
+}
+
+func parsePreset(name, text string) *File {
+	file, err := Parse("presets/"+name+".yaml", []byte(text), nil)
 	if err != nil {
 		panic(err) // The file is compiled in, and a test parses every one.
 	}

@@ -23,6 +23,9 @@ func TestPresetsNeitherRenameNorReshape(t *testing.T) {
 			if !reflect.DeepEqual(rule, habitsOnly) || !strings.HasPrefix(name, provider+"_") {
 				t.Errorf("%s: %s is another provider's type, or has more than habits", entry.Name(), name)
 			}
+			if !reflect.DeepEqual(presetRule(name), rule) {
+				t.Errorf("%s: indent %s by two spaces, and the rest of its entry by more", entry.Name(), name)
+			}
 		}
 	}
 }
