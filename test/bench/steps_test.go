@@ -101,6 +101,8 @@ func BenchmarkSteps(b *testing.B) {
 	offset := func(days float64) enginetest.Resource {
 		return enginetest.Resource{Type: "time:index/offset:Offset", Name: "it", Inputs: prop.Map{"baseRfc3339": "2020-02-12T06:36:13Z", "offsetDays": days}}
 	}
+	other := offset(1)
+	other.Name, other.Inputs["baseRfc3339"] = "other", "2021-03-04T05:06:07Z"
 	states := make([]enginetest.State, repeats)
 	each := func(work, column string, step func(*enginetest.State)) {
 		t.time(work, column, timed(func() {
@@ -116,6 +118,12 @@ func BenchmarkSteps(b *testing.B) {
 			each("Update it", contender, func(s *enginetest.State) { *s = p.update(ctx, *s, offset(2)) })
 			each("Refresh it", contender, func(s *enginetest.State) { *s = p.refresh(ctx, *s) })
 			each("Import it", contender, func(s *enginetest.State) { p.importByID(ctx, s.Type, s.Name, id) })
+			staying := p.create(ctx, other)
+			p.close()
+
+			// The program keeps one resource, which has another name and id. Else the deletes would end replacements.
+			p, _ = r.configured(contender, config)
+			must(p.plan(ctx, staying, other))
 			each(deleteBeside, contender, func(s *enginetest.State) { p.delete(ctx, *s) })
 			p.close()
 
