@@ -26,6 +26,8 @@ type Adoptee struct {
 	Wanted func(tf.Value) bool
 	// Configured holds what the resource's configuration sets. It is nil if the .tf files are not known.
 	Configured Configured
+	// Emptied names the top-level attributes that the configuration sets to an empty list.
+	Emptied []string
 	// Neighbours holds all the resources of the state, this one too. It may be nil.
 	Neighbours Neighbours
 	// ImportID is the id by which it has just been read. It is empty if the instance was stored.
@@ -103,7 +105,9 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 		isTopLevelValue := f == o.ByName(f.Name) && f.Object() == nil
 		return from.Wanted != nil && from.Wanted(v) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
 	}
-	known := infer.Knowledge{Configured: from.Configured, Neighbours: from.Neighbours, Wanted: wanted}
+	known := infer.Knowledge{
+		Configured: from.Configured, Emptied: from.Emptied, Neighbours: from.Neighbours, Wanted: wanted,
+	}
 	justRead := from.ImportID != ""
 	adopted.found = c.inferInputs(ctx, infer.Problem{State: instance, Knowledge: known, JustRead: justRead}, marked)
 	inputs, flaws := adopted.found.inputs, c.flaws(adopted.found)

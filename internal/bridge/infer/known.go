@@ -13,6 +13,9 @@ type Knowledge struct {
 	Rule       mapping.ImportRule
 	Configured Configured // nil if the .tf files are not known
 	Neighbours Neighbours // nil if it is not known which other resources there are
+	// Emptied names the top-level attributes that the .tf files set to an empty list. With `ingress = []` an update
+	// removes the rules that somebody has added, and without it they stay.
+	Emptied []string
 	// Wanted picks the inputs that stay even if the provider or the server would fill them in.
 	Wanted func(f *mapping.Field, v tf.Value) bool
 }

@@ -62,6 +62,8 @@ func (k Knowledge) isUnset(in *input, isLegacy bool) bool {
 	switch isComputed := in.field.Attr.Computed; {
 	case in.isUnread():
 		return true
+	case isComputed && in.isTopLevel() && slices.Contains(k.Emptied, in.field.Attr.Name):
+		return false
 	case isEmpty(in.value):
 		return isLegacy || isComputed
 	case !isZero(in.value) || !isLegacy || isComputed || k.Configured.names(in):

@@ -247,7 +247,8 @@ func conditional(e *hclsyntax.ConditionalExpr) hclsyntax.Expression {
 		isTrue, isBool := toJSON(conform(condition, cty.Bool)).(bool)
 		switch {
 		case !condition.IsKnown():
-			return s.labels.opaque(Origin{Variables: by.Variables}), nil
+			either := joinOrigins(s.originOf(ctx, e.TrueResult), s.originOf(ctx, e.FalseResult))
+			return s.labels.opaque(joinOrigins(either, Origin{Variables: by.Variables})), nil
 		case !isBool:
 			return cty.DynamicVal, failed
 		}
@@ -262,6 +263,16 @@ func conditional(e *hclsyntax.ConditionalExpr) hclsyntax.Expression {
 		}
 		return s.labels.chosen(v, by), diags
 	}}
+}
+
+// originOf returns what a branch depends on. One that has no value cannot be the branch that Terraform took.
+func (s *scope) originOf(ctx *hcl.EvalContext, branch hclsyntax.Expression) Origin {
+	v, diags := branch.Value(ctx)
+	if diags.HasErrors() {
+		return Origin{}
+	}
+	_, origin := s.labels.plain(v)
+	return origin
 }
 
 // isNothing reports whether a node is written as null, "", [] or {}.

@@ -43,6 +43,9 @@ var functions = map[string]function.Function{
 // onlyRearranges has the functions that never look at a string, a number or a bool in their arguments.
 var onlyRearranges = []string{"coalescelist", "concat", "flatten", "keys", "merge", "reverse", "values"}
 
+// fileHashes has the functions by which a configuration has a resource updated whenever a file changes.
+var fileHashes = []string{"filemd5", "filesha1", "filesha256", "filesha512", "filebase64sha256", "filebase64sha512"}
+
 // conversions has the type that each of the functions tostring, tolist and so on converts to.
 var conversions = map[string]cty.Type{
 	"tostring": cty.String, "tonumber": cty.Number, "tobool": cty.Bool,
@@ -196,6 +199,9 @@ func (s *scope) apply(
 		return s.labels.computed(length, from), nil
 	case (name == "file" || name == "templatefile") && len(args) > 0 && isText(plainArgs[0]):
 		return s.readFile(plainArgs[0].AsString(), args[1:], from), nil
+	case slices.Contains(fileHashes, name):
+		from.HashesFile = true
+		return s.labels.opaque(from), nil
 	case name == "base64encode" && len(args) == 1 && isText(args[0]):
 		return s.labels.label(Source{Kind: Computed, Origin: from, Base64Of: s.labels.export(args[0])}), nil
 	case name == "merge":

@@ -46,6 +46,7 @@ type Origin struct {
 	// DataSources holds the addresses of those whose answer may be another in another account or region.
 	DataSources []string
 	Sensitive   bool // The configuration says so of a part. A provider's schema may say so of more.
+	HashesFile  bool // A part is the result of a function such as filemd5.
 }
 
 // Varies reports whether the value may be another in another workspace.
@@ -65,6 +66,7 @@ func joinOrigins(origins ...Origin) (joined Origin) {
 		joined.Resources = append(joined.Resources, o.Resources...)
 		joined.DataSources = append(joined.DataSources, o.DataSources...)
 		joined.Sensitive = joined.Sensitive || o.Sensitive
+		joined.HashesFile = joined.HashesFile || o.HashesFile
 	}
 	for _, names := range []*[]string{&joined.Variables, &joined.Resources, &joined.DataSources} {
 		slices.Sort(*names)

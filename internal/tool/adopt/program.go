@@ -69,6 +69,7 @@ func (a *Adoption) declareState(ctx context.Context, s *State) error {
 			return err
 		}
 	}
+	a.findVariablesInSecrets(s.file.Outputs)
 	a.declareResources()
 	a.declareOutputs(s.file.Outputs)
 	a.reportVariables()
@@ -144,6 +145,7 @@ func (a *Adoption) take(ctx context.Context, r *resource) (err error) {
 	}
 	if r.inFiles != nil {
 		r.stored.Configured = configured(r.member.Object, r.arguments())
+		r.stored.Emptied = emptied(r.arguments())
 		r.stored.Sensitive = append(r.stored.Sensitive, sensitivePaths(r.arguments(), nil)...)
 	} else {
 		r.stored.Wanted = func(v tf.Value) bool { return a.identities.holdsReference(r, v) }
@@ -240,6 +242,14 @@ func configured(o *mapping.Object, blocks ...*configuration.Value) bridge.Config
 		}
 	}
 	return set
+}
+
+// emptied returns the names that a block sets to an empty list.
+func emptied(block *configuration.Value) []string {
+	return slices.DeleteFunc(block.Names(), func(name string) bool {
+		items := block.Get(name).Items()
+		return items == nil || len(items) > 0
+	})
 }
 
 // declareResources puts the providers and the resources that have been added into the program.

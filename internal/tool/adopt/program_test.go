@@ -29,8 +29,8 @@ func demoProvider() *script.Provider {
 			"demo_box": {Block: script.Block{
 				"id": text.Computed(), "name": text, "note": text, "default_table": text, "size": script.Number,
 				"token": text.Sensitive(), "tags": script.MapOf(text), "nets": script.SetOf(text),
-				"tags_all": script.MapOf(text).Computed(),
-				"flags":    script.MapOf(script.Bool).Sensitive(), "anything": script.Dynamic,
+				"tags_all": script.MapOf(text).Computed(), "peers": script.SetOf(text).OrComputed(),
+				"flags": script.MapOf(script.Bool).Sensitive(), "anything": script.Dynamic,
 				"rule": script.InSet.Block(script.Block{"port": script.Number, "peer": text}),
 			}},
 		},
@@ -141,6 +141,8 @@ const (
 		variable "env" { default = "dev" }
 		variable "size" { default = 2 }
 		variable "tags" { default = { Team = "core" } }
+		variable "login" { default = { user = "app", pass = "hidden-pass" } }
+		variable "switches" { default = { hidden = true } }
 		variable "pin" { default = "hidden-pin" }
 		variable "flags" {
 			default   = { hidden = true }
@@ -226,6 +228,26 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		},
 		"a secret from a plain variable": {
 			body: `token = var.pin`, attributes: `"token": "hidden-pin"`, want: "{token: ${boxBToken}}", config: "boxBToken=!hidden-pin",
+		},
+		"a plain variable beside a password": {
+			body:       "name = var.env\ntoken = \"${var.env}:${var.pin}:${demo_net.main.password}\"",
+			attributes: `"name": "dev", "token": "dev:hidden-pin:hidden\"pass1"`,
+			want:       `{name: ${env}, token: "${env}:${boxBTokenPart3}:${netMain.password}"}`, config: "env=dev boxBTokenPart3=!hidden-pin",
+		},
+		"a plain variable of which one part is a secret": {
+			body: "name = var.login.user\ntoken = var.login.pass", attributes: `"name": "app", "token": "hidden-pass"`,
+			want: "{name: ${loginUser}, token: ${boxBToken}}", config: "loginUser=app boxBToken=!hidden-pass",
+		},
+		"a secret map from a plain variable": {
+			body: `flags = var.switches`, attributes: `"flags": {"hidden": true}`, want: "{flags: ${boxBFlags}}", config: `boxBFlags=!{"hidden":true}`,
+		},
+		"a variable behind a condition that cannot be worked out": {
+			body: `note = fileexists("a") ? var.env : "none"`, attributes: `"note": "dev"`, want: "{note: ${boxBNote}}", config: "boxBNote=dev",
+		},
+		"an empty list that keeps others' entries out": {body: `peers = []`, attributes: `"peers": []`, want: "{peers: []}"},
+		"a list that may be null":                      {body: `peers = yamldecode("null")`, attributes: `"peers": []`, want: "{}"},
+		"a file's hash": {
+			body: `note = fileexists("a.zip") ? filemd5("a.zip") : null`, attributes: `"note": "abc"`, want: "{note: abc}", flaw: "note holds a file's hash",
 		},
 		"adopt-12: a map of bools": {attributes: `"flags": {"hidden": true}`, want: "{flags: ${boxBFlags}}", config: `boxBFlags=!{"hidden":true}`},
 		"adopt-12: from a variable": {

@@ -29,6 +29,9 @@ func (a *Adoption) text(text string, at location) program.Value {
 	if text == "" && (at.secret || !isExact || !origin.Varies()) {
 		return text
 	}
+	if origin.HashesFile {
+		a.flag(at, "holds a file's hash as a fixed value; change it with the file, or no update will see the new content")
+	}
 	if decoded, of := decodeBase64(parts); of != nil && origin.Varies() {
 		at.written = of
 		return program.Base64{Text: a.text(decoded, at)}
@@ -37,6 +40,9 @@ func (a *Adoption) text(text string, at location) program.Value {
 	segments := a.segments(parts, !isExact, at)
 	for i, s := range segments {
 		if s.isSecretReference() && !at.secret { // A plain input must not become secret.
+			segments[i].target = nil
+		}
+		if s.target != nil && a.wouldExpose(*s.target, at) {
 			segments[i].target = nil
 		}
 	}

@@ -100,7 +100,8 @@ func (a *Adoption) collection(v any, at location) program.Value {
 	if isWhole {
 		from, found := a.follow(&whole, at)
 		_, isSimple := simpleType(from.value)
-		if found && isSimple && at.isSame(v, from.value) && at.keepsSecrecy(from.secret) && !prop.HasSecret(v) {
+		isSame := found && isSimple && at.isSame(v, from.value)
+		if isSame && at.keepsSecrecy(from.secret) && !prop.HasSecret(v) && !a.wouldExpose(from, at) {
 			copy(prop.As[[]any](v), prop.As[[]any](from.value))
 			return a.use(from, at)
 		}
@@ -212,8 +213,7 @@ func (a *Adoption) scalar(v any, at location) program.Value {
 	parts, _ := at.written.Explain(text)
 	if len(parts) == 1 && parts[0].Source != nil {
 		from, found := a.follow(parts[0].Source, at)
-		isHidden := !at.secret || from.secret || from.resource != nil
-		if found && from.value == v && at.keepsSecrecy(from.secret) && isHidden {
+		if found && from.value == v && at.keepsSecrecy(from.secret) && !a.wouldExpose(from, at) {
 			return a.use(from, at)
 		}
 	}

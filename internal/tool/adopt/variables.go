@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/configuration"
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
@@ -24,6 +26,8 @@ type configKeys struct {
 	// dependents lists the keys that must change with a variable or a data source's answer, by its name.
 	dependents map[string][]string
 	reading    map[string]reading // by the variable's name
+	// inSecret holds the variables that a secret is made of, whether or not the files call them sensitive.
+	inSecret map[string]bool
 }
 
 // reading is how the program reads a variable.
@@ -48,6 +52,7 @@ func newConfigKeys() configKeys {
 		ofComputed: map[computed]string{},
 		dependents: map[string][]string{},
 		reading:    map[string]reading{},
+		inSecret:   map[string]bool{},
 	}
 }
 
@@ -64,6 +69,42 @@ func (a *Adoption) reserveVariables() {
 	}
 }
 
+// findVariablesInSecrets notes the variables that a secret input, provider setting or output is made of.
+func (a *Adoption) findVariablesInSecrets(outputs map[string]statefile.Output) {
+	note := func(written *configuration.Value) {
+		for _, name := range written.Origin().Variables {
+			a.keys.inSecret[name] = true
+		}
+	}
+	noteInputs := func(o *mapping.Object, inputs prop.Map, written *configuration.Value) {
+		for _, f := range o.Fields {
+			if f.Secret || prop.HasSecret(inputs[f.Name]) {
+				note(written.Get(f.Attr.Name))
+			}
+		}
+	}
+	for _, p := range a.providers {
+		noteInputs(p.object, p.config, p.written)
+	}
+	for _, r := range a.resources {
+		noteInputs(r.member.Object, r.Inputs, r.arguments())
+	}
+	for name, output := range outputs {
+		if output.Sensitive && a.files != nil {
+			note(a.files.Output(name))
+		}
+	}
+}
+
+// wouldExpose reports whether a reference from here would put a part of a secret into the stack's config in the clear.
+// That is so for a variable that is not sensitive, unless the config has it for a plain input anyway.
+func (a *Adoption) wouldExpose(from target, at location) bool {
+	if !at.secret || from.secret || from.resource != nil {
+		return false
+	}
+	return a.keys.ofVariable[variableID(from.source.Variable, from.source.Path)] == ""
+}
+
 // variable returns the reference to a variable, or to a part of one.
 // A list or a map of simple values is one config key. A deeper structure has a key for each such part that is used.
 func (a *Adoption) variable(source *configuration.Source) program.Reference {
@@ -76,16 +117,24 @@ func (a *Adoption) variable(source *configuration.Source) program.Reference {
 	}
 	a.keys.reading[v.Name] = readInParts
 	last := len(path) - 1
-	if key := a.variableKey(v, path[:last]); key != "" {
-		return program.Reference{Variable: key, Path: prop.Path{path[last]}}
+	// A key for all of var.db would show var.db.password to whoever needs only var.db.user.
+	if !a.keys.inSecret[v.Name] {
+		if key := a.variableKey(v, path[:last]); key != "" {
+			return program.Reference{Variable: key, Path: prop.Path{path[last]}}
+		}
 	}
 	return program.Reference{Variable: a.variableKey(v, path)}
+}
+
+// variableID tells a part of a variable from all others.
+func variableID(v *configuration.Variable, path tf.Path) string {
+	return fmt.Sprintf("%q", withSteps([]string{v.Name}, path))
 }
 
 // variableKey returns the config key for a part of a variable, or "" if that part has no simple type.
 func (a *Adoption) variableKey(v *configuration.Variable, path tf.Path) string {
 	words := withSteps([]string{shortName(v.Name)}, path)
-	id := fmt.Sprintf("%s%q", v.Name, words)
+	id := variableID(v, path)
 	if key, isKnown := a.keys.ofVariable[id]; isKnown {
 		return key
 	}
