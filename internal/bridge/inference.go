@@ -71,6 +71,10 @@ func (c *call) flaws(found *inference) (flaws []string) {
 		flaws = append(flaws,
 			"the provider does not tell the value of "+c.propertyList(found.Missing...)+": set it in the program")
 	}
+	if len(found.Blank) > 0 {
+		flaws = append(flaws, "an empty "+c.propertyList(found.Blank...)+" stands in for an input that the provider "+
+			"needs and does not tell: set the real one before you replace the resource or deploy another stack")
+	}
 	if len(found.Changed) > 0 {
 		flaws = append(flaws, "no inputs were found that leave this resource as it is: "+
 			"a preview will show a change of "+c.propertyList(found.Changed...))

@@ -45,6 +45,7 @@ type Result struct {
 	Assumed []tf.Path // what the provider has a default for and does not read
 
 	Missing   []tf.Path // what the config needs and the state does not hold
+	Blank     []tf.Path // what the config sets to "" only to pass validation
 	Changed   []tf.Path // what the provider would change
 	Objection error
 
@@ -82,7 +83,7 @@ func Find(p Problem) Result {
 	missing := s.missing(best.choice)
 	result := Result{
 		Config: s.root.config(best.choice.without(missing)), State: s.State, Assumed: assumed,
-		Changed: best.changed, Objection: best.objection,
+		Blank: s.blanks(best), Changed: best.changed, Objection: best.objection,
 		Refusal: best.refusal, Deviations: best.deviations, search: s,
 	}
 	for _, in := range missing {
@@ -121,6 +122,21 @@ func (s *search) start() choice {
 // missing lists the inputs that a config needs and whose values the state lacks.
 func (s *search) missing(c choice) []*input {
 	return s.filter(func(in *input) bool { return tf.IsUnknown(in.value) && c.counts(in) })
+}
+
+// blanks lists the empty strings without which a config is not valid. A function needs one of filename and image_uri,
+// and the provider reads neither for a zip file. It accepts image_uri = "", but cannot make a function from that.
+func (s *search) blanks(t trial) (paths []tf.Path) {
+	for _, in := range s.root.inputs {
+		if t.invalid || !t.choice.has(in) || in.value != "" || s.verdicts[in] == kept {
+			continue
+		}
+		_, _, objection := s.Validate(s.root.config(t.choice.without([]*input{in})))
+		if objection != nil {
+			paths = append(paths, in.path)
+		}
+	}
+	return paths
 }
 
 // trial is what the provider makes of one choice.

@@ -336,6 +336,17 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestBlankThatOnlyPassesValidation(t *testing.T) {
+	p := provider{
+		schema: attrs("id:c file image note"), defaults: obj{"note": "managed"},
+		validate: exactlyOne("one of file and image must be set", "file", "image"),
+	}
+	got := p.find(t, obj{"image": "", "note": ""}, Problem{})
+	if fmt.Sprint(got.Blank) != "[[image]]" || got.Config["note"] != "" {
+		t.Errorf("got the blanks %v in %v, want image and not note", got.Blank, got.Config)
+	}
+}
+
 func TestDefaultsAreLearnedOnce(t *testing.T) {
 	p := provider{schema: attrs("id:c tier"), defaults: obj{"tier": "basic"}}
 	shared := Problem{Defaults: &Defaults{}}
