@@ -30,7 +30,7 @@ func (a *Adoption) text(text string, at location) program.Value {
 		return text
 	}
 	if origin.HashesFile {
-		a.flag(at, "holds a file's hash as a fixed value; change it with the file, or no update will see the new content")
+		a.flag(at, "holds a file's hash as a fixed value; change it with the file, or no update sees the new content")
 	}
 	if decoded, of := decodeBase64(parts); of != nil && origin.Varies() {
 		at.written = of
