@@ -36,7 +36,9 @@ func newFlow(t *testing.T) flow {
 	watch := filepath.Join(f.Dir, "..", "watch")
 	noError(t, os.Chmod(filepath.Join(watch, "pulumi"), 0o700))
 	f.Setenv("REAL_PULUMI", stack.Tool(t, "bin/pulumi"))
-	f.Setenv("PATH", strings.Join([]string{watch, stack.Tool(t, "bin"), os.Getenv("PATH")}, string(os.PathListSeparator)))
+	// The plugin is on PATH too, which is not enough for `pulumi install`.
+	path := []string{watch, stack.Tool(t, "bin"), filepath.Dir(stack.Binary(t, "trestle")), os.Getenv("PATH")}
+	f.Setenv("PATH", strings.Join(path, string(os.PathListSeparator)))
 	return f
 }
 

@@ -104,14 +104,14 @@ func (a *Adoption) downloadURL(p *pkg) string {
 	return cmp.Or(a.project.Packages[p.name].PluginDownloadURL, p.Package.PluginDownloadURL, a.Plugin.DownloadURL)
 }
 
-// installPlugin installs Trestle's plugin, unless Pulumi has it.
+// installPlugin installs Trestle's plugin, unless Pulumi's home has it. `pulumi install` does not look on PATH.
 func (a *Adoption) installPlugin() error {
 	isOwn := func(local workspace.PluginOptions) bool { return local.Name == a.Plugin.Name }
 	if a.project.Plugins != nil && slices.ContainsFunc(a.project.Plugins.Providers, isOwn) {
 		return nil
 	}
 	slots, err := plugins.Slots(a.Plugin.Name, []string{a.Plugin.Version})
-	if err != nil || slots[0].Picked(plugins.Project{}) != "" {
+	if err != nil || slots[0].IsFilled() {
 		return err
 	}
 	a.progress("Installing the plugin %s", slots[0])

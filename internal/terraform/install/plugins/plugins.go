@@ -194,11 +194,14 @@ func (s Slot) Picked(project Project) string {
 	if path, err := exec.LookPath(binaryName(s.Name)); err == nil && !ignorePath {
 		return path
 	}
-	if !exists(s.Path) || exists(filepath.Dir(s.Path)+".partial") {
+	if !s.IsFilled() {
 		return ""
 	}
 	return s.Path
 }
+
+// IsFilled reports whether the slot holds a whole plugin.
+func (s Slot) IsFilled() bool { return exists(s.Path) && !exists(filepath.Dir(s.Path)+".partial") }
 
 // IsTrestle reports whether the program at path is a build of Trestle. It does not run it.
 func IsTrestle(path string) bool {
