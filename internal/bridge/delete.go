@@ -132,7 +132,7 @@ func (c *call) loadForDelete(ctx context.Context, object Object, mayBeOverwritte
 func (c *call) mayBeRenamed() bool {
 	r := c.record()
 	wasDiffed := r.existingID != ""
-	return r.existing == nil && !wasDiffed && !c.provider.records.live.Has(c.urn)
+	return r.existing == nil && !wasDiffed && c.provider.records.live.Get(c.urn) == nil
 }
 
 // delete counts a failure as success if the object is gone all the same. The engine records nothing of a failed

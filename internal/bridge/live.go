@@ -1,10 +1,13 @@
 package bridge
 
 import (
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/trestle-dev/trestle/internal/bridge/references"
 	"github.com/trestle-dev/trestle/internal/bridge/sharing"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
@@ -43,6 +46,7 @@ func (c *call) keepLive(object *liveObject, moreKeys ...sharing.Key) {
 	keys := append(c.keysOf(object.Old), sharing.TypeKey(c.member.TFName))
 	c.provider.options.Peers.Join()
 	c.provider.records.live.Put(object.URN, object, append(keys, moreKeys...)...)
+	c.provider.records.referrers.Add(object, object.Inputs)
 }
 
 // keepCreated notes a new object. Its predecessor is deleted under another URN if the resource has an alias.
@@ -53,6 +57,14 @@ func (c *call) keepCreated(req CreateRequest, object Object, r record) {
 	}
 	change := Change{Resource: req.Resource, Old: object, Inputs: req.Inputs}
 	c.keepLive(&liveObject{Change: change, created: true}, keys...)
+}
+
+// dependents returns the live objects that refer to an object.
+func (p *Provider) dependents(of references.Values) []*liveObject {
+	isOutdated := func(o *liveObject) bool { return p.records.live.Get(o.URN) != o }
+	objects := slices.DeleteFunc(p.records.referrers.Dependents(of), isOutdated)
+	slices.SortFunc(objects, func(a, b *liveObject) int { return strings.Compare(a.URN, b.URN) })
+	return objects
 }
 
 // atRisk returns the live objects that are read first for a delete.

@@ -51,8 +51,10 @@ type records struct {
 	// deleted holds the values by which others may refer to each object that this run has deleted.
 	deleted references.Set
 
-	live   sharing.Index[*liveObject]
-	sweeps sync.Map // a *sweep by resource type
+	live sharing.Index[*liveObject]
+	// referrers holds each object that has been live in this run, by its inputs.
+	referrers references.Index[*liveObject]
+	sweeps    sync.Map // a *sweep by resource type
 }
 
 func (r *records) noteDeleted(values references.Values) {
@@ -74,6 +76,7 @@ func (r *records) reset() {
 	defer r.mu.Unlock()
 	r.byURN, r.deleted = nil, references.Set{}
 	r.live.Reset()
+	r.referrers.Reset()
 	r.sweeps.Clear()
 }
 

@@ -153,16 +153,10 @@ func (p *Provider) verifyOne(
 		return nil, err
 	}
 	values := references.ToChanged(s.call.member.Schema.Type, s.recorded.Value, now.Value)
-	isDependent := values.Dependents()
-	for _, object := range p.records.live.All() {
-		if isDependent(object.Inputs) {
-			dependents = append(dependents, object)
-		}
-	}
 	if wasHarmed {
 		s.warnOfRepair(deletion)
 	}
-	return dependents, s.outdated(values.Stale)
+	return p.dependents(values), s.outdated(values.Stale)
 }
 
 func (o *liveObject) isRepairedSince(moment time.Time) bool {

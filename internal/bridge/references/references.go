@@ -3,6 +3,7 @@
 package references
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -117,11 +118,7 @@ func (s *Set) heldBy(inputs prop.Map) map[string]bool {
 			held[text] = true
 		}
 	}
-	for node := range prop.Nodes(inputs) {
-		input, isString := node.(string)
-		if !isString {
-			continue
-		}
+	for input := range textsIn(inputs) {
 		try(input)
 		for end := minEmbedded; end <= len(input); end++ {
 			for _, length := range s.lengths[input[end-minEmbedded:end]] {
@@ -132,9 +129,19 @@ func (s *Set) heldBy(inputs prop.Map) map[string]bool {
 	return held
 }
 
-// Dependents returns a test for the resources that are verified after the object has been repaired. One that
-// holds a stale value is left for the refresh that the user is told to run, after which it gets the new value.
-func (v Values) Dependents() func(inputs prop.Map) bool {
+// textsIn yields the strings among inputs, at any depth.
+func textsIn(inputs prop.Map) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for node := range prop.Nodes(inputs) {
+			if text, isString := node.(string); isString && !yield(text) {
+				return
+			}
+		}
+	}
+}
+
+// dependents returns the test of [Index.Dependents].
+func (v Values) dependents() func(inputs prop.Map) bool {
 	var current, stale Set
 	current.Add(v)
 	stale.Add(Values{Texts: slices.Collect(maps.Values(v.Stale))})

@@ -15,7 +15,7 @@ func TestDependents(t *testing.T) {
 	}
 	recorded := tf.Object{"id": "alerts", "arn": "arn:north-1:alerts", "region": "north-1", "uid": "u-1"}
 	now := tf.Object{"id": "alerts", "arn": "arn:north-1:alerts", "region": "north-1", "uid": "u-2"}
-	isDependent := ToChanged(tf.NewObject(attrs), recorded, now).Dependents()
+	values := ToChanged(tf.NewObject(attrs), recorded, now)
 	for name, c := range map[string]struct {
 		inputs prop.Map
 		want   bool
@@ -28,7 +28,9 @@ func TestDependents(t *testing.T) {
 		"the id and a stale value":          {prop.Map{"target": "alerts", "uid": "u-1"}, false},
 		"a short stale value by chance":     {prop.Map{"target": "alerts", "uid": "u-10"}, true},
 	} {
-		if got := isDependent(c.inputs); got != c.want {
+		var x Index[string]
+		x.Add(name, c.inputs)
+		if got := x.Dependents(values) != nil; got != c.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 // crowd finds, among many objects, those that are closest to a deleted one. The objects are numbered as they are added.
 type crowd struct {
-	size    int
+	all     []int // 0, 1, 2 and so on
 	holders map[Trait][]int
 }
 
@@ -25,48 +25,80 @@ func (c *crowd) add(traits []Trait) {
 		c.holders = map[Trait][]int{}
 	}
 	for _, trait := range distinct(traits) {
-		c.holders[trait] = append(c.holders[trait], c.size)
+		c.holders[trait] = append(c.holders[trait], len(c.all))
 	}
-	c.size++
+	c.all = append(c.all, len(c.all))
 }
 
 // closest returns each object that agrees with the deleted one in a way that no other object covers. Of objects
 // that agree in the same way it returns one. If more than [maxReads] are left, the rest is cut off.
-func (c *crowd) closest(deleted []Trait, isCandidate func(object int) bool) (objects []int, isComplete bool) {
-	agreements := map[int][]int{} // for each object, the positions in deleted of the traits that it has too
-	for position, trait := range distinct(deleted) {
-		if len(c.holders[trait]) == c.size {
-			continue // What all have in common makes none of them closer.
-		}
+// If they are fewer than atLeast, the next closest are added.
+func (c *crowd) closest(
+	deleted []Trait, isCandidate func(object int) bool, atLeast int,
+) (objects []int, isComplete bool) {
+	telling := c.tellingTraits(deleted, isCandidate)
+	// One object mostly covers all others: the successor of the deleted one. If no trait tells,
+	// any object does, and the API may have room for a single one, as with an account's alias.
+	if object, found := c.firstWithAll(telling, isCandidate); found && atLeast <= 1 {
+		return []int{object}, true
+	}
+
+	agreements := map[int][]int{} // for each object, the positions in telling of the traits that it has too
+	for position, trait := range telling {
 		for _, object := range c.holders[trait] {
 			if isCandidate(object) {
 				agreements[object] = append(agreements[object], position)
 			}
 		}
 	}
-	if len(agreements) == 0 {
-		// The API may have room for a single object, as with an account's alias. Any of them would show that.
-		for object := range c.size {
-			if isCandidate(object) {
-				return []int{object}, true
-			}
-		}
-	}
-
 	closestFirst := slices.SortedFunc(maps.Keys(agreements), func(a, b int) int {
 		return cmp.Or(cmp.Compare(len(agreements[b]), len(agreements[a])), cmp.Compare(a, b))
 	})
+	for object := 0; object < len(c.all) && len(closestFirst) < atLeast; object++ {
+		if isCandidate(object) && agreements[object] == nil {
+			closestFirst = append(closestFirst, object)
+		}
+	}
+
+	var rest []int
+	isComplete = true
 	for _, object := range closestFirst {
 		covers := func(other int) bool { return isSubset(agreements[object], agreements[other]) }
 		switch {
 		case slices.ContainsFunc(objects, covers):
+			rest = append(rest, object)
 		case len(objects) == maxReads:
-			return objects, false
+			rest, isComplete = append(rest, object), false
 		default:
 			objects = append(objects, object)
 		}
 	}
-	return objects, true
+	lacking := max(atLeast-len(objects), 0)
+	return append(objects, rest[:min(lacking, len(rest))]...), isComplete
+}
+
+// tellingTraits returns the traits that can make one candidate closer than another, the rarest first.
+func (c *crowd) tellingTraits(deleted []Trait, isCandidate func(object int) bool) []Trait {
+	telling := slices.DeleteFunc(distinct(deleted), func(trait Trait) bool {
+		return len(c.holders[trait]) == len(c.all) || !slices.ContainsFunc(c.holders[trait], isCandidate)
+	})
+	slices.SortStableFunc(telling, func(a, b Trait) int { return len(c.holders[a]) - len(c.holders[b]) })
+	return telling
+}
+
+// firstWithAll returns the first candidate that has all the traits. It is quick if the first trait is rare.
+func (c *crowd) firstWithAll(traits []Trait, isCandidate func(object int) bool) (object int, found bool) {
+	holders := c.all
+	if len(traits) > 0 {
+		holders = c.holders[traits[0]]
+	}
+	for _, object := range holders {
+		lacks := func(trait Trait) bool { return !isSubset([]int{object}, c.holders[trait]) }
+		if isCandidate(object) && !slices.ContainsFunc(traits, lacks) {
+			return object, true
+		}
+	}
+	return 0, false
 }
 
 // distinct leaves out the repeats that a list with two equal items gives.

@@ -1,7 +1,6 @@
 package sharing
 
 import (
-	"maps"
 	"slices"
 	"sync"
 )
@@ -88,15 +87,18 @@ func (x *Index[T]) Reset() {
 
 // Sharing returns the objects to verify for a delete. It is complete unless too many are equally close to the deleted.
 // The objects that are known to be harmed do not stand in for others, so those that are next closest are returned.
+// Those are at least as many as the harmed, so that harm to all of 1,000 objects takes ten searches and not 1,000.
 func (x *Index[T]) Sharing(deletion Deletion, harmed map[T]bool) (objects []T, isComplete bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	isComplete = true
+	isListed := map[T]bool{}
 	for _, key := range deletion.Keys {
 		some, areAll := x.groups[key].toVerify(deletion.Traits, harmed)
 		isComplete = isComplete && areAll
 		for _, object := range some {
-			if !slices.Contains(objects, object) {
+			if !isListed[object] {
+				isListed[object] = true
 				objects = append(objects, object)
 			}
 		}
@@ -111,14 +113,14 @@ func (g *group[T]) toVerify(deleted Traits, harmed map[T]bool) (objects []T, isC
 	if len(g.resources) <= maxReads {
 		return liveObjects(g.resources), true
 	}
-	for _, v := range g.versions[g.crowd.size:] {
+	for _, v := range g.versions[len(g.crowd.all):] {
 		g.crowd.add(v.object.Traits().all())
 	}
 	isCandidate := func(i int) bool {
 		v := g.versions[i]
 		return v.of.object == v.object && !harmed[v.object]
 	}
-	closest, isComplete := g.crowd.closest(deleted.all(), isCandidate)
+	closest, isComplete := g.crowd.closest(deleted.all(), isCandidate, len(harmed))
 	for _, i := range closest {
 		objects = append(objects, g.versions[i].object)
 	}
@@ -140,11 +142,14 @@ func (x *Index[T]) Since(key Key, mark int) (objects []T, next int) {
 	return liveObjects(g.resources[mark:]), len(g.resources)
 }
 
-// Has reports whether a resource has a live object.
-func (x *Index[T]) Has(urn string) bool {
+// Get returns the live object of a resource, or the zero T.
+func (x *Index[T]) Get(urn string) (object T) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return x.byURN[urn] != nil && x.byURN[urn].isLive()
+	if r := x.byURN[urn]; r != nil {
+		object = r.object
+	}
+	return object
 }
 
 // HasKey reports whether any object was put with a key, even one that has been removed since.
@@ -152,17 +157,6 @@ func (x *Index[T]) HasKey(key Key) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	return x.groups[key] != nil
-}
-
-// All returns the objects in the order of their URNs.
-func (x *Index[T]) All() []T {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	var resources []*resource[T]
-	for _, urn := range slices.Sorted(maps.Keys(x.byURN)) {
-		resources = append(resources, x.byURN[urn])
-	}
-	return liveObjects(resources)
 }
 
 func liveObjects[T Live](resources []*resource[T]) (objects []T) {

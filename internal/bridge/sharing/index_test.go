@@ -125,6 +125,46 @@ func TestTooManyWaysToAgreeAreReported(t *testing.T) {
 	}
 }
 
+func TestHarmToManyTakesFewSearches(t *testing.T) {
+	const many = 1000
+	var x Index[*attachment]
+	for i := range 2 * many {
+		put(&x, fmt.Sprint(i), prop.Map{"group": fmt.Sprint("g", i%2), "policy": fmt.Sprint("p", i)})
+	}
+	deletion := Deletion{Keys: []Key{shared}, Traits: TraitsOf(attachmentFields, prop.Map{"group": "g1"})}
+	harmed := map[*attachment]bool{}
+	searches := 0
+	for before := -1; before < len(harmed); searches++ {
+		before = len(harmed)
+		objects, _ := x.Sharing(deletion, harmed)
+		for _, object := range objects {
+			if object.outputs["group"] == "g1" {
+				harmed[object] = true
+			}
+		}
+	}
+	if len(harmed) != many || searches > 12 {
+		t.Errorf("found %d in %d searches", len(harmed), searches)
+	}
+}
+
+// A search that went through every object of the same group would take many minutes here.
+func TestEachOfManyReplacementsFindsItsSuccessor(t *testing.T) {
+	const many = 50_000
+	outputs := func(i int, note string) prop.Map {
+		return prop.Map{"group": fmt.Sprint("g", i%2), "policy": fmt.Sprint("p", i), "note": note}
+	}
+	var x Index[*attachment]
+	for i := range many {
+		put(&x, fmt.Sprint(i), outputs(i, "new"))
+	}
+	for i := range many {
+		if got, _ := atRisk(&x, outputs(i, "old")); !slices.Equal(got, []string{fmt.Sprint(i)}) {
+			t.Fatalf("%d: got %v", i, got)
+		}
+	}
+}
+
 func TestSince(t *testing.T) {
 	var x Index[*attachment]
 	mark := 0
