@@ -59,7 +59,7 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 		return err
 	}
 
-	began := time.Now()
+	deletion.Began = time.Now()
 	if !deletion.IsLeftOut() {
 		if err := c.delete(ctx, old.Instance, req.Timeout); err != nil {
 			return errors.Join(err, sharedObjectHint(deletion, survivors))
@@ -74,7 +74,7 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 			return err
 		}
 	}
-	err = errors.Join(p.verifyAll(ctx, deletion, began, survivors), p.options.Peers.Verify(ctx, deletion))
+	err = errors.Join(p.verifyAll(ctx, deletion, survivors), p.options.Peers.Verify(ctx, deletion))
 	if err == nil && deletion.Owner != "" {
 		c.warn("the object was not deleted, because it is the same remote object as that of " + deletion.Owner)
 	}

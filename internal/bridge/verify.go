@@ -42,7 +42,7 @@ func (p *Provider) Verify(ctx context.Context, deletion sharing.Deletion) error 
 		}
 		survivors = append(survivors, s)
 	}
-	return p.verifyAll(ctx, deletion, time.Now(), survivors)
+	return p.verifyAll(ctx, deletion, survivors)
 }
 
 // observe returns the objects that a delete may harm, as they are before it.
@@ -97,9 +97,7 @@ func (s *survivor) readBeforeDelete(ctx context.Context) (lifecycle.Instance, er
 
 // verifyAll verifies the survivors. Harm to one leads to more: to what refers to it, since deleting an object can take
 // with it what was attached to it, and to the objects that it stood in for.
-func (p *Provider) verifyAll(
-	ctx context.Context, deletion sharing.Deletion, began time.Time, survivors []*survivor,
-) error {
+func (p *Provider) verifyAll(ctx context.Context, deletion sharing.Deletion, survivors []*survivor) error {
 	var errs []error
 	seen, harmed := map[*liveObject]bool{}, map[*liveObject]bool{}
 	for _, s := range survivors {
@@ -113,7 +111,7 @@ func (p *Provider) verifyAll(
 			errs = append(errs, err)
 			next = append(next, dependents...)
 			// Another delete that runs at the same time may have repaired what this one did.
-			if s.isRepairedSince(began) {
+			if s.isRepairedSince(deletion.Began) {
 				harmed[s.liveObject] = true
 			}
 		}
@@ -162,7 +160,7 @@ func (p *Provider) verifyOne(
 func (o *liveObject) isRepairedSince(moment time.Time) bool {
 	o.verifying.Lock()
 	defer o.verifying.Unlock()
-	return !o.repairedAt.Before(moment)
+	return !o.repairedAt.IsZero() && !o.repairedAt.Before(moment)
 }
 
 // verify reads the object, repairs it if need be, and returns it as it then is.

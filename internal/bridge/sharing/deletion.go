@@ -3,6 +3,7 @@ package sharing
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/trestle-dev/trestle/internal/bridge/references"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
@@ -20,6 +21,8 @@ type Deletion struct {
 	WasGone bool
 	// Address is the deleted object's, unless a read has confirmed that the object is gone. See [AddressOf].
 	Address Key
+	// Began is when the provider was asked to delete. A repair since then may have hidden the harm of this delete.
+	Began time.Time
 }
 
 // Candidate is a live object that has one of a deletion's keys.

@@ -13,7 +13,7 @@ import (
 // Trait is a hash of one of an object's settings together with its value, such as group = "admins".
 type Trait uint64
 
-// Traits are those of one object. The ones made of a secret are not sent to other processes.
+// Traits are those of one object. The ones made of a secret go to other processes only encrypted.
 type Traits struct {
 	Public []Trait
 	Secret []Trait `json:"-"`

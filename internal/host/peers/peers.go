@@ -1,20 +1,15 @@
 // Package peers lets the plugin processes of one run ask each other about their objects.
 //
-// The engine does not name the processes, so each leaves an empty file in the user's
-// cache, at runs/<hash of the engine's address>/<the process's own address>.
+// The engine does not name the processes, so each leaves a file in the user's cache,
+// at runs/<hash of the engine's address>/<the process's own address>.
 package peers
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"net"
-	"net/url"
-	"os"
-	"path/filepath"
 	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -25,7 +20,6 @@ import (
 	"github.com/trestle-dev/trestle/internal/bridge/sharing"
 	"github.com/trestle-dev/trestle/internal/host/display"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
-	"github.com/trestle-dev/trestle/internal/terraform/install"
 )
 
 // The functions by which one plugin process asks another about its objects, before a delete and after it.
@@ -46,48 +40,11 @@ type Peers struct {
 
 	mu     sync.Mutex
 	joined string // this process's file, once it has one
+	key    []byte // what that file holds; nil until Join
 }
 
 // New returns the peers of whichever engine the function names at the time.
 func New(engineAddress func() string) *Peers { return &Peers{engineAddress: engineAddress} }
-
-// dir returns the folder of this run, or nothing if there is no engine or no cache.
-func (p *Peers) dir() string {
-	cache, err := install.CacheDir()
-	if err != nil || p.engineAddress() == "" {
-		return ""
-	}
-	return filepath.Join(cache, "runs", fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.engineAddress()))))
-}
-
-// Join leaves this process's file. If the cache cannot be written, the other processes
-// do not find this one, and only a refresh finds an object that their deletes have harmed.
-func (p *Peers) Join() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.joined != "" || p.Address == nil {
-		return
-	}
-	dir := p.dir()
-	if dir == "" {
-		return
-	}
-	p.joined = filepath.Join(dir, url.QueryEscape(p.Address.String()))
-	if os.MkdirAll(dir, 0o700) == nil {
-		_ = os.WriteFile(p.joined, nil, 0o600)
-	}
-}
-
-// Leave removes the file that Join has left.
-func (p *Peers) Leave() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.joined != "" {
-		_ = os.Remove(p.joined)
-		_ = os.Remove(filepath.Dir(p.joined)) // This fails until the last process has emptied the folder.
-		p.joined = ""
-	}
-}
 
 // Sharers asks each of the other processes.
 func (p *Peers) Sharers(ctx context.Context, deletion sharing.Deletion) (map[string]sharing.Fingerprint, error) {
@@ -111,32 +68,22 @@ func (p *Peers) Verify(ctx context.Context, deletion sharing.Deletion) error {
 func (p *Peers) askAll(
 	ctx context.Context, token string, deletion sharing.Deletion,
 ) (replies []*pulumirpc.InvokeResponse, _ error) {
-	addresses := p.others()
-	if len(addresses) == 0 {
+	others := p.others()
+	if len(others) == 0 {
 		return nil, nil
 	}
 	text, _ := json.Marshal(deletion) // It holds nothing that JSON refuses.
-	args := prop.Map{"engine": p.engineAddress(), "deletion": string(text)}
-	request := &pulumirpc.InvokeRequest{Tok: token, Args: prop.Encode(args)}
 	var errs []error
-	for _, address := range addresses {
-		reply, err := ask(ctx, address, request)
+	for _, other := range others {
+		args := prop.Map{
+			"engine": p.engineAddress(), "deletion": string(text),
+			"secretTraits": seal(other.key, deletion.Traits.Secret),
+		}
+		reply, err := ask(ctx, other.address, &pulumirpc.InvokeRequest{Tok: token, Args: prop.Encode(args)})
 		replies = append(replies, reply)
 		errs = append(errs, err)
 	}
 	return replies, errors.Join(errs...)
-}
-
-// others returns the addresses of the other processes. It looks each time, since one may join during a long delete.
-func (p *Peers) others() (addresses []string) {
-	files, _ := os.ReadDir(p.dir()) // There is no folder unless a process has joined.
-	for _, file := range files {
-		address, err := url.QueryUnescape(file.Name())
-		if err == nil && (p.Address == nil || address != p.Address.String()) {
-			addresses = append(addresses, address)
-		}
-	}
-	return addresses
 }
 
 // ask calls another process. Only the code DataLoss, which [Failure] gives, counts as an error. Any other
@@ -173,6 +120,7 @@ func (p *Peers) Answer(
 	if err := json.Unmarshal([]byte(prop.As[string](args["deletion"])), &deletion); err != nil {
 		return nil, err
 	}
+	deletion.Traits.Secret = unseal(p.ownKey(), prop.As[string](args["secretTraits"]))
 
 	var sharers map[string]sharing.Fingerprint
 	var err error
