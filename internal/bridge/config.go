@@ -51,17 +51,8 @@ func (p *Provider) CheckConfig(ctx context.Context, urn string, oldInputs, input
 	}
 	config, err := c.providerConfig(ctx, inputs)
 	stored := c.storedConfig(inputs, config.inputs)
-	upstream := p.source.Core.Upstream
-	facts := validationFacts{
-		isUnchanged:   len(oldInputs) > 0 && len(c.configChanges(oldInputs, stored)) == 0,
-		isLarge:       upstream.IsLarge(),
-		storedVersion: prop.As[string](oldInputs["version"]),
-		version:       p.pinnedVersion(),
-		hasAccepted:   upstream.AcceptedConfig(),
-	}
-	if err == nil && facts.needsValidation() {
-		err = c.terraform.Validate(ctx, config.value)
-		upstream.RecordVerdict(err == nil)
+	if err == nil {
+		err = c.validateConfig(ctx, config, oldInputs, stored)
 	}
 	failures, err := c.failures(errors.Join(err, c.refuseFalseIDs(inputs)))
 	return Checked{Inputs: stored, Failures: failures}, err

@@ -18,7 +18,7 @@ import (
 
 // Where a provider's process matters, the test binary is the provider, and these variables direct it.
 const (
-	faultVariable  = "DEMO_FAULT"  // "kill", "panic", "hang" or "blurt", a colon, and the call to do it in; or "sdk".
+	faultVariable  = "DEMO_FAULT"  // "kill", "panic", "hang" or "blurt", a colon, and the call to do it in; or "sdk" or "large sdk".
 	reportVariable = "DEMO_REPORT" // Where a hanging provider connects, to say who its parent is.
 )
 
@@ -28,6 +28,8 @@ func TestMain(m *testing.M) {
 		m.Run()
 	case os.Getenv(faultVariable) == "sdk":
 		plugin.Serve(&plugin.ServeOpts{ProviderFunc: sdkWithEndpoint})
+	case os.Getenv(faultVariable) == "large sdk":
+		plugin.Serve(&plugin.ServeOpts{ProviderFunc: largeSDK})
 	default:
 		if err := faultyProvider().Serve(); err != nil {
 			log.Fatal(err)

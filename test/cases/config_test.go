@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -33,6 +35,20 @@ func sdkWithEndpoint() *schema.Provider {
 	return provider
 }
 
+// largeSDK has a schema that is worth caching. With DEMO_STRICT=true it stands for a later build, which refuses a mode.
+func largeSDK() *schema.Provider {
+	note := &schema.Schema{Type: schema.TypeString, Optional: true, Description: strings.Repeat("x", 64<<10)}
+	provider := sdkProvider(sdkResource(map[string]*schema.Schema{"note": note}))
+	validate := func(mode any, _ string) ([]string, []error) {
+		if mode == "legacy" && os.Getenv("DEMO_STRICT") == "true" {
+			return nil, []error{errors.New("this mode is gone")}
+		}
+		return []string{"the mode was validated"}, nil
+	}
+	provider.Schema = map[string]*schema.Schema{"mode": {Type: schema.TypeString, Optional: true, ValidateFunc: validate}}
+	return provider
+}
+
 func retryingBox() *script.Provider {
 	provider := box(nil)
 	provider.Config = block{"account": str, "retry": script.InList.Block(block{"count": num, "on": boolean, "key": str.Sensitive()}).Max(1)}
@@ -59,6 +75,52 @@ func TestConfig(t *testing.T) {
 				t.Errorf("%v: %d validations", run, got)
 			}
 		}
+	})
+
+	scenario(t, "a new build's verdict on one stack's config does not pass another's", func(t *testing.T) {
+		w := childWorld(t)
+		w.env = []string{faultVariable + "=large sdk"}
+		stacks := map[string]enginetest.Single{}
+		up := func(mode string) (wasValidated bool, err error) {
+			plugin := w.plugin()
+			w.Single = stacks[mode]
+			w.Plugin, w.Config = plugin, obj{"mode": mode}
+			_, err = w.tryUp(obj{})
+			stacks[mode] = w.Single
+			return strings.Contains(w.warnings(), "was validated"), err
+		}
+		for _, want := range []bool{true, false} {
+			for _, mode := range []string{"modern", "legacy"} {
+				wasValidated, err := up(mode)
+				ok(t, err)
+				equal(t, wasValidated, want)
+			}
+		}
+		w.env = append(w.env, "DEMO_STRICT=true")
+		for range 2 {
+			ok(t, errOf(up("modern")))
+			failed(t, errOf(up("legacy")), "this mode is gone")
+		}
+	})
+
+	scenario(t, "a setting that the stack does not store is validated", func(t *testing.T) {
+		provider := retryingBox()
+		provider.DataSources = map[string]block{"demo_large": {strings.Repeat("x", 64<<10): str}}
+		provider.On(script.ValidateProvider, func(c script.Call, r *script.Reply) {
+			if c.Config["account"] == "none" {
+				r.Error = "no such account"
+			}
+		})
+		w := newWorld(t, provider)
+		file := filepath.Join(t.TempDir(), "trestle.yaml")
+		text := "upstream: {source: " + script.Source + ", version: 1.0.0}\n" +
+			"config: {account: {default: {env: [DEMO_ACCOUNT]}}}\n"
+		ok(t, os.WriteFile(file, []byte(text), 0o600))
+		w.args = []string{file}
+		w.env = append(w.env, "DEMO_ACCOUNT=12")
+		w.up(enginetest.Create, obj{})
+		w.env = append(w.env, "DEMO_ACCOUNT=none")
+		failed(t, errOf(w.tryUp(obj{})), "no such account")
 	})
 
 	scenario(t, "config-1", func(t *testing.T) {

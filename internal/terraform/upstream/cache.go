@@ -173,25 +173,3 @@ func (p *Provider) Cached() bool {
 	defer p.schemas.mu.Unlock()
 	return p.schemas.file != nil
 }
-
-// AcceptedConfig reports whether this binary accepted the last provider config that it validated.
-func (p *Provider) AcceptedConfig() bool {
-	if !p.Cached() {
-		return false
-	}
-	_, err := os.Stat(p.schemas.cache.path + ".accepted")
-	return err == nil
-}
-
-// RecordVerdict notes the outcome of a validation for AcceptedConfig. Nothing of the config is written.
-func (p *Provider) RecordVerdict(accepted bool) {
-	cache := p.schemas.cache
-	if cache == nil {
-		return
-	}
-	if _, err := os.Stat(cache.path); err == nil && accepted {
-		_ = os.WriteFile(cache.path+".accepted", nil, 0o600)
-	} else {
-		_ = os.Remove(cache.path + ".accepted")
-	}
-}
