@@ -171,6 +171,12 @@ func (p *Provider) Configure(ctx context.Context, urn string, inputs prop.Map) e
 
 // publicConfig leaves out every secret setting, so that nothing made from the result can reveal one.
 func (c *call) publicConfig(inputs prop.Map) string {
+	inputs = convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
+		if s.Field.Secret {
+			return nil // A hook may have set it without a mark.
+		}
+		return s.Value
+	})
 	public := prop.Transform(inputs, func(v any) any {
 		if _, isSecret := v.(prop.Secret); isSecret {
 			return nil

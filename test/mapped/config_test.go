@@ -3,6 +3,8 @@ package mapped
 import (
 	"context"
 	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -124,6 +126,19 @@ func TestHooks(t *testing.T) {
 			w.Fatal(err)
 		}
 		w.want("planned outputs", planned.State.Outputs, `etag: {secret: for hunter2-lives-here}`)
+	})
+	onBothSDKs(t, "that fetch a credential", func(w *world) {
+		w.use(`config: {endpoint: {secret: true}}`)
+		var writers []string
+		for _, credential := range []string{"first", "second"} {
+			w.provider.BeforeConfigure = set("endpoint", credential)
+			w.up(w.goal(cart, `note: `+credential))
+			w.wantHeard("config", `endpoint: `+credential)
+			writers = append(writers, regexp.MustCompile(`"by":"\w+"`).FindString(fmt.Sprint(w.stack.State.Outputs)))
+		}
+		if writers[0] == "" || writers[0] != writers[1] {
+			w.Errorf("the state holds a hash of the credential: %q", writers)
+		}
 	})
 	onBothSDKs(t, "that fail", func(w *world) {
 		refuse := func(context.Context, any) (any, error) { return nil, errors.New("no") }
