@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,8 +44,8 @@ func release(t *testing.T, dir, version string, env ...string) map[string]string
 	text, err = yaml.Marshal(config)
 	noError(t, err)
 	noError(t, os.WriteFile(filepath.Join(elsewhere, "config.yaml"), text, 0o600))
-	command := append(env, goreleaser, "release", "--snapshot", "--config", filepath.Join(elsewhere, "config.yaml"))
-	buildIn(t, dir, "env", command...)
+	release := []string{goreleaser, "release", "--snapshot", "--config", filepath.Join(elsewhere, "config.yaml")}
+	buildIn(t, dir, "env", slices.Concat(env, release)...)
 
 	checksums, err := os.ReadFile(filepath.Join(dist, "checksums.txt"))
 	noError(t, err)
