@@ -80,7 +80,7 @@ func Read(options Options, state *statefile.State) (*Configuration, error) {
 
 // trace works out what the files say of each of the state's objects.
 func (c *Configuration) trace(state *statefile.State) {
-	c.labels = &labels{deciding: map[string]bool{}}
+	c.labels = &labels{deciding: map[string]bool{}, keys: map[string]keyNote{}}
 	c.rootScope = newScope(c, c.root, "")
 	c.scopes = map[string]*scope{"": c.rootScope}
 	c.resources = map[string]*Resource{}
@@ -129,8 +129,8 @@ func (c *Configuration) findAwaited(in *call, prefix string) {
 // Variables returns the names of the root module's variables, as [Variable.Name] has them.
 func (c *Configuration) Variables() []string { return slices.Sorted(maps.Keys(c.variables)) }
 
-// DecidesShape reports whether a variable has decided a count, whether an argument or a block is there at all,
-// or which resource an argument refers to.
+// DecidesShape reports whether a variable has decided a count, a key, whether an argument or a block is there at
+// all, or which resource an argument refers to.
 func (c *Configuration) DecidesShape(variable string) bool { return c.labels.deciding[variable] }
 
 // Output returns what the files say of an output of the root module, or nil if they lack it.

@@ -113,6 +113,9 @@ module "many" {
 data "shop_policy" "p" {
   statement { resources = ["${shop_net.main.arn}/*", "dev"] }
 }
+data "shop_policy" "trust" {
+  condition { variable = "${shop_net.main.name}:sub" }
+}
 data "shop_image" "i" { name = "base-${var.env}" }
 data "shop_account" "a" {}
 locals {
@@ -142,6 +145,7 @@ var surroundingObjects = objects{
 	"random_password.p":           `{"result": "pa\"ss<word"}`,
 	"module.net.shop_net.this[0]": `{"id": "net-02"}`,
 	"data.shop_policy.p":          `{"json": "{\n  \"Resource\": [\"dev\", \"arn:net-01/*\"]\n}"}`,
+	"data.shop_policy.trust":      `{"json": "{\"same-name:sub\":\"a\"}"}`,
 	"data.shop_image.i":           `{"id": "img-01", "name": "base-dev"}`,
 	"data.shop_account.a":         `{"id": "123456"}`,
 }
@@ -188,6 +192,20 @@ func TestWhatAnAttributeRefersTo(t *testing.T) {
 		"an account":                           {`data.shop_account.a.id`, "123456", "‹from data.shop_account.a›"},
 		"a template file":                      {`templatefile("${path.module}/boot.sh", { id = shop_net.main.id })`, "join net-01\r\n", "join ‹shop_net.main.id›\r\n"},
 		"another value than the files":         {`"x-${shop_subnet.a[0].id}"`, "sub-01", "~sub-01"},
+		"anytrue and alltrue":                  {`anytrue([false, alltrue([true])]) && !anytrue([]) && !alltrue([true, false]) ? shop_net.main.name : "x"`, "same-name", "‹shop_net.main.name›"},
+		"a position in a list":                 {`shop_subnet.a[try(index(["a"], "b"), index(["a", "b"], "b"))].id`, "sub-01", "‹shop_subnet.a[1].id›"},
+		"a number in format":                   {`format("%s-%d", shop_net.main.id, var.size)`, "net-01-2", "‹shop_net.main.id›-‹var.size›"},
+		"YAML":                                 {`yamlencode({ a = shop_net.main.id, n = var.size })`, "\"a\": \"net-01\"\n\"n\": 2\n", "\"a\": \"‹shop_net.main.id›\"\n\"n\": ‹var.size›\n"},
+		"what YAML lacks":                      {`try(yamldecode("a: 1").id, shop_net.main.id)`, "net-01", "‹shop_net.main.id›"},
+		"a key that a loop made":               {`[for k, v in { for s in ["a"] : "${var.env}-${s}" => s } : k][0]`, "dev-a", "‹var.env›-a"},
+		"a key that is an id":                  {`keys(merge({ for s in shop_subnet.a : s.id => 1 }, { z = 2 }))[1]`, "sub-01", "‹shop_subnet.a[1].id›"},
+		"a key from zipmap":                    {`keys(zipmap(shop_subnet.a[*].id, [1, 2]))[0]`, "sub-00", "‹shop_subnet.a[0].id›"},
+		"a key that is also spelled out":       {`[{ (var.env) = 1 }, keys(local.sizes)][1][0]`, "dev", "dev"},
+		"a key that is also in JSON":           {`[{ (var.env) = 1 }, jsondecode("{\"dev\": \"a\"}")[var.env]][1]`, "a", "‹from var.env›"},
+		"a key in its own map":                 {`{ (var.env) = "a-${var.size}" }[var.env]`, "a-2", "a-‹var.size›"},
+		"a key in JSON":                        {`jsonencode({ "${shop_net.main.name}:sub" = 1 })`, `{"same-name:sub":1}`, `{"‹shop_net.main.name›:sub":1}`},
+		"a key in JSON that was rewritten":     {`jsonencode({ "${shop_net.main.name}:sub" = var.env })`, `{"same-name:sub" : "dev"}`, `~{"‹shop_net.main.name›:sub" : "‹var.env›"}`},
+		"a key in a policy document":           {`data.shop_policy.trust.json`, `{"same-name:sub":"a"}`, `{"‹shop_net.main.name›:sub":"a"}`},
 		"escapes stay text":                    {`"$${var.env} %%{if}"`, "${var.env} %{if}", "${var.env} %{if}"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -203,6 +221,42 @@ func TestWhatAnAttributeRefersTo(t *testing.T) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
+	}
+}
+
+func TestKeysOfInstancesAndBlocks(t *testing.T) {
+	config := read(t, files{"main.tf": `
+		variable "env" { default = "dev" }
+		variable "all" { default = true }
+		locals { named = { for name in ["logs"] : "${var.env}-${name}" => name if var.all } }
+		resource "shop_box" "b" {
+			for_each = local.named
+			name     = each.key
+			dynamic "tag" {
+				for_each = local.named
+				content { key = tag.key }
+			}
+		}`}, objects{`shop_box.b["dev-logs"]`: `{}`})
+	arguments := config.Resource(`shop_box.b["dev-logs"]`).Arguments
+	for _, v := range []*Value{arguments.Get("name"), arguments.Get("tag").Single().Get("key")} {
+		if got, want := explained(v, "dev-logs"), "‹var.env›-logs"; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	if !config.DecidesShape("var.all") {
+		t.Error("the variable in the loop's condition does not count as deciding")
+	}
+}
+
+func TestYAMLOfAliasesOfAliasesIsOpaque(t *testing.T) {
+	text := "a0: &a0 [1, 1]\n"
+	for i := range 60 {
+		text += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
+	}
+	config := read(t, files{"a.yaml": text, "main.tf": `resource "shop_box" "b" { value = yamldecode(file("a.yaml")) }`},
+		objects{"shop_box.b": `{}`})
+	if !config.Resource("shop_box.b").Arguments.Get("value").IsOpaque() {
+		t.Error("the value is not opaque")
 	}
 }
 

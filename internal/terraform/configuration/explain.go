@@ -93,8 +93,10 @@ func (v *Value) recipes() *recipes {
 	for _, scalar := range v.scalars() {
 		r.add("", scalar.text)
 		if start := strings.TrimSpace(scalar.text); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
-			replaceValues(scalar.text, func(key, value string, _ bool) string {
-				r.add(key, value)
+			replaceValues(scalar.text, func(key, value string, kind tokenKind) string {
+				if kind != keyToken || strings.Contains(value, labelStart) {
+					r.add(key, value)
+				}
 				return value
 			})
 		}
@@ -139,13 +141,19 @@ func (r *recipes) recognize(text string) string {
 	return r.replacer.Replace(text)
 }
 
-// inDocument labels the values in JSON text.
+// inDocument labels the values in JSON text, and the keys that the files make in just that way.
 func (r *recipes) inDocument(text string) string {
-	return replaceValues(text, func(key, value string, isString bool) string {
+	return replaceValues(text, func(key, value string, kind tokenKind) string {
+		if kind == keyToken {
+			if recipe, found := r.byText[value]; found && IsDistinctive(value) {
+				return recipe
+			}
+			return value
+		}
 		if recipe, found := r.byKey[[2]string{key, value}]; found && key != "" {
 			return recipe
 		}
-		if !isString {
+		if kind == otherToken {
 			return value // 1 and true are everywhere.
 		}
 		return r.recognize(value)
@@ -155,18 +163,28 @@ func (r *recipes) inDocument(text string) string {
 // jsonToken matches a string with the colon that makes it a key, or any other value of JSON text, even under a label.
 var jsonToken = regexp.MustCompile(`("(?:[^"\\]|\\.)*")(\s*:)?|[^\s"\[\]{},:]+`)
 
-// replaceValues passes each string, number and bool of JSON text through f, with the last key before it.
+type tokenKind int
+
+const (
+	keyToken tokenKind = iota
+	stringToken
+	otherToken // a number, a bool or null
+)
+
+// replaceValues passes each key, string, number and bool of JSON text through f, with the last key before it.
 // A string is passed as it is written, with its escapes, so that the text around a new label stays the same.
-func replaceValues(text string, f func(key, value string, isString bool) string) string {
+func replaceValues(text string, f func(key, value string, kind tokenKind) string) string {
 	key := ""
 	return jsonToken.ReplaceAllStringFunc(text, func(token string) string {
-		switch {
-		case !strings.HasPrefix(token, `"`):
-			return f(key, token, false)
-		case strings.HasSuffix(token, ":"):
-			key = strings.TrimRight(token, ": \t\r\n")
-			return token
+		if !strings.HasPrefix(token, `"`) {
+			return f(key, token, otherToken)
 		}
-		return `"` + f(key, token[1:len(token)-1], true) + `"`
+		end := strings.LastIndex(token, `"`)
+		if !strings.HasSuffix(token, ":") {
+			return `"` + f(key, token[1:end], stringToken) + `"`
+		}
+		replaced := f("", token[1:end], keyToken)
+		key = labelPattern.ReplaceAllString(token[1:end], "$1")
+		return `"` + replaced + token[end:]
 	})
 }

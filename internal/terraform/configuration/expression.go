@@ -61,8 +61,8 @@ func instrument(node hclsyntax.Expression) hclsyntax.Expression {
 	case *hclsyntax.TemplateExpr:
 		instrumentAll(e.Parts)
 	case *hclsyntax.TemplateJoinExpr:
-		return over(e, &e.Tuple, func(tuple hclsyntax.Expression) hclsyntax.Expression {
-			return &hclsyntax.TemplateJoinExpr{Tuple: tuple}
+		return over(e, &e.Tuple, func(tuple cty.Value) hclsyntax.Expression {
+			return &hclsyntax.TemplateJoinExpr{Tuple: given(e.Tuple, tuple, nil)}
 		})
 	case *hclsyntax.TupleConsExpr:
 		instrumentAll(e.Exprs)
@@ -134,34 +134,30 @@ func shared(names []string, node hclsyntax.Expression) hclsyntax.Expression {
 	}}
 }
 
-// unlabelled hooks a node whose value HCL needs plain.
-func unlabelled(node hclsyntax.Expression) hclsyntax.Expression {
+// unlabelled hooks a node whose value HCL needs plain. The function takes the labels off.
+func unlabelled(node hclsyntax.Expression, plain func(*labels, cty.Value) cty.Value) hclsyntax.Expression {
 	if node == nil {
 		return nil
 	}
 	node = instrument(node)
 	return &hook{node, func(s *scope, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 		v, diags := node.Value(ctx)
-		v, _ = s.labels.plain(v)
-		return v, diags
+		return plain(s.labels, v), diags
 	}}
 }
 
 func objectKey(node hclsyntax.Expression) hclsyntax.Expression {
 	key, isNative := node.(*hclsyntax.ObjectConsKeyExpr)
-	switch {
-	case !isNative:
-		return unlabelled(node)
-	case !key.ForceNonLiteral && hcl.ExprAsKeyword(key.Wrapped) != "":
-		return key
+	if isNative && (key.ForceNonLiteral || hcl.ExprAsKeyword(key.Wrapped) == "") {
+		node = key.Wrapped
 	}
-	return unlabelled(key.Wrapped)
+	return unlabelled(node, (*labels).plainKey)
 }
 
 // over hooks a node that goes through a collection. If that is opaque, so is the result.
-// The function returns a copy of the node that goes through another collection.
+// The function returns a copy of the node that goes through a value.
 func over(
-	node hclsyntax.Expression, collection *hclsyntax.Expression, with func(hclsyntax.Expression) hclsyntax.Expression,
+	node hclsyntax.Expression, collection *hclsyntax.Expression, with func(cty.Value) hclsyntax.Expression,
 ) hclsyntax.Expression {
 	*collection = instrument(*collection)
 	return &hook{node, func(s *scope, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
@@ -169,7 +165,7 @@ func over(
 		if diags.HasErrors() || s.labels.isOpaque(v) {
 			return v, diags
 		}
-		return with(given(*collection, v, nil)).Value(ctx)
+		return with(v).Value(ctx)
 	}}
 }
 
@@ -182,9 +178,9 @@ func splat(e *hclsyntax.SplatExpr) hclsyntax.Expression {
 		return nil
 	})
 	e.Each = instrument(e.Each)
-	hooked := over(e, &e.Source, func(source hclsyntax.Expression) hclsyntax.Expression {
+	hooked := over(e, &e.Source, func(source cty.Value) hclsyntax.Expression {
 		copied := *e
-		copied.Source = source
+		copied.Source = given(e.Source, source, nil)
 		return &copied
 	})
 	if isInner {
@@ -195,12 +191,37 @@ func splat(e *hclsyntax.SplatExpr) hclsyntax.Expression {
 
 func loop(e *hclsyntax.ForExpr) hclsyntax.Expression {
 	names := rootNames(e)
-	e.KeyExpr, e.CondExpr, e.ValExpr = unlabelled(e.KeyExpr), unlabelled(e.CondExpr), instrument(e.ValExpr)
-	return shared(names, over(e, &e.CollExpr, func(collection hclsyntax.Expression) hclsyntax.Expression {
+	e.KeyExpr, e.ValExpr = unlabelled(e.KeyExpr, (*labels).plainKey), instrument(e.ValExpr)
+	e.CondExpr = unlabelled(e.CondExpr, (*labels).plainCondition)
+	return shared(names, over(e, &e.CollExpr, func(collection cty.Value) hclsyntax.Expression {
 		copied := *e
-		copied.CollExpr = collection
+		copied.CollExpr = given(e.CollExpr, collection, nil)
+		if e.KeyVar != "" && isMapping(collection) {
+			copied.KeyExpr, copied.ValExpr = withLabelledKey(e.KeyExpr, e.KeyVar), withLabelledKey(e.ValExpr, e.KeyVar)
+		}
 		return &copied
 	}))
+}
+
+// plainCondition returns the value of a loop's `if`, whose variables decide which elements there are.
+func (l *labels) plainCondition(condition cty.Value) cty.Value {
+	condition, by := l.plain(condition)
+	l.decide(by)
+	return condition
+}
+
+// withLabelledKey hooks a part of a loop over a map, so that the name of the key stands for it with its labels.
+func withLabelledKey(node hclsyntax.Expression, name string) hclsyntax.Expression {
+	if node == nil {
+		return nil
+	}
+	return &hook{node, func(s *scope, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+		key, _ := bound(ctx, name)
+		if !isText(key) {
+			return node.Value(ctx)
+		}
+		return node.Value(s.with(ctx, map[string]cty.Value{name: s.labels.labelledKey(key)}))
+	}}
 }
 
 func index(e *hclsyntax.IndexExpr) hclsyntax.Expression {
@@ -216,6 +237,7 @@ func index(e *hclsyntax.IndexExpr) hclsyntax.Expression {
 }
 
 func (s *scope) index(collection, key cty.Value) (cty.Value, hcl.Diagnostics) {
+	isOwnKey := isMapping(collection) && s.labels.isOwnKey(key)
 	key, by := s.labels.plain(key)
 	switch {
 	case s.labels.isOpaque(collection):
@@ -225,7 +247,7 @@ func (s *scope) index(collection, key cty.Value) (cty.Value, hcl.Diagnostics) {
 		return s.labels.opaque(by), nil
 	}
 	v, diags := hcl.Index(collection, key, nil)
-	if diags.HasErrors() {
+	if diags.HasErrors() || isOwnKey {
 		return v, diags
 	}
 	return s.labels.chosen(v, by), nil

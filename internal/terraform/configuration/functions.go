@@ -9,39 +9,17 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
-	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/trestle-dev/trestle/internal/disk"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// functions are those of Terraform's that go-cty has, or nearly has. The result of any other is opaque, and the state
-// tells it. That is enough for one that makes a new text, as cidrsubnet and base64encode do.
-var functions = map[string]function.Function{
-	"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc,
-	"max": stdlib.MaxFunc, "min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc,
-
-	"chomp": stdlib.ChompFunc, "format": stdlib.FormatFunc, "formatlist": stdlib.FormatListFunc,
-	"indent": stdlib.IndentFunc, "join": stdlib.JoinFunc, "lower": stdlib.LowerFunc, "regex": stdlib.RegexFunc,
-	"regexall": stdlib.RegexAllFunc, "replace": replaceFunc, "split": stdlib.SplitFunc, "substr": stdlib.SubstrFunc,
-	"title": stdlib.TitleFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc,
-	"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
-	"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix),
-	"strcontains": textTest(strings.Contains),
-
-	"chunklist": stdlib.ChunklistFunc, "coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc,
-	"concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc, "distinct": stdlib.DistinctFunc,
-	"flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc, "merge": stdlib.MergeFunc, "range": stdlib.RangeFunc,
-	"reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "values": stdlib.ValuesFunc,
-	"zipmap": stdlib.ZipmapFunc, "setintersection": stdlib.SetIntersectionFunc, "setproduct": stdlib.SetProductFunc,
-	"setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
-
-	"csvdecode": stdlib.CSVDecodeFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
-}
-
 // onlyRearranges has the functions that never look at a string, a number or a bool in their arguments.
 var onlyRearranges = []string{"coalescelist", "concat", "flatten", "keys", "merge", "reverse", "values"}
+
+// makesKeys has the functions whose result may have keys that no map among their arguments has.
+var makesKeys = []string{"csvdecode", "jsondecode", "regex", "regexall", "yamldecode", "zipmap"}
 
 // fileHashes has the functions by which a configuration has a resource updated whenever a file changes.
 var fileHashes = []string{"filemd5", "filesha1", "filesha256", "filesha512", "filebase64sha256", "filebase64sha512"}
@@ -52,33 +30,6 @@ var conversions = map[string]cty.Type{
 	"tolist": cty.List(cty.DynamicPseudoType), "toset": cty.Set(cty.DynamicPseudoType),
 	"tomap": cty.DynamicPseudoType, "nonsensitive": cty.DynamicPseudoType,
 }
-
-func textParameters(count int) []function.Parameter {
-	return slices.Repeat([]function.Parameter{{Type: cty.String}}, count)
-}
-
-func textTest(test func(text, part string) bool) function.Function {
-	return function.New(&function.Spec{
-		Params: textParameters(2),
-		Type:   function.StaticReturnType(cty.Bool),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			return cty.BoolVal(test(args[0].AsString(), args[1].AsString())), nil
-		},
-	})
-}
-
-// replaceFunc takes what is between slashes for a regular expression.
-var replaceFunc = function.New(&function.Spec{
-	Params: textParameters(3),
-	Type:   function.StaticReturnType(cty.String),
-	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-		old := args[1].AsString()
-		if len(old) > 1 && strings.HasPrefix(old, "/") && strings.HasSuffix(old, "/") {
-			return stdlib.RegexReplace(args[0], cty.StringVal(old[1:len(old)-1]), args[2])
-		}
-		return stdlib.Replace(args[0], args[1], args[2])
-	},
-})
 
 // failed is for a mistake that only try and can ever see.
 var failed = hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "the function has no result"}}
@@ -185,7 +136,11 @@ func (s *scope) apply(
 		return node.Value(ctx)
 	}
 	if slices.Contains(onlyRearranges, name) && !slices.ContainsFunc(args, s.labels.isOpaque) {
-		return run(args)
+		v, diags := run(args)
+		if name == "keys" && isSequence(v) {
+			v = mapScalars(v, nil, func(key cty.Value, _ tf.Path) cty.Value { return s.labels.labelledKey(key) })
+		}
+		return v, diags
 	}
 	all, from := s.labels.plain(cty.TupleVal(args))
 	plainArgs := all.AsValueSlice()
@@ -209,26 +164,48 @@ func (s *scope) apply(
 		return run(slices.DeleteFunc(slices.Clone(args), s.labels.isOpaque))
 	case !isStandard && slices.ContainsFunc(args, cty.Value.IsNull): // Hardly any function takes a null.
 		return cty.DynamicVal, failed
+	case name == "yamldecode" && len(args) == 1 && isText(plainArgs[0]) && !isModestYAML(plainArgs[0].AsString()):
+		return s.labels.opaque(from), nil
 	case !isStandard || slices.ContainsFunc(args, s.labels.isOpaque):
 		return s.labels.opaque(from), nil
 	}
 	want, diags := run(plainArgs)
-	if diags.HasErrors() || all.RawEquals(cty.TupleVal(args)) {
+	hasKeys := slices.Contains(makesKeys, name) || strings.HasSuffix(name, "encode")
+	if diags.HasErrors() || !hasKeys && all.RawEquals(cty.TupleVal(args)) {
 		return want, diags
 	}
-	// Most functions, such as format and join, pass a label on as they would any text.
-	labelled, diags := run(args)
-	if name == "jsonencode" && isText(labelled) {
-		labelled = s.labels.unquoteNumbers(labelled)
+	return s.labels.labelResult(name, args, want, from, run), nil
+}
+
+// labelResult labels what a function has made of the plain arguments. Most functions, such as format and join, pass
+// a label on as they would any text, so it runs the function again with the labels, and compares the results.
+func (l *labels) labelResult(
+	name string, args []cty.Value, want cty.Value, from Origin, run func([]cty.Value) (cty.Value, hcl.Diagnostics),
+) cty.Value {
+	given := args
+	if (name == "format" || name == "formatlist") && isText(args[0]) {
+		// A number under a label is a string, which %d refuses.
+		given = append([]cty.Value{cty.StringVal(strings.ReplaceAll(args[0].AsString(), "%d", "%v"))}, args[1:]...)
+	}
+	labelled, diags := run(given)
+	switch {
+	case diags.HasErrors():
+	case (name == "jsonencode" || name == "yamlencode") && isText(labelled): // Both quote every key and string.
+		labelled = l.labelKeysInJSON(l.unquoteNumbers(labelled))
+	case slices.Contains(makesKeys, name):
+		labelled = l.plainKeys(labelled)
 	}
 	if !diags.HasErrors() && labelled.IsWhollyKnown() && (isLabelled(labelled) || !labelled.Type().IsPrimitiveType()) {
-		got, _ := s.labels.plain(labelled)
-		want, _ := s.labels.plain(want) // Both now have tuples for lists.
+		got, _ := l.plain(labelled)
+		want, _ := l.plain(want) // Both now have tuples for lists.
 		if !want.IsWhollyKnown() || got.RawEquals(want) {
-			return labelled, nil
+			return labelled
 		}
 	}
-	return s.labels.relabel(want, args, from), nil
+	if slices.Contains(makesKeys, name) {
+		want = l.plainKeys(want)
+	}
+	return l.relabel(want, args, from)
 }
 
 var quotedLabel = regexp.MustCompile(`"` + labelPattern.String() + `"`)
@@ -282,8 +259,8 @@ func (s *scope) readFile(path string, rest []cty.Value, from Origin) cty.Value {
 		if err != nil {
 			return s.labels.opaque(from)
 		}
-		// It has a label even if it depends on nothing, because it is no text of the .tf files and may be a secret.
-		return s.labels.label(Source{Kind: Computed, Value: string(text), Origin: from})
+		from.readsFile = true
+		return s.labels.computed(cty.StringVal(string(text)), from)
 	}
 	template := s.config.template(path)
 	values := rest[0]

@@ -63,10 +63,12 @@ func (r *repetition) setForEach(l *labels, collection cty.Value) {
 	}
 	r.isKnown = true
 	for key, value := range collection.Elements() {
-		if !isMapping(collection) {
-			key = value
+		plain := key
+		if isMapping(collection) {
+			key = l.labelledKey(key)
+		} else {
+			key, plain = value, l.plainKey(value)
 		}
-		plain, _ := l.plain(key)
 		if !plain.IsKnown() {
 			r.isKnown = false
 			continue

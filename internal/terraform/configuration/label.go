@@ -33,7 +33,8 @@ var null = cty.NullVal(cty.DynamicPseudoType)
 // labels holds the sources that labels refer to.
 type labels struct {
 	sources  []*Source
-	deciding map[string]bool // by the variable's name; see [Configuration.DecidesShape]
+	deciding map[string]bool    // by the variable's name; see [Configuration.DecidesShape]
+	keys     map[string]keyNote // by the key's text
 }
 
 // label returns a source's value under a new label.
@@ -132,7 +133,7 @@ func (l *labels) labelAll(v cty.Value, source Source) cty.Value {
 
 // computed labels a plain value that was worked out from others.
 func (l *labels) computed(v cty.Value, from Origin) cty.Value {
-	if !from.Varies() && !from.Sensitive && v.IsWhollyKnown() {
+	if !from.Varies() && !from.Sensitive && !from.readsFile && v.IsWhollyKnown() {
 		return v
 	}
 	return l.labelAll(v, Source{Kind: Computed, Origin: from})

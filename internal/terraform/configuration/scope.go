@@ -224,7 +224,7 @@ func (s *scope) variable(name string) cty.Value {
 		if block == nil {
 			return s.labels.opaque(Origin{})
 		}
-		v := constant(block.Body, "default")
+		v := s.labels.plainKeys(constant(block.Body, "default"))
 		if argument := s.block.Body.Attributes[name]; argument != nil {
 			passed := s.bounded(s.caller.evaluate(s.callerContext, argument.Expr))
 			if accepts(block, passed) {
@@ -243,7 +243,8 @@ func (s *scope) input(name string) cty.Value {
 			return s.labels.opaque(Origin{})
 		}
 		origin := Origin{Variables: []string{name}, Sensitive: variable.Sensitive}
-		return s.labels.labelAll(variable.value, Source{Kind: Input, Variable: variable, Origin: origin})
+		value := s.labels.plainKeys(variable.value)
+		return s.labels.labelAll(value, Source{Kind: Input, Variable: variable, Origin: origin})
 	})
 }
 
@@ -320,6 +321,9 @@ func (s *scope) expand(ctx *hcl.EvalContext, dynamic *hclsyntax.Block) (blocks [
 	case collection.IsNull():
 	case collection.CanIterateElements():
 		for key, value := range collection.Elements() {
+			if isMapping(collection) {
+				key = s.labels.labelledKey(key)
+			}
 			add(key, value)
 		}
 	default:

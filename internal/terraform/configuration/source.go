@@ -47,10 +47,15 @@ type Origin struct {
 	DataSources []string
 	Sensitive   bool // The configuration says so of a part. A provider's schema may say so of more.
 	HashesFile  bool // A part is the result of a function such as filemd5.
+	// A file's text keeps a label even if it depends on nothing: it is no text of the .tf files, and may be a secret.
+	readsFile bool
 }
 
 // Varies reports whether the value may be another in another workspace.
 func (o Origin) Varies() bool { return len(o.Variables)+len(o.Resources)+len(o.DataSources) > 0 }
+
+// IsUnexplained reports whether the files tell neither the value nor anything that it depends on.
+func (s *Source) IsUnexplained() bool { return s.Value == nil && !s.Varies() }
 
 // Text returns the value as a template would insert it.
 func (s *Source) Text() string {
@@ -67,6 +72,7 @@ func joinOrigins(origins ...Origin) (joined Origin) {
 		joined.DataSources = append(joined.DataSources, o.DataSources...)
 		joined.Sensitive = joined.Sensitive || o.Sensitive
 		joined.HashesFile = joined.HashesFile || o.HashesFile
+		joined.readsFile = joined.readsFile || o.readsFile
 	}
 	for _, names := range []*[]string{&joined.Variables, &joined.Resources, &joined.DataSources} {
 		slices.Sort(*names)

@@ -18,6 +18,9 @@ func (s *scope) resourceValue(name string) cty.Value {
 		if block == nil {
 			return s.labels.opaque(Origin{})
 		}
+		if block.Body.Attributes["for_each"] != nil {
+			s.repetition(block) // That notes what the keys are made of.
+		}
 		var instances []statefile.Instance
 		var keys []string
 		if stored := s.config.stored[s.qualified(name)]; stored != nil {
@@ -38,7 +41,7 @@ func (s *scope) resourceValue(name string) cty.Value {
 
 func (s *scope) managedValue(instance statefile.Instance) cty.Value {
 	origin := Origin{Resources: []string{instance.Address}}
-	return mapScalars(storedValue(instance), nil, func(scalar cty.Value, path tf.Path) cty.Value {
+	return mapScalars(s.storedValue(instance), nil, func(scalar cty.Value, path tf.Path) cty.Value {
 		if scalar.RawEquals(cty.StringVal("")) { // Many providers store that for an attribute that has no value.
 			return scalar
 		}
@@ -56,7 +59,7 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 	fromArguments := arguments.Origin()
 	knownToProvider := s.providerRecipes(instance.Provider)
 
-	return mapScalars(storedValue(instance), nil, func(scalar cty.Value, path tf.Path) cty.Value {
+	return mapScalars(s.storedValue(instance), nil, func(scalar cty.Value, path tf.Path) cty.Value {
 		source := Source{Kind: Computed, Value: toJSON(scalar), Path: path, DataName: block.Labels[1]}
 		text, isSecret := source.Text(), isSensitive(instance, path)
 		source.Origin = fromArguments
@@ -91,13 +94,13 @@ func (s *scope) providerRecipes(provider statefile.Provider) map[string]string {
 	return recipes
 }
 
-func storedValue(instance statefile.Instance) cty.Value {
+func (s *scope) storedValue(instance statefile.Instance) cty.Value {
 	attributes := tf.JSONObject{}
 	stored, _ := instance.Stored.State.(tf.JSONObject)
 	for name, value := range stored {
 		attributes[name] = withoutType(value)
 	}
-	return fromJSON(attributes)
+	return s.labels.plainKeys(fromJSON(attributes))
 }
 
 // withoutType unwraps an attribute of dynamic type, which a state holds as {"type": "string", "value": "a"}.

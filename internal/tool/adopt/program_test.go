@@ -245,7 +245,7 @@ func TestWhatTheProgramWrites(t *testing.T) {
 			body: `note = fileexists("a") ? var.env : "none"`, attributes: `"note": "dev"`, want: "{note: ${boxBNote}}", config: "boxBNote=dev",
 		},
 		"an empty list that keeps others' entries out": {body: `peers = []`, attributes: `"peers": []`, want: "{peers: []}"},
-		"a list that may be null":                      {body: `peers = yamldecode("null")`, attributes: `"peers": []`, want: "{}"},
+		"a list that may be null":                      {body: `peers = provider::demo::peers()`, attributes: `"peers": []`, want: "{}"},
 		"a file's hash": {
 			body: `note = fileexists("a.zip") ? filemd5("a.zip") : null`, attributes: `"note": "abc"`, want: "{note: abc}", flaw: "note holds a file's hash",
 		},
@@ -257,6 +257,21 @@ func TestWhatTheProgramWrites(t *testing.T) {
 			attributes: `"anything": {"type": ["tuple", [["object", {"hidden": "number"}]]], "value": [{"hidden": 1}]}`, sensitive: "anything",
 			want: "{anything: ${boxBAnything}}", config: `boxBAnything=![{"hidden":1}]`,
 		},
+		"an id behind a function that is lacking": {
+			body: `note = try(cidrhost("no", 1), demo_net.main.id)`, attributes: `"note": "net-0001"`, want: "{note: ${netMain.id}}",
+		},
+		"a key from a variable": {
+			body: `tags = { "cluster/${var.env}" = "shared" }`, attributes: `"tags": {"cluster/dev": "shared"}`,
+			want: "{tags: {cluster/dev: shared}}", flaw: "tags has a key that comes from var.env",
+		},
+		"a key of JSON from a resource": {
+			body: `note = jsonencode({ "${demo_net.named.name}:sub" = "a" })`, attributes: `"note": "{\"shared-name:sub\":\"a\"}"`,
+			want: `{note: "{"${netNamed.name}:sub":"a"}"}`,
+		},
+		"a part of a file beside a password": {
+			body: `token = "${split("\"", file("terraform.tfvars"))[1]}:${demo_net.main.password}"`, attributes: `"token": "hidden-pin:hidden\"pass1"`,
+			want: `{token: "${boxBTokenPart1}:${netMain.password}"}`, config: "boxBTokenPart1=!hidden-pin",
+		},
 		"text stays text": {body: `note = "$${env} ${"%"}{x}"`, attributes: `"note": "${env} %{x}"`, want: "{note: ${env} %{x}}"},
 		"a provisioner":   {body: `provisioner "local-exec" {}`, attributes: `"size": null`, want: "{}", flaw: "the program leaves out its provisioner local-exec"},
 	} {
@@ -265,6 +280,7 @@ func TestWhatTheProgramWrites(t *testing.T) {
 				`"sensitive_attributes": [[{"value": "` + cmp.Or(c.sensitive, "token") + `"}]], "attributes": {"id": "box-0001", ` + c.attributes + `}`}
 			if c.body != "" {
 				w.files = netFiles + "resource \"demo_box\" \"b\" {\n" + c.body + "\n}\n"
+				w.variables = `pin = "hidden-pin"`
 			}
 			a := w.adopted(t)
 			want(t, "the inputs", sketch(declared(t, a, "boxB").Inputs), c.want)
@@ -417,7 +433,7 @@ func TestVariablesThatTheProgramFollowsInPart(t *testing.T) {
 			tags  = merge(var.tags, { Name = "b" })
 		}`, objects: `demo_box.b[0] "attributes": {"id": "b", "tags": {"Name": "b", "Team": "core"}}`}.adopted(t)
 	want(t, "the report", slices.Concat(a.warnings, a.left), []string{
-		"var.create: it has decided a count, a reference, or whether an input is set, and the program keeps that as it is",
+		"var.create: it has decided a count, a key, a reference, or whether an input is set, and the program keeps that as it is",
 		"var.tags: the program reads single elements, so adding one changes nothing",
 		"var.unused: no input holds its value",
 	})

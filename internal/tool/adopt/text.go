@@ -95,11 +95,13 @@ func canSpellSecret(segments []segment, at location) bool {
 func (a *Adoption) segments(parts []configuration.Part, mayGuess bool, at location) (segments []segment) {
 	for _, part := range parts {
 		switch {
+		case part.Source != nil && part.Source.IsUnexplained() && !at.secret:
+			segments = append(segments, a.guess(part.Text, at)...)
 		case part.Source != nil:
 			s := segment{text: part.Text, source: part.Source}
 			if from, found := a.follow(part.Source, at); found && spells(from.value, part.Text) {
 				s.target = &from
-			} else if len(part.Source.Resources) > 0 {
+			} else if len(part.Source.Resources) > 0 || part.Source.Value == nil {
 				s.target = a.guessTarget(part.Text, at) // A data source may have looked up an adopted resource.
 			}
 			segments = append(segments, s)

@@ -111,9 +111,25 @@ func (a *Adoption) collection(v any, at location) program.Value {
 		return a.ownKey(v, at.written.Origin(), at)
 	}
 	if entries, isMap := v.(prop.Map); isMap {
+		a.flagFixedKeys(entries, at)
 		return a.entries(entries, at)
 	}
 	return a.list(v.([]any), at)
+}
+
+// flagFixedKeys reports a map that has a key such as "cluster/${var.name}". A program's keys are only text.
+func (a *Adoption) flagFixedKeys(entries prop.Map, at location) {
+	if kind := at.cursor.Type.Kind; kind != tf.KindMap && kind != tf.KindDynamic {
+		return
+	}
+	var sources []string
+	for key := range entries {
+		origin := at.written.KeyOrigin(key)
+		sources = slices.Concat(sources, origin.Variables, origin.DataSources, origin.Resources)
+	}
+	if len(sources) > 0 {
+		a.flag(at, "has a key that comes from "+slices.Min(sources)+", and the program keeps it as it is")
+	}
 }
 
 // isSame reports whether two simple collections are the same value here. The order of a set does not count.
