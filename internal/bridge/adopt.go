@@ -28,6 +28,8 @@ type Adoptee struct {
 	Configured Configured
 	// Emptied names the top-level attributes that the configuration sets to an empty list.
 	Emptied []string
+	// Written holds the top-level strings as the configuration gives them.
+	Written map[string]string
 	// Neighbours holds all the resources of the state, this one too. It may be nil.
 	Neighbours Neighbours
 	// ImportID is the id by which it has just been read. It is empty if the instance was stored.
@@ -106,7 +108,8 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 		return from.Wanted != nil && from.Wanted(v) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
 	}
 	known := infer.Knowledge{
-		Configured: from.Configured, Emptied: from.Emptied, Neighbours: from.Neighbours, Wanted: wanted,
+		Configured: from.Configured, Emptied: from.Emptied, Written: from.Written,
+		Neighbours: from.Neighbours, Wanted: wanted,
 	}
 	justRead := from.ImportID != ""
 	adopted.found = c.inferInputs(ctx, infer.Problem{State: instance, Knowledge: known, JustRead: justRead}, marked)

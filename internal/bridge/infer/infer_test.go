@@ -304,6 +304,35 @@ func TestFind(t *testing.T) {
 			}, stored: map[tf.Value]tf.Value{"k": "K"}},
 			state: obj{"key": "K"}, want: obj{"key": "k"}, maxCalls: 9,
 		},
+		"a value that the provider does not take back": {
+			provider: provider{
+				schema: attrs("id:c url size"), stored: map[tf.Value]tf.Value{"https://a": "a"},
+				validate: func(config obj) error {
+					return map[bool]error{true: errors.New("url needs a scheme")}[config["url"] == "a"]
+				},
+			},
+			known: Knowledge{Configured: Configured{"url": nil, "size": nil}, Written: map[string]string{"url": "https://a", "size": "edited"}},
+			state: obj{"url": "a", "size": "xl"}, want: obj{"url": "https://a", "size": "xl"}, maxCalls: 20,
+		},
+		"a value that the state has only as a hash": {
+			provider: provider{schema: attrs("id:c script"), stored: map[tf.Value]tf.Value{"run": "1f", "1f": "2e"}},
+			known:    Knowledge{Configured: Configured{"script": nil}, Written: map[string]string{"script": "run"}},
+			state:    obj{"script": "1f"}, want: obj{"script": "run"}, maxCalls: 12,
+		},
+		"files that have changed since the last apply": {
+			provider: provider{schema: attrs("id:c size"), refuseNew: without("size", "sold out")},
+			known:    Knowledge{Configured: Configured{"size": nil}, Written: map[string]string{"size": "s"}},
+			state:    obj{"size": "xl"}, want: obj{"size": "xl"}, summary: "sold out", maxCalls: 20,
+		},
+		"an empty list that the server has filled": {
+			provider: provider{schema: attrs("id:c group:c rule:c")},
+			known: Knowledge{
+				Rule:       mapping.ImportRule{InheritedFrom: map[string]string{"group": "demo_net"}},
+				Neighbours: neighbour("demo_net", map[string]any{"default_group": "g1"}),
+				Configured: Configured{"group": nil, "rule": nil}, Emptied: []string{"group", "rule"},
+			},
+			state: obj{"group": "g1", "rule": "r"}, want: obj{"rule": "r"}, maxCalls: 3,
+		},
 		"a value that the state lacks": {
 			provider: provider{schema: attrs("pass pass_wo:w size"), validate: exactlyOne("pass or pass_wo", "pass", "pass_wo")},
 			state:    obj{"size": "xl"}, want: obj{"size": "xl"}, summary: "missing [[pass_wo]]", maxCalls: 7,

@@ -16,6 +16,9 @@ type Knowledge struct {
 	// Emptied names the top-level attributes that the .tf files set to an empty list. With `ingress = []` an update
 	// removes the rules that somebody has added, and without it they stay.
 	Emptied []string
+	// Written holds the top-level strings as the .tf files give them. A state may have one in a form that the provider
+	// does not take back, such as a hash, or a URL without its scheme.
+	Written map[string]string
 	// Wanted picks the inputs that stay even if the provider or the server would fill them in.
 	Wanted func(f *mapping.Field, v tf.Value) bool
 }

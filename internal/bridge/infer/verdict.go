@@ -40,7 +40,7 @@ func (k Knowledge) judge(in *input, isLegacy bool) verdict {
 		return unconfigured
 	case k.isUnset(in, isLegacy):
 		return unset
-	case k.Configured != nil:
+	case k.Configured != nil && !k.isLeftToServer(in):
 		return kept
 	case k.isInherited(in) || k.isAssigned(in) && !k.isWanted(in):
 		return assigned
@@ -50,6 +50,11 @@ func (k Knowledge) judge(in *input, isLegacy bool) verdict {
 		return kept // The resource that has superseded it is not in use.
 	}
 	return superseded
+}
+
+// isLeftToServer recognizes a list that the files leave empty, and that the server may have filled.
+func (k Knowledge) isLeftToServer(in *input) bool {
+	return in.isTopLevel() && in.field.Attr.Computed && in.hasContent() && slices.Contains(k.Emptied, in.field.Attr.Name)
 }
 
 func (k Knowledge) isWanted(in *input) bool { return k.Wanted != nil && k.Wanted(in.field, in.value) }

@@ -33,6 +33,8 @@ type Source struct {
 	Variable *Variable // of an input
 	Path     tf.Path   // into the resource, the variable or the data source
 	DataName string    // of the data source that has read a computed value, such as "current"
+	// Query is the same for the data sources that ask one provider the same question, in whichever module.
+	Query string
 	// Base64Of is the argument of base64encode, if that has computed the value.
 	Base64Of *Value
 	// IsFolder marks path.module and the like, which lead from the root module's folder and from nowhere else.

@@ -1,6 +1,7 @@
 package configuration
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -58,9 +59,14 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 	known := arguments.recipes()
 	fromArguments := arguments.Origin()
 	knownToProvider := s.providerRecipes(instance.Provider)
+	asked, isKnown := arguments.Plain()
+	if !isKnown {
+		asked = instance.Address
+	}
+	query := fmt.Sprint(instance.Provider, block.Labels[0], asked, fromArguments)
 
 	return mapScalars(s.storedValue(instance), nil, func(scalar cty.Value, path tf.Path) cty.Value {
-		source := Source{Kind: Computed, Value: toJSON(scalar), Path: path, DataName: block.Labels[1]}
+		source := Source{Kind: Computed, Value: toJSON(scalar), Path: path, DataName: block.Labels[1], Query: query}
 		text, isSecret := source.Text(), isSensitive(instance, path)
 		source.Origin = fromArguments
 		switch recipe, isArgument := known.byText[text]; {

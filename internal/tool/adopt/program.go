@@ -146,6 +146,7 @@ func (a *Adoption) take(ctx context.Context, r *resource) (err error) {
 	if r.inFiles != nil {
 		r.stored.Configured = configured(r.member.Object, r.arguments())
 		r.stored.Emptied = emptied(r.arguments())
+		r.stored.Written = writtenStrings(r.arguments())
 		r.stored.Sensitive = append(r.stored.Sensitive, sensitivePaths(r.arguments(), nil)...)
 	} else {
 		r.stored.Wanted = func(v tf.Value) bool { return a.identities.holdsReference(r, v) }
@@ -228,8 +229,12 @@ func configured(o *mapping.Object, blocks ...*configuration.Value) bridge.Config
 	}
 	set := bridge.Configured{}
 	for name, given := range values {
-		set[name] = nil
 		f := o.ByAttr(name)
+		// Older modules pass "" for no value. What the state has then is the server's, such as a default policy.
+		if f != nil && f.Attr.Computed && !slices.ContainsFunc(given, mayHaveText) {
+			continue
+		}
+		set[name] = nil
 		if f == nil || f.Attr.IsLeaf() || f.Attr.Type.Kind == tf.KindMap {
 			continue
 		}
@@ -242,6 +247,23 @@ func configured(o *mapping.Object, blocks ...*configuration.Value) bridge.Config
 		}
 	}
 	return set
+}
+
+func mayHaveText(v *configuration.Value) bool {
+	plain, _ := v.Plain()
+	return plain != ""
+}
+
+// writtenStrings returns the strings that a block sets, as far as the files alone tell them.
+func writtenStrings(block *configuration.Value) map[string]string {
+	written := map[string]string{}
+	for _, name := range block.Names() {
+		plain, _ := block.Get(name).Plain()
+		if text, _ := plain.(string); text != "" {
+			written[name] = text
+		}
+	}
+	return written
 }
 
 // emptied returns the names that a block sets to an empty list.

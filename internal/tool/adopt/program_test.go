@@ -24,10 +24,10 @@ func demoProvider() *script.Provider {
 		Resources: map[string]script.Resource{
 			"demo_net": {Block: script.Block{
 				"id": text.Computed(), "arn": text.Computed(), "name": text, "port": script.Number.Computed(),
-				"default_table": text.Computed(), "a_table": text.Computed(), "password": text.Computed().Sensitive(),
+				"owner_id": text.Computed(), "default_table": text.Computed(), "a_table": text.Computed(), "password": text.Computed().Sensitive(),
 			}},
 			"demo_box": {Block: script.Block{
-				"id": text.Computed(), "name": text, "note": text, "default_table": text, "size": script.Number,
+				"id": text.Computed(), "policy": text.OrComputed(), "name": text, "note": text, "default_table": text, "size": script.Number,
 				"token": text.Sensitive(), "tags": script.MapOf(text), "nets": script.SetOf(text),
 				"tags_all": script.MapOf(text).Computed(), "peers": script.SetOf(text).OrComputed(),
 				"flags": script.MapOf(script.Bool).Sensitive(), "anything": script.Dynamic,
@@ -38,7 +38,7 @@ func demoProvider() *script.Provider {
 }
 
 // A workspace is a configuration with its state. Each object is a line: its address, and the JSON of its instance
-// without the braces.
+// without the braces. A data source's type starts with data_.
 type demoWorkspace struct{ files, variables, objects, outputs string }
 
 var objectLine = regexp.MustCompile(`(?m)^\s*(\w+)\.(\w+)(?:\[(.*?)\])?(?: by (\w+))? (.*)$`)
@@ -54,8 +54,12 @@ func (w demoWorkspace) declare(t *testing.T, config map[string]configValue) (*Ad
 			continue
 		}
 		previous = m[1] + m[2]
+		mode, resourceType := "managed", m[1]
+		if dataType, isData := strings.CutPrefix(m[1], "data_"); isData {
+			mode, resourceType = "data", dataType
+		}
 		provider := strings.TrimSuffix(`provider["demo/demo"].`+m[4], ".")
-		resources = append(resources, fmt.Sprintf(`{"mode": "managed", "type": %q, "name": %q, "provider": %q, "instances": [%s]}`, m[1], m[2], provider, instance))
+		resources = append(resources, fmt.Sprintf(`{"mode": %q, "type": %q, "name": %q, "provider": %q, "instances": [%s]}`, mode, resourceType, m[2], provider, instance))
 	}
 	dir := ""
 	if w.files != "" {
@@ -272,8 +276,9 @@ func TestWhatTheProgramWrites(t *testing.T) {
 			body: `token = "${split("\"", file("terraform.tfvars"))[1]}:${demo_net.main.password}"`, attributes: `"token": "hidden-pin:hidden\"pass1"`,
 			want: `{token: "${boxBTokenPart1}:${netMain.password}"}`, config: "boxBTokenPart1=!hidden-pin",
 		},
-		"text stays text": {body: `note = "$${env} ${"%"}{x}"`, attributes: `"note": "${env} %{x}"`, want: "{note: ${env} %{x}}"},
-		"a provisioner":   {body: `provisioner "local-exec" {}`, attributes: `"size": null`, want: "{}", flaw: "the program leaves out its provisioner local-exec"},
+		"an empty string for the server's choice": {body: `policy = ""`, attributes: `"policy": "allow box-0001"`, want: "{}"},
+		"text stays text":                         {body: `note = "$${env} ${"%"}{x}"`, attributes: `"note": "${env} %{x}"`, want: "{note: ${env} %{x}}"},
+		"a provisioner":                           {body: `provisioner "local-exec" {}`, attributes: `"size": null`, want: "{}", flaw: "the program leaves out its provisioner local-exec"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := demoWorkspace{objects: netObjects + `demo_box.b "dependencies": ["demo_net.main", "demo_net.named"], ` +
@@ -294,6 +299,28 @@ func TestWhatTheProgramWrites(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWhatDataSourcesHaveFound(t *testing.T) {
+	a := demoWorkspace{
+		files: `resource "demo_net" "n" {}
+			data "demo_net" "found" { depends_on = [demo_net.n] }
+			data "demo_account" "a" {}
+			data "demo_account" "b" {}
+			data "demo_account" "other" { name = "other" }
+			resource "demo_box" "b" {
+				name = data.demo_net.found.id
+				note = "${data.demo_account.a.id}/${data.demo_account.b.id}/${data.demo_account.other.id}"
+			}`,
+		objects: `
+			demo_net.n "attributes": {"id": "net-0001", "owner_id": "123456"}
+			data_demo_net.found "attributes": {"id": "net-0001"}
+			data_demo_account.a "attributes": {"id": "123456"}
+			data_demo_account.b "attributes": {"id": "123456"}
+			data_demo_account.other "attributes": {"id": "123456"}
+			demo_box.b "attributes": {"id": "b", "name": "net-0001", "note": "123456/123456/123456"}, "dependencies": ["demo_net.n"]`,
+	}.adopted(t)
+	want(t, "the inputs", sketch(declared(t, a, "boxB").Inputs), `{name: ${netN.id}, note: "${dataAId}/${dataAId}/${dataOtherId}"}`)
 }
 
 func TestAdopt5Lifecycle(t *testing.T) {

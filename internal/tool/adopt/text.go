@@ -101,7 +101,7 @@ func (a *Adoption) segments(parts []configuration.Part, mayGuess bool, at locati
 			s := segment{text: part.Text, source: part.Source}
 			if from, found := a.follow(part.Source, at); found && spells(from.value, part.Text) {
 				s.target = &from
-			} else if len(part.Source.Resources) > 0 || part.Source.Value == nil {
+			} else if len(part.Source.Resources) > 0 || a.isComputedID(part, at) {
 				s.target = a.guessTarget(part.Text, at) // A data source may have looked up an adopted resource.
 			}
 			segments = append(segments, s)
@@ -112,6 +112,16 @@ func (a *Adoption) segments(parts []configuration.Part, mayGuess bool, at locati
 		}
 	}
 	return segments
+}
+
+// isComputedID reports whether a data source or a function has given a resource's id, and not merely one of its
+// outputs, such as the account that owns it.
+func (a *Adoption) isComputedID(part configuration.Part, at location) bool {
+	if part.Source.Kind != configuration.Computed {
+		return false
+	}
+	_, isID := a.identities.heldIn(part.Text, at.resource)
+	return isID
 }
 
 func (a *Adoption) guess(text string, at location) (segments []segment) {

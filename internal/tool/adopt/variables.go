@@ -40,7 +40,8 @@ const (
 )
 
 type computed struct {
-	source *configuration.Source
+	source *configuration.Source // nil for a data source's answer
+	answer string                // the question, and the path into the answer
 	value  any
 	secret bool
 }
@@ -164,7 +165,10 @@ func withSteps(words []string, path tf.Path) []string {
 
 // computedKey returns a config key for what a function or a data source has given. All its uses share the key.
 func (a *Adoption) computedKey(value any, source *configuration.Source, at location) program.Reference {
-	id := computed{source, value, at.secret}
+	id := computed{source: source, value: value, secret: at.secret}
+	if source.Query != "" { // Many modules each ask for the account's id.
+		id.source, id.answer = nil, fmt.Sprint(source.Query, source.Path)
+	}
 	if _, isDeclared := a.keys.ofComputed[id]; !isDeclared {
 		if source.DataName != "" && !at.secret {
 			at.words = withSteps([]string{"data", source.DataName}, source.Path)
