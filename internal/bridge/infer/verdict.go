@@ -54,7 +54,8 @@ func (k Knowledge) judge(in *input, isLegacy bool) verdict {
 
 // isLeftToServer recognizes a list that the files leave empty, and that the server may have filled.
 func (k Knowledge) isLeftToServer(in *input) bool {
-	return in.isTopLevel() && in.field.Attr.Computed && in.hasContent() && slices.Contains(k.Emptied, in.field.Attr.Name)
+	a := in.field.Attr
+	return in.isTopLevel() && a.Computed && in.hasContent() && slices.Contains(k.Emptied, a.Name)
 }
 
 func (k Knowledge) isWanted(in *input) bool { return k.Wanted != nil && k.Wanted(in.field, in.value) }

@@ -310,8 +310,8 @@ func (a *Adoption) reportVariables() {
 		}
 		switch {
 		case a.files.DecidesShape(name):
-			a.warnings = append(a.warnings, name+": it has decided a count, a key, a reference, or whether an input is "+
-				"set, and the program keeps that as it is")
+			a.warnings = append(a.warnings, name+": it has decided a count, a key, a reference, or whether an input "+
+				"is set, and the program keeps that as it is")
 		case reading == unread && len(a.keys.dependents[name]) == 0 && name != configuration.Workspace:
 			a.left = append(a.left, name+": no input holds its value")
 		}
