@@ -30,6 +30,8 @@ type Adoptee struct {
 	Emptied []string
 	// Written holds the top-level strings as the configuration gives them.
 	Written map[string]string
+	// Preferred names those of Written that should be the inputs, if they leave the object as it is.
+	Preferred []string
 	// Neighbours holds all the resources of the state, this one too. It may be nil.
 	Neighbours Neighbours
 	// ImportID is the id by which it has just been read. It is empty if the instance was stored.
@@ -108,7 +110,7 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 		return from.Wanted != nil && from.Wanted(v) || isTopLevelValue && !f.Secret && prop.HasSecret(marked[f.Name])
 	}
 	known := infer.Knowledge{
-		Configured: from.Configured, Emptied: from.Emptied, Written: from.Written,
+		Configured: from.Configured, Emptied: from.Emptied, Written: from.Written, Preferred: from.Preferred,
 		Neighbours: from.Neighbours, Wanted: wanted,
 	}
 	justRead := from.ImportID != ""

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"github.com/trestle-dev/trestle/internal/convert"
+	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
@@ -16,12 +17,14 @@ func (c *call) keepWriteOnly(inputs prop.Map) prop.Map {
 	return c.withoutWriteOnly(inputs)
 }
 
-// withoutWriteOnly puts the placeholder in place of each write-only value.
-func (c *call) withoutWriteOnly(inputs prop.Map) prop.Map {
-	if !c.member.Schema.WriteOnly {
+func (c *call) withoutWriteOnly(inputs prop.Map) prop.Map { return WithoutWriteOnly(c.member, inputs) }
+
+// WithoutWriteOnly puts the placeholder in place of each write-only value, as a stack must hold the inputs.
+func WithoutWriteOnly(member *mapping.Member, inputs prop.Map) prop.Map {
+	if !member.Schema.WriteOnly {
 		return inputs
 	}
-	return convert.Rewrite(c.member.Object, inputs, func(s convert.Slot) any {
+	return convert.Rewrite(member.Object, inputs, func(s convert.Slot) any {
 		if s.Field.Attr.WriteOnly && s.Value != nil {
 			return convert.WriteOnlyPlaceholder
 		}

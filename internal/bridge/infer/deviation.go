@@ -52,6 +52,8 @@ func (s *search) compareObject(o *object, config, planned tf.Value) (found []Dev
 		isLeftOut := given == nil || a.IsBlock() && isEmpty(given)
 		switch {
 		case tf.IsUnknown(in.value) || tf.IsUnknown(given) || isAlike(existing, after):
+		case in.isTopLevel() && s.Written[a.Name] != "" && given == s.Written[a.Name] && given != existing:
+			// The provider takes the files' string for the state's, though it may store it so only after a read.
 		case isLeftOut && s.verdicts[in] == assigned && tf.Text(after) != "":
 			// The provider assigns this one, and not alike: the object may be in another region than the provider.
 			found = append(found, certain)

@@ -21,7 +21,7 @@ const (
 func (o *object) differences(c choice, planned tf.Value) (found []difference) {
 	for _, in := range o.inputs {
 		after := tf.Get(planned, in.field.Attr.Name)
-		if tf.Equal(o.value[in.field.Attr.Name], after) {
+		if in.field.Attr.WriteOnly || tf.Equal(o.value[in.field.Attr.Name], after) {
 			continue
 		}
 		doubt := certain

@@ -65,7 +65,7 @@ func Guess(o *mapping.Object, state tf.Value, known Knowledge) tf.Object {
 
 // Find returns a complete config for an object.
 func Find(p Problem) Result {
-	s := newSearch(p, p.State.Value)
+	s := newSearch(p, p.withWriteOnly())
 	best := s.grow(s.try(s.start()))
 	best, assumed := s.assumeDefaults(best)
 	if !best.clean() {
@@ -91,35 +91,6 @@ func Find(p Problem) Result {
 		result.Missing = append(result.Missing, in.path)
 	}
 	return result
-}
-
-// tryWritten searches again with the files' strings in the place of the state's, if those have failed. It takes the
-// files' only if they leave the object as it is, since the files may have changed since the last apply.
-func (s *search) tryWritten(best trial) (*search, trial) {
-	if best.clean() && best.refusal == nil {
-		return s, best
-	}
-	var names []string
-	for _, name := range slices.Sorted(maps.Keys(s.Written)) {
-		if stored, isText := s.root.value[name].(string); isText && stored != s.Written[name] {
-			names = append(names, name)
-		}
-	}
-	groups := slices.Collect(slices.Chunk(names, 1))
-	if len(names) > 1 {
-		groups = append(groups, names)
-	}
-	for _, group := range groups {
-		values := maps.Clone(s.root.value)
-		for _, name := range group {
-			values[name] = s.Written[name]
-		}
-		other := newSearch(s.Problem, values)
-		if t := other.grow(other.try(other.start())); t.clean() && t.compare(best) < 0 {
-			return other, t
-		}
-	}
-	return s, best
 }
 
 type search struct {

@@ -333,6 +333,21 @@ func TestFind(t *testing.T) {
 			},
 			state: obj{"group": "g1", "rule": "r"}, want: obj{"rule": "r"}, maxCalls: 3,
 		},
+		"a string that is preferred as the files give it": {
+			provider: provider{schema: attrs("id:c name note"), stored: map[tf.Value]tf.Value{"a.": "a"}},
+			known:    Knowledge{Configured: Configured{"name": nil}, Written: map[string]string{"name": "a."}, Preferred: []string{"name"}},
+			state:    obj{"name": "a"}, want: obj{"name": "a."}, maxCalls: 6,
+		},
+		"a preferred string that would change the object": {
+			provider: provider{schema: attrs("id:c name")},
+			known:    Knowledge{Configured: Configured{"name": nil}, Written: map[string]string{"name": "b"}, Preferred: []string{"name"}},
+			state:    obj{"name": "a"}, want: obj{"name": "a"}, maxCalls: 12,
+		},
+		"a write-only value that the files tell": {
+			provider: provider{schema: attrs("pass pass_wo:w size"), validate: exactlyOne("pass or pass_wo", "pass", "pass_wo")},
+			known:    Knowledge{Configured: Configured{"pass_wo": nil, "size": nil}, Written: map[string]string{"pass_wo": "p"}},
+			state:    obj{"size": "xl"}, want: obj{"size": "xl", "pass_wo": "p"}, maxCalls: 3,
+		},
 		"a value that the state lacks": {
 			provider: provider{schema: attrs("pass pass_wo:w size"), validate: exactlyOne("pass or pass_wo", "pass", "pass_wo")},
 			state:    obj{"size": "xl"}, want: obj{"size": "xl"}, summary: "missing [[pass_wo]]", maxCalls: 7,

@@ -19,6 +19,8 @@ type Knowledge struct {
 	// Written holds the top-level strings as the .tf files give them. A state may have one in a form that the provider
 	// does not take back, such as a hash, or a URL without its scheme.
 	Written map[string]string
+	// Preferred names those of Written that make a better program than the state's form does.
+	Preferred []string
 	// Wanted picks the inputs that stay even if the provider or the server would fill them in.
 	Wanted func(f *mapping.Field, v tf.Value) bool
 }

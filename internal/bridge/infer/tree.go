@@ -57,7 +57,7 @@ func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step tf
 			path:      path.With(a.Name),
 			attribute: dotted(parent.attribute, a.Name),
 		}
-		if a.WriteOnly || in.value == nil && a.Required && f.Rule.Default == nil {
+		if a.WriteOnly && isZero(in.value) || in.value == nil && a.Required && f.Rule.Default == nil {
 			in.value = tf.Unknown{}
 		}
 		isID := len(path) == 0 && a.Name == "id" && a.Computed // SDKv2 declares it optional, but it is no input.

@@ -147,6 +147,7 @@ func (a *Adoption) take(ctx context.Context, r *resource) (err error) {
 		r.stored.Configured = configured(r.member.Object, r.arguments())
 		r.stored.Emptied = emptied(r.arguments())
 		r.stored.Written = writtenStrings(r.arguments())
+		r.stored.Preferred = garbled(r)
 		r.stored.Sensitive = append(r.stored.Sensitive, sensitivePaths(r.arguments(), nil)...)
 	} else {
 		r.stored.Wanted = func(v tf.Value) bool { return a.identities.holdsReference(r, v) }
@@ -164,6 +165,12 @@ func (a *Adoption) take(ctx context.Context, r *resource) (err error) {
 	}
 	if a.files != nil && r.inFiles == nil {
 		r.Flaws = append(r.Flaws, "the .tf files have no block for it, so its references are guessed from ids")
+	}
+	for _, f := range r.member.Object.Fields {
+		if f.Attr.WriteOnly && r.Inputs[f.Name] != nil {
+			r.Flaws = append(r.Flaws, f.Name+" is write-only, so it has the value that the files give now; "+
+				"check that before you raise its version or replace the resource")
+		}
 	}
 	a.add(r)
 	return nil
@@ -264,6 +271,22 @@ func writtenStrings(block *configuration.Value) map[string]string {
 		}
 	}
 	return written
+}
+
+// garbled returns the strings that the provider has rewritten in such a way that the program could not spell them:
+// a source is not recognized in them any more, or they hold a secret, and all the text around it would be hidden.
+func garbled(r *resource) (names []string) {
+	for _, name := range r.arguments().Names() {
+		written := r.arguments().Get(name)
+		stored, _ := tf.GetJSON(r.stored.State, name).(string)
+		parts, isExact := written.Explain(stored)
+		all, found := written.Origin(), configuration.OriginOf(parts)
+		isLost := len(found.Variables) < len(all.Variables) || len(found.Resources) < len(all.Resources)
+		if !isExact && (isLost || all.Sensitive) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // emptied returns the names that a block sets to an empty list.

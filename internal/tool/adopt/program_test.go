@@ -27,7 +27,7 @@ func demoProvider() *script.Provider {
 				"owner_id": text.Computed(), "default_table": text.Computed(), "a_table": text.Computed(), "password": text.Computed().Sensitive(),
 			}},
 			"demo_box": {Block: script.Block{
-				"id": text.Computed(), "policy": text.OrComputed(), "name": text, "note": text, "default_table": text, "size": script.Number,
+				"id": text.Computed(), "policy": text.OrComputed(), "pin_wo": text.WriteOnly(), "name": text, "note": text, "default_table": text, "size": script.Number,
 				"token": text.Sensitive(), "tags": script.MapOf(text), "nets": script.SetOf(text),
 				"tags_all": script.MapOf(text).Computed(), "peers": script.SetOf(text).OrComputed(),
 				"flags": script.MapOf(script.Bool).Sensitive(), "anything": script.Dynamic,
@@ -277,8 +277,12 @@ func TestWhatTheProgramWrites(t *testing.T) {
 			want: `{token: "${boxBTokenPart1}:${netMain.password}"}`, config: "boxBTokenPart1=!hidden-pin",
 		},
 		"an empty string for the server's choice": {body: `policy = ""`, attributes: `"policy": "allow box-0001"`, want: "{}"},
-		"text stays text":                         {body: `note = "$${env} ${"%"}{x}"`, attributes: `"note": "${env} %{x}"`, want: "{note: ${env} %{x}}"},
-		"a provisioner":                           {body: `provisioner "local-exec" {}`, attributes: `"size": null`, want: "{}", flaw: "the program leaves out its provisioner local-exec"},
+		"a write-only value": {
+			body: `pin_wo = "${var.pin}:${demo_net.main.password}"`, attributes: `"pin_wo": null`,
+			want: `{pinWo: "${boxBPinWoPart1}:${netMain.password}"}`, config: "boxBPinWoPart1=!hidden-pin", flaw: "pinWo is write-only",
+		},
+		"text stays text": {body: `note = "$${env} ${"%"}{x}"`, attributes: `"note": "${env} %{x}"`, want: "{note: ${env} %{x}}"},
+		"a provisioner":   {body: `provisioner "local-exec" {}`, attributes: `"size": null`, want: "{}", flaw: "the program leaves out its provisioner local-exec"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := demoWorkspace{objects: netObjects + `demo_box.b "dependencies": ["demo_net.main", "demo_net.named"], ` +
@@ -321,6 +325,18 @@ func TestWhatDataSourcesHaveFound(t *testing.T) {
 			demo_box.b "attributes": {"id": "b", "name": "net-0001", "note": "123456/123456/123456"}, "dependencies": ["demo_net.n"]`,
 	}.adopted(t)
 	want(t, "the inputs", sketch(declared(t, a, "boxB").Inputs), `{name: ${netN.id}, note: "${dataAId}/${dataAId}/${dataOtherId}"}`)
+}
+
+func TestStringsThatTheProviderHasGarbled(t *testing.T) {
+	a := demoWorkspace{files: netFiles + `resource "demo_box" "b" {
+			name   = "${var.env}.example."
+			note   = jsonencode({ On = demo_net.main.arn })
+			policy = jsonencode({ Key = var.late })
+		}`,
+		objects: netObjects + `demo_box.b "attributes": {"id": "b", "name": "dev.example", ` +
+			`"note": "{ \"On\": \"arn:demo:net-0001\" }", "policy": "{ \"Key\": \"hidden\" }"}`,
+	}.adopted(t)
+	want(t, "the strings to take from the files", garbled(a.byInstance["demo_box.b"]), "[name policy]")
 }
 
 func TestAdopt5Lifecycle(t *testing.T) {

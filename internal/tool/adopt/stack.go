@@ -13,6 +13,7 @@ import (
 	pulumiresource "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 
+	"github.com/trestle-dev/trestle/internal/bridge"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
@@ -141,7 +142,7 @@ func (ad *addition) addResource(r *resource) pulumiresource.URN {
 		Type:                tokens.Type(r.member.Token),
 		ID:                  pulumiresource.ID(r.ID),
 		Custom:              true,
-		Inputs:              encodeForImport(r.Inputs),
+		Inputs:              encodeForImport(bridge.WithoutWriteOnly(r.member, r.Inputs)),
 		Outputs:             encodeForImport(r.Outputs),
 		Provider:            string(providerURN) + "::" + providerID,
 		RefreshBeforeUpdate: r.RefreshBeforeUpdate,

@@ -119,7 +119,7 @@ func (a *Adoption) collection(v any, at location) program.Value {
 
 // flagFixedKeys reports a map that has a key such as "cluster/${var.name}". A program's keys are only text.
 func (a *Adoption) flagFixedKeys(entries prop.Map, at location) {
-	if kind := at.cursor.Type.Kind; kind != tf.KindMap && kind != tf.KindDynamic {
+	if kind := at.cursor.Type.Kind; at.isOutput || kind != tf.KindMap && kind != tf.KindDynamic {
 		return
 	}
 	var sources []string
