@@ -48,7 +48,8 @@ type (
 // Adopted is a resource as a stack would hold it.
 type Adopted struct {
 	Object
-	Flaws []string // what the user should look at afterwards
+	Changes []string // what the next update would change
+	Flaws   []string // what the user should look at afterwards
 
 	token string
 	found *inference
@@ -116,6 +117,7 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 	justRead := from.ImportID != ""
 	adopted.found = c.inferInputs(ctx, infer.Problem{State: instance, Knowledge: known, JustRead: justRead}, marked)
 	inputs, flaws := adopted.found.inputs, c.flaws(adopted.found)
+	adopted.Changes = c.unavoidable(adopted.found)
 	state := convert.Record{Instance: adopted.found.State}
 	if justRead {
 		state.Provenance = c.trusted()

@@ -65,7 +65,16 @@ func (c *call) propertyList(paths ...tf.Path) string {
 	return strings.Join(names, ", ")
 }
 
-// flaws tell the user where the inputs do not leave the existing object as it is.
+// unavoidable tells the user what the next update would change, whatever the inputs.
+func (c *call) unavoidable(found *inference) []string {
+	if len(found.Changed) == 0 {
+		return nil
+	}
+	return []string{"no inputs were found that leave this resource as it is: " +
+		"a preview will show a change of " + c.propertyList(found.Changed...)}
+}
+
+// flaws tell the user where the inputs are incomplete or refused.
 func (c *call) flaws(found *inference) (flaws []string) {
 	if len(found.Missing) > 0 {
 		flaws = append(flaws,
@@ -74,10 +83,6 @@ func (c *call) flaws(found *inference) (flaws []string) {
 	if len(found.Blank) > 0 {
 		flaws = append(flaws, "an empty "+c.propertyList(found.Blank...)+" stands in for an input that the provider "+
 			"needs and does not tell: set the real one before you replace the resource or deploy another stack")
-	}
-	if len(found.Changed) > 0 {
-		flaws = append(flaws, "no inputs were found that leave this resource as it is: "+
-			"a preview will show a change of "+c.propertyList(found.Changed...))
 	}
 	if found.Objection != nil {
 		flaws = append(flaws, "no inputs were found that the provider accepts, so correct them in the program: "+
@@ -103,7 +108,7 @@ func (c *call) unreadNotes(found *inference) (notes []string) {
 
 // reportImport tells the user of `pulumi import` what to know of the inputs. The marked outputs tell what is secret.
 func (c *call) reportImport(found *inference, marked prop.Map) {
-	for _, warning := range slices.Concat(c.flaws(found), c.unreadNotes(found)) {
+	for _, warning := range slices.Concat(c.unavoidable(found), c.flaws(found), c.unreadNotes(found)) {
 		c.warn(warning)
 	}
 	if found.Refusal != nil {

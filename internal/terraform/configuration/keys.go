@@ -83,14 +83,14 @@ func (l *labels) isOwnKey(key cty.Value) bool {
 	return isLabelled(key) && l.keys[joinParts(l.parts(key.AsString()))].recipe == key.AsString()
 }
 
-// labelKeysInJSON labels the keys that hold a resource's attribute, as a trust policy's conditions do. The other keys
-// stay plain, since a program can build JSON from its parts only if the keys are fixed.
+// labelKeysInJSON labels the keys that hold a secret, or a resource's attribute as a trust policy's conditions do.
+// The other keys stay plain, since a program can build JSON from its parts only if the keys are fixed.
 func (l *labels) labelKeysInJSON(text cty.Value) cty.Value {
 	return cty.StringVal(replaceValues(text.AsString(), func(_, token string, kind tokenKind) string {
 		note := l.keys[token]
 		switch {
 		case kind != keyToken:
-		case len(note.origin.Resources) > 0:
+		case len(note.origin.Resources) > 0 || note.origin.Sensitive:
 			return l.labelledKey(cty.StringVal(token)).AsString()
 		default:
 			l.decide(note.origin)

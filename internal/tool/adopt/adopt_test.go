@@ -138,3 +138,16 @@ func TestSensitiveMapsKeysStayOutOfTheProgram(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeThatNoInputsAvoidComesFirstInTheReport(t *testing.T) {
+	scripted := &script.Provider{Resources: map[string]script.Resource{"demo_box": {Block: script.Block{
+		"id": script.String.Computed(), "tier": script.String.Default("basic"),
+	}}}}
+	a, _ := adoptBox(t, scripted, "yaml", `{"attributes": {"id": "k1"}}`)
+	a.missing, a.findings = a.resources, nil
+	ok(t, a.indexProgram())
+	ok(t, a.verify(t.Context()))
+	want(t, "the findings", a.findings, []finding{{
+		changesNow, "demo_box.main", "no inputs were found that leave this resource as it is: a preview will show a change of tier",
+	}})
+}

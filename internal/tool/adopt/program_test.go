@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
+	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/test/script"
 )
 
@@ -281,6 +282,10 @@ func TestWhatTheProgramWrites(t *testing.T) {
 			body: `pin_wo = "${var.pin}:${demo_net.main.password}"`, attributes: `"pin_wo": null`,
 			want: `{pinWo: "${boxBPinWoPart1}:${netMain.password}"}`, config: "boxBPinWoPart1=!hidden-pin", flaw: "pinWo is write-only",
 		},
+		"a secret key of JSON": {
+			body: `token = jsonencode({ (var.late) = var.late })`, attributes: `"token": "{\"hidden\":\"hidden\"}"`,
+			want: `{token: "{"${late}":"${late}"}"}`, config: "late=!hidden",
+		},
 		"text stays text": {body: `note = "$${env} ${"%"}{x}"`, attributes: `"note": "${env} %{x}"`, want: "{note: ${env} %{x}}"},
 		"a provisioner":   {body: `provisioner "local-exec" {}`, attributes: `"size": null`, want: "{}", flaw: "the program leaves out its provisioner local-exec"},
 	} {
@@ -493,4 +498,16 @@ func TestProviderThatRefersToAResource(t *testing.T) {
 	provider := declared(t, a, declared(t, a, "boxB").Provider)
 	want(t, "the provider", sketch(provider.Inputs), "{region: ${netN.arn}}")
 	want(t, "whether the stack has its config", slices.ContainsFunc(a.settings, func(s setting) bool { return s.key == "demo:region" }), false)
+}
+
+func TestTheStackHoldsNoWriteOnlyValue(t *testing.T) {
+	a := demoWorkspace{files: `resource "demo_box" "b" { pin_wo = "hidden" }`, objects: `demo_box.b "attributes": {"id": "b"}`}.adopted(t)
+	a.missing, a.stack, a.project.stack = a.resources, &deployment{}, "test"
+	ok(t, a.indexProgram())
+	entries := a.newAddition().entries
+	stored := entries[len(entries)-1]
+	want(t, "the stored input", prop.Plain(decodeExported(stored.Inputs["pinWo"])), "(write-only)")
+	if text := fmt.Sprint(stored.Inputs, stored.Outputs); strings.Contains(text, "hidden") {
+		t.Errorf("the value is in the stack: %s", text)
+	}
 }

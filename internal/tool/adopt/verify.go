@@ -80,6 +80,9 @@ func (a *Adoption) verify(ctx context.Context) error {
 		if r.stored.Tainted {
 			a.find(changesNow, r, "it is tainted, so the next update will replace it")
 		}
+		for _, change := range r.Changes {
+			a.find(changesNow, r, change)
+		}
 		for _, name := range changedInputs(r.Inputs, inputs) {
 			a.find(changesNow, r, name+" has another value in the program")
 		}
