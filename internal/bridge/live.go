@@ -24,6 +24,8 @@ type liveObject struct {
 	verifying sync.Mutex // two deletes that run at once must not both repair it
 	// repairedAt is when it was last repaired. It is guarded by verifying.
 	repairedAt time.Time
+	// sharesID says that this run deletes an object with the same id, so creating it again should give that id too.
+	sharesID atomic.Bool
 }
 
 // Traits makes it a [sharing.Live].
@@ -70,5 +72,11 @@ func (p *Provider) dependents(of references.Values) []*liveObject {
 // atRisk returns the live objects that are read first for a delete.
 func (p *Provider) atRisk(deletion sharing.Deletion) []*liveObject {
 	objects, _ := p.records.live.Sharing(deletion, nil) // [Provider.verifyAll] warns if some are left unread.
+	for _, object := range objects {
+		// Deletes run side by side, so the verification of another one may be the first to find this one's harm.
+		if object.Old.ID == deletion.ID {
+			object.sharesID.Store(true)
+		}
+	}
 	return objects
 }

@@ -35,7 +35,7 @@ func (s *survivor) repair(
 	}
 	facts := sharing.Harm{
 		Action: plan.Action, CanApply: tf.IsKnown(config),
-		KeepsID: s.Old.ID == deletion.ID || c.wouldKeepID(s.Old.ID, config),
+		KeepsID: s.Old.ID == deletion.ID || s.sharesID.Load() || c.wouldKeepID(s.Old.ID, config),
 	}
 	if plan.Action == lifecycle.Replace {
 		baseline, err := c.plan(ctx, s.intact, config, ignored)

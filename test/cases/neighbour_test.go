@@ -1,8 +1,12 @@
 package cases
 
 import (
+	"crypto/sha256"
+	"errors"
 	"fmt"
+	"maps"
 	"testing"
+	"time"
 
 	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/test/script"
@@ -51,6 +55,38 @@ func TestNeighbours(t *testing.T) {
 		failed(t, stack.Up(t.Context(), renamed, plain).Err, "link", "run `pulumi up` again")
 		ok(t, stack.Up(t.Context(), renamed, plain).Err)
 		equal(t, api.at("child")["link"], "robert")
+	})
+
+	scenario(t, "a delete repairs what another one, still under way, has removed", func(t *testing.T) {
+		api := newShelf("slot")
+		w := newWorld(t, api.serve(box(block{"slot": str.Required().ForceNew()})))
+		w.provider.On(script.Create, func(_ script.Call, r *script.Reply) {
+			// The id is a hash, so nothing but its predecessor shows that a new object will get the same one.
+			r.State["id"] = fmt.Sprintf("%x", sha256.Sum256([]byte(api.place(r.State))))
+			api.put(api.place(r.State), maps.Clone(r.State))
+		})
+		removed := make(chan struct{})
+		w.provider.On(script.Delete, func(c script.Call, _ *script.Reply) {
+			api.remove(api.place(c.Prior))
+			if api.place(c.Prior) != "fixed" {
+				<-removed
+				return
+			}
+			close(removed)
+			for limit := time.Now().Add(5 * time.Second); api.at("fixed") == nil && time.Now().Before(limit); {
+				time.Sleep(time.Millisecond)
+			}
+		})
+		stack := &enginetest.Stack{Plugin: w.plugin()}
+		for _, day := range []string{"monday", "tuesday"} {
+			ok(t, stack.Up(t.Context(), func(c *enginetest.Context) error {
+				kept := enginetest.Resource{Type: boxToken, Name: "kept", Inputs: obj{"slot": "fixed"}}
+				kept.ReplacementTrigger = day
+				moved := enginetest.Resource{Type: boxToken, Name: "moved", Inputs: obj{"slot": day}}
+				return errors.Join(errOf(c.Register(kept)), errOf(c.Register(moved)))
+			}, plain).Err)
+			equal(t, api.at("fixed")["slot"], "fixed")
+		}
 	})
 
 	named := func(name string) enginetest.Program {
