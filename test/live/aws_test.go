@@ -234,7 +234,10 @@ resources:
 	// The block forces a replacement, so a clean preview shows that the provider got all of it.
 	s.Preview().Want(nil)
 	s.Refresh()
-	for name := range made["computeResources"].(map[string]any) {
+	for name, value := range made["computeResources"].(map[string]any) {
+		if value == nil {
+			continue // SDKv2 reads an unset collection as an empty one.
+		}
 		path := "computeResources." + name
 		wantEqual(t, "the refreshed "+path, s.State().Named("batch").Outputs.Get(path), made.Get(path))
 	}

@@ -78,15 +78,34 @@ func followImporting(r *reader) {
 	vpc := regexp.MustCompile(`vpc-[0-9a-f]{8,}`).FindString(made)
 	r.sh(r.filled(r.block("trestle list"), "vpc-0a1b", vpc), "NAME", `"type":"aws:index/vpc:Vpc"`, `\"`+vpc)
 
-	r.Write("../infra/main.tf", `resource "random_pet" "pet" {}`)
+	r.moto.Do(r.t, stack.Call{Service: "ec2", Region: "eu-west-1", Body: "Action=CreateSubnet&CidrBlock=10.1.1.0/24&VpcId=" + vpc})
+	importer := r.newReader(r.t, nil)
+	r.moto.Configure(importer.Stack, "eu-west-1")
+	importer.sh("pulumi package add trestle hashicorp/aws -- --include aws_vpc,aws_subnet")
+	imports := r.filled(r.block("trestle import aws_vpc"), "vpc-0a1b2c", vpc)
+	importer.sh(r.filled(imports, "trestle import", "trestle import --yes"), "unchanged") // A reader answers only once.
+	importer.Preview().Want(nil)
+	r.wantText(importer.State().Named("main").ID, vpc)
+	r.wantText(importer.sh("pulumi stack --show-urns"), "aws:index/subnet:Subnet")
+
+	r.Write("../infra/main.tf", `
+variable "prefix" { default = "production" }
+resource "random_pet" "pet" { prefix = var.prefix }
+`)
+	r.Write("../infra/staging.tfvars", `prefix = "staging"`)
 	r.sh("tofu -chdir=../infra init && tofu -chdir=../infra apply -auto-approve")
+	var heir *reader
 	for _, way := range []string{"terraform.tfstate", "state pull"} {
-		heir := r.newReader(r.t, nil)
+		heir = r.newReader(r.t, nil)
 		heir.link(filepath.Join(r.Dir, "../infra"), "../infra")
 		heir.sh(r.block(way), "Adopted.")
 		heir.Preview().Want(nil)
-		r.wantText(heir.State().Named("pet").ID, "-")
+		r.wantText(heir.State().Named("pet").ID, "production-")
 	}
+
+	r.sh("cd ../infra && tofu workspace new staging && tofu apply -auto-approve -var-file staging.tfvars")
+	heir.sh(r.block("pulumi stack init staging"), "Adopted.")
+	heir.sh("pulumi preview --expect-no-changes && pulumi stack export", `"id": "staging-`)
 }
 
 func followFormats(r *reader) {
