@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/secrets"
@@ -71,7 +72,11 @@ func (c *call) openEphemeral(ctx context.Context, config tf.Object) (prop.Map, e
 
 func (c *call) readDataSource(ctx context.Context, config tf.Object, args prop.Map) (prop.Map, error) {
 	value, err := c.terraform.ReadData(ctx, config)
-	return c.mark(c.converter.ToPulumi(c.member.Object, value, nil), args), err
+	result := c.mark(c.converter.ToPulumi(c.member.Object, value, nil), args)
+	if c.member.HasPlaceholderID() {
+		result["id"] = convert.MissingID
+	}
+	return result, err
 }
 
 func (c *call) callFunction(ctx context.Context, config tf.Object, args prop.Map) (prop.Map, error) {

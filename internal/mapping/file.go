@@ -49,6 +49,8 @@ type File struct {
 	Refresh bool `json:"refresh,omitempty"`
 	// Attributes of plain object types are always set, as in compiled packages.
 	FullObjects bool `json:"fullObjects,omitempty"`
+	// A data source without an id gets a placeholder for one, as in compiled packages.
+	PlaceholderIDs bool `json:"placeholderIds,omitempty"`
 	// The provider_meta block, in Terraform's names.
 	ProviderMeta map[string]any `json:"providerMeta,omitempty"`
 	// Complete and store inputs as packages compiled with the incumbent do.

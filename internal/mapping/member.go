@@ -35,6 +35,16 @@ type Member struct {
 
 	SDKv2 bool
 	Habits
+
+	placeholderIDs bool // the package's setting
+}
+
+// HasPlaceholderID reports whether the member is a data source whose result gets an id that the provider lacks.
+func (m *Member) HasPlaceholderID() bool { return m.placeholderIDs && m.IsDataSourceWithoutID() }
+
+// IsDataSourceWithoutID reports whether the member is one that [File.PlaceholderIDs] applies to.
+func (m *Member) IsDataSourceWithoutID() bool {
+	return m.Class == upstream.DataSource && m.Object.ByName("id") == nil
 }
 
 func (p *Package) newMember(e *Entry) (*Member, error) {
@@ -54,7 +64,7 @@ func (p *Package) newMember(e *Entry) (*Member, error) {
 }
 
 func (p *Package) shapeMember(e Names, schema *upstream.Schema, rule *Rule) (*Member, error) {
-	m := &Member{Names: e, Schema: schema, Rule: rule}
+	m := &Member{Names: e, Schema: schema, Rule: rule, placeholderIDs: p.PlaceholderIDs}
 	var hint upstream.Hint
 	if p.Hints != nil {
 		hint = p.Hints(e.Class, e.TFName)

@@ -6,6 +6,8 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/trestle-dev/trestle"
+	"github.com/trestle-dev/trestle/framework"
 	"github.com/trestle-dev/trestle/internal/enginetest"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
@@ -96,6 +98,22 @@ func TestChanges(t *testing.T) {
 				w.Errorf("the next up: %s %v, %v", again.Op, again.Changes, err)
 			}
 		})
+	}
+}
+
+func TestPlaceholderIDs(t *testing.T) {
+	const token = "shop:index/getPrice:getPrice"
+	w := &world{T: t}
+	w.provider.Upstream = []trestle.Upstream{framework.Provider(Framework)}
+	for mapping, want := range map[string]struct{ declared, result string }{
+		"":                     {"null", "null"},
+		"placeholderIds: true": {"{type: string}", "missing ID"},
+	} {
+		w.use(mapping)
+		w.want("schema", w.schema(), `functions: {"`+token+`": {outputs: {properties: {id: `+want.declared+`}}}}`)
+		result, _, err := w.current().Invoke(w.Context(), token, w.values(`item: a`))
+		w.must(err)
+		w.want(token, result, `item: a, id: `+want.result)
 	}
 }
 

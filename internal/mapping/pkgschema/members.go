@@ -105,6 +105,11 @@ func (g *generator) addFunction(m *mapping.Member) {
 
 // readResult returns the outputs of a data source or an ephemeral resource.
 func readResult(m *mapping.Member, p properties) *spec.Object {
+	if m.HasPlaceholderID() {
+		const description = "A placeholder: this data source has no id."
+		p.outputs["id"] = &spec.Property{Type: spec.Type{Type: "string"}, Description: description}
+		p.requiredOutputs = append(p.requiredOutputs, "id")
+	}
 	if m.Class == upstream.Ephemeral {
 		for name, property := range p.outputs {
 			secret := *property // The inputs share the original, and are not all secret.

@@ -14,6 +14,8 @@ type survey struct {
 	claims map[string][]typeClaim
 	// Each vote goes up for a field that the setting would spare a rule, and down for one that it would give a rule.
 	noAutoNameVotes, fullObjectsVotes int
+	// hasPlaceholderIDs says that the package has published an id for a data source that has none.
+	hasPlaceholderIDs bool
 }
 
 type typeClaim struct {

@@ -21,6 +21,7 @@ func (d *deriver) deriveFields() error {
 	}
 	d.file.Types = types
 	d.file.FullObjects = first.fullObjectsVotes > 0
+	d.file.PlaceholderIDs = first.hasPlaceholderIDs
 	if first.noAutoNameVotes > 0 {
 		d.file.AutoName = &mapping.AutoName{Off: true}
 	}
@@ -57,6 +58,9 @@ func (d *deriver) walkMembers(s *survey, misdescribed map[string]bool, notes *no
 		w := &walk{deriver: d, pkg: p, survey: s, misdescribed: misdescribed, notes: notes}
 		if err := w.enter(entries[upstreamName{published.class, published.key()}]); err != nil {
 			return nil, err
+		}
+		if w.member.IsDataSourceWithoutID() && published.object.property("id").isOutput {
+			s.hasPlaceholderIDs = true
 		}
 		fields[published], err = w.run(published.object, spec.ParseToken(published.token).Name)
 		if err != nil {
