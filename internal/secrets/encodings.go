@@ -37,14 +37,19 @@ func encodings(text string, minLength int) []string {
 func quotings(text string) []string {
 	forms := []string{text}
 	for _, once := range escapes(text) {
-		forms = append(forms, once)
-		forms = append(forms, escapes(once)...)
+		if once != text {
+			forms = append(forms, once)
+			forms = append(forms, escapes(once)...)
+		}
 	}
 	return distinct(forms...)
 }
 
 // escapes returns a text as JSON and Go quote it, without the quotes around it.
 func escapes(text string) []string {
+	if !strings.ContainsFunc(text, mayBeEscaped) {
+		return []string{text}
+	}
 	// Go's JSON escapes the characters <, > and &. That of most other languages does not.
 	goJSON, _ := json.Marshal(text)
 	var otherJSON strings.Builder
@@ -59,6 +64,10 @@ func escapes(text string) []string {
 		forms[i] = quoted[1 : len(quoted)-1]
 	}
 	return forms
+}
+
+func mayBeEscaped(r rune) bool {
+	return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '<' || r == '>' || r == '&'
 }
 
 // urlEncodings returns a text as it looks in each part of a URL: the query, the path and the password.

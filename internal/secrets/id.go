@@ -24,7 +24,8 @@ func IDHolds(id string, o *mapping.Object, inputs prop.Map, config *Config, sour
 	if len(texts) == 0 {
 		return false
 	}
-	tracer := wholeTraces(texts).except(publicEntries(leavesOf(o, inputs)), config.publicEntries())
+	public := slices.Concat(publicEntries(leavesOf(o, inputs)), config.publicEntries())
+	tracer := wholeTraces(texts, sieveFor(texts, prop.Map{"id": id}, public)).except(public)
 	return tracer.isCopy(entry{text: id})
 }
 

@@ -17,7 +17,7 @@ func Lasting(o *mapping.Object, oldOutputs prop.Map, state tf.Value, oldInputs, 
 		return nil
 	}
 	oldLeaves := leavesOf(o, oldInputs)
-	oldSecrets := inputTraces(oldLeaves)
+	oldSecrets := inputTraces(oldLeaves, nil)
 	walk := lastingWalk{
 		wasSecret:   oldSecrets.except(publicEntries(oldLeaves)),
 		stillSecret: oldSecrets.except(publicEntries(leavesOf(o, inputs))),

@@ -46,7 +46,8 @@ func Mark(o *mapping.Object, outputs prop.Map, config *Config, sources ...prop.M
 		}
 		outputs = markPlaces(o.Cursor(), outputs, convert.Visible(source)).(prop.Map)
 		leaves := leavesOf(o, source)
-		outputs = inputTraces(leaves).except(publicEntries(leaves), config.publicEntries()).markCopies(outputs)
+		public := slices.Concat(publicEntries(leaves), config.publicEntries())
+		outputs = inputTraces(leaves, sieveFor(secretTexts(leaves), outputs, public)).except(public).markCopies(outputs)
 	}
 	if config.HasSecret() {
 		outputs = config.traces().except(firstPublicEntries(o, sources), config.public).markCopies(outputs)
@@ -67,7 +68,8 @@ func MarkState(o *mapping.Object, outputs prop.Map, config *Config, sources ...p
 	if len(sensitive) == 0 {
 		return outputs
 	}
-	return wholeTraces(sensitive).except(firstPublicEntries(o, sources), config.publicEntries()).markCopies(outputs)
+	public := slices.Concat(firstPublicEntries(o, sources), config.publicEntries())
+	return wholeTraces(sensitive, sieveFor(sensitive, outputs, public)).except(public).markCopies(outputs)
 }
 
 // firstPublicEntries returns what the first source, the inputs, gives in the clear.

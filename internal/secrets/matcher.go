@@ -19,6 +19,7 @@ type matcher struct {
 	groups []group
 	known  map[string]bool // the patterns of all groups
 	chunks map[string]bool // the inner chunks of the long patterns
+	sieve  sieve           // rules out what none of the texts to be searched holds
 }
 
 // group is some of a matcher's patterns, with the automaton that finds them.
@@ -42,11 +43,13 @@ func (m *matcher) add(patterns []string) {
 	var fresh []string
 	for _, pattern := range patterns {
 		for start := chunkSize; start+chunkSize < len(pattern); start += chunkSize {
-			m.chunks[pattern[start:start+chunkSize]] = true
+			if chunk := pattern[start : start+chunkSize]; m.sieve.passes(chunk) {
+				m.chunks[chunk] = true
+			}
 		}
 		size := min(len(pattern), chunkSize)
 		for _, end := range []string{pattern[:size], pattern[len(pattern)-size:]} {
-			if !m.known[end] {
+			if !m.known[end] && m.sieve.passes(end) {
 				m.known[end] = true
 				fresh = append(fresh, end)
 			}

@@ -26,19 +26,24 @@ type traces struct {
 	documents map[entry]bool  // or is a JSON or YAML document that has one of these.
 }
 
-func newTraces() *traces {
-	return &traces{wholes: map[string]bool{}, entries: map[entry]bool{}, documents: map[entry]bool{}}
+func newTraces(s sieve) *traces {
+	return &traces{
+		patterns:  matcher{sieve: s},
+		wholes:    map[string]bool{},
+		entries:   map[entry]bool{},
+		documents: map[entry]bool{},
+	}
 }
 
 // inputTraces returns the traces of the secrets in a resource's or a function's own properties.
-func inputTraces(leaves []leaf) *traces { return tracesOf(leaves, false) }
+func inputTraces(leaves []leaf, s sieve) *traces { return tracesOf(leaves, s, false) }
 
 // configTraces returns the traces of the secrets in the provider's config. These are looked for in every resource,
 // so an ordinary word has no trace but its entry: the password "postgres" must not make every owner secret.
-func configTraces(leaves []leaf) *traces { return tracesOf(leaves, true) }
+func configTraces(leaves []leaf) *traces { return tracesOf(leaves, nil, true) }
 
-func tracesOf(leaves []leaf, skipWords bool) *traces {
-	t := newTraces()
+func tracesOf(leaves []leaf, s sieve, skipWords bool) *traces {
+	t := newTraces(s)
 	var patterns []string
 	for _, l := range leaves {
 		if l.role == mapKey && isDistinctive(l.text) {
@@ -69,8 +74,8 @@ func tracesOf(leaves []leaf, skipWords bool) *traces {
 }
 
 // wholeTraces returns traces that find each of these secrets as a whole, and not by a line, a part or its key.
-func wholeTraces(texts []string) *traces {
-	t := newTraces()
+func wholeTraces(texts []string, s sieve) *traces {
+	t := newTraces(s)
 	var patterns []string
 	for _, text := range texts {
 		t.wholes[canonical(entry{text: text}).text] = true
@@ -84,6 +89,16 @@ func wholeTraces(texts []string) *traces {
 func singleTexts(leaves []leaf) (texts []string) {
 	for _, l := range leaves {
 		if l.role == single {
+			texts = append(texts, l.text)
+		}
+	}
+	return texts
+}
+
+// secretTexts returns the texts of the leaves that are not plain.
+func secretTexts(leaves []leaf) (texts []string) {
+	for _, l := range leaves {
+		if l.role != plain {
 			texts = append(texts, l.text)
 		}
 	}

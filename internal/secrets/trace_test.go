@@ -37,7 +37,7 @@ func TestWhatCountsAsACopy(t *testing.T) {
 		"config's, but given": {obj{"a": "hunter2"}, obj{"token": secret("hunter2")}, obj{"a": "hunter2"}, false},
 	} {
 		config, leaves := NewConfig(nil, row.config), leavesOf(nil, row.inputs)
-		copies := inputTraces(leaves).except(publicEntries(leaves), config.public).markCopies(row.outputs)
+		copies := inputTraces(leaves, nil).except(publicEntries(leaves), config.public).markCopies(row.outputs)
 		if config.HasSecret() {
 			copies = Mark(nil, row.outputs, config, row.inputs)
 		}
