@@ -73,6 +73,9 @@ func Protocol6(build func() tfprotov6.ProviderServer) Upstream {
 // -get-provider-info it prints that instead. It exits with status 1 on an error.
 func Main(p Provider) {
 	stdout, stderr := os.Stdout, os.Stderr // A linked-in provider's prints will go elsewhere.
+	if len(p.Upstream) == 0 {
+		plugin.TuneCollector() // A linked-in provider shares the heap and gRPC's buffers, so it keeps Go's defaults.
+	}
 	if askedForLock() {
 		p.Lock, _ = io.ReadAll(os.Stdin) // `trestle lock` has a newer one than this build may hold.
 	}
