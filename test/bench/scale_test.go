@@ -122,6 +122,11 @@ func BenchmarkLongString(b *testing.B) {
 			p.update(b.Context(), state, thing(longText(size, "after")))
 			t.size("The same after an update", contender, p.peakMemory())
 			p.close()
+
+			p, _ = r.configured(contender, nil)
+			p.create(b.Context(), thing(prop.Map{"text": prop.MakeSecret(longText(size, "before")["text"])}))
+			t.size("Plugin's peak memory: create with a secret of 20 MB", contender, p.peakMemory())
+			p.close()
 		}
 	}
 }
