@@ -26,6 +26,7 @@ require (
 	github.com/hashicorp/terraform-plugin-mux v0.23.0
 	github.com/hashicorp/terraform-plugin-sdk/v2 v2.40.1
 	github.com/klauspost/compress v1.20.2
+	github.com/klauspost/readahead v1.4.0
 	github.com/opentofu/registry-address/v2 v2.0.0-20250611143131-d0a99bd8acdd
 	github.com/opentofu/svchost v0.0.0-20250610175836-86c9e5e3d8c8
 	github.com/petar-dambovaliev/aho-corasick v0.0.0-20250424160509-463d218d4745

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/readahead"
 	"golang.org/x/mod/sumdb/dirhash"
 	"golang.org/x/sync/errgroup"
 )
@@ -149,6 +150,9 @@ func extract(entry *zip.File, path string, copied io.Writer) error {
 		return err
 	}
 	defer contents.Close()
+	// One core inflates the next part while another writes and hashes this one.
+	ahead := readahead.NewReader(contents)
+	defer ahead.Close()
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -156,7 +160,7 @@ func extract(entry *zip.File, path string, copied io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(writeDurably(file, io.TeeReader(contents, copied)), file.Close())
+	return errors.Join(writeDurably(file, io.TeeReader(ahead, copied)), file.Close())
 }
 
 // flushSize is how much is written before the disk is asked to take it.
