@@ -71,7 +71,7 @@ func (c *call) checkImported(ctx context.Context, req CheckRequest, before recor
 		prior := priorState{Instance: left.asRead, Provenance: c.trusted(), outputs: outputs, converter: c.converter}
 		c.updateRecord(func(r *record) { r.prior = &prior })
 	}
-	if len(outputs) > 0 || !prop.Equal(req.Inputs, c.withoutWriteOnly(left.found.inputs)) {
+	if len(outputs) > 0 || !prop.Equal(req.Inputs, WithoutWriteOnly(c.member, left.found.inputs)) {
 		return c.check(ctx, req, before)
 	}
 	c.reportImport(left.found, left.marked)
@@ -147,7 +147,7 @@ func (c *call) foundObject(
 	id, err := c.id(ctx, found.Value, inputs, outputs, c.publicID(givenID, found.Value, inputs))
 	return Object{
 		ID:                  id,
-		Inputs:              c.withoutWriteOnly(inputs),
+		Inputs:              WithoutWriteOnly(c.member, inputs),
 		Outputs:             outputs,
 		RefreshBeforeUpdate: c.member.Refresh,
 	}, err

@@ -67,7 +67,7 @@ func (c *call) refresh(ctx context.Context, old Object, timeout time.Duration) (
 	o, quiet := c.member.Object, c.converter.Quiet()
 	was := quiet.ToPulumi(o, prior.Value, old.Outputs)
 	now := c.markState(quiet.ToPulumi(o, read.Value, old.Outputs), sources...)
-	inputs := c.withoutWriteOnly(convert.Follow(o, old.Inputs, was, now))
+	inputs := WithoutWriteOnly(c.member, convert.Follow(o, old.Inputs, was, now))
 	object := Object{ID: id, Inputs: inputs, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
 	return object, errors.Join(outputsErr, idErr)
 }

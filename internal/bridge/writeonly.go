@@ -14,10 +14,8 @@ func (c *call) keepWriteOnly(inputs prop.Map) prop.Map {
 	if c.member.Schema.WriteOnly {
 		c.updateRecord(func(r *record) { r.checked = inputs })
 	}
-	return c.withoutWriteOnly(inputs)
+	return WithoutWriteOnly(c.member, inputs)
 }
-
-func (c *call) withoutWriteOnly(inputs prop.Map) prop.Map { return WithoutWriteOnly(c.member, inputs) }
 
 // WithoutWriteOnly puts the placeholder in place of each write-only value, as a stack must hold the inputs.
 func WithoutWriteOnly(member *mapping.Member, inputs prop.Map) prop.Map {
