@@ -93,7 +93,10 @@ func (c *crowd) firstWithAll(traits []Trait, isCandidate func(object int) bool) 
 		holders = c.holders[traits[0]]
 	}
 	for _, object := range holders {
-		lacks := func(trait Trait) bool { return !isSubset([]int{object}, c.holders[trait]) }
+		lacks := func(trait Trait) bool {
+			_, has := slices.BinarySearch(c.holders[trait], object)
+			return !has
+		}
 		if isCandidate(object) && !slices.ContainsFunc(traits, lacks) {
 			return object, true
 		}
