@@ -47,7 +47,7 @@ func sideBySide(t *testing.T, tests map[string]func(*testing.T)) {
 
 func emptyMoto(t *testing.T) stack.Moto {
 	t.Helper()
-	return stack.StartMoto(t, "MOTO_EC2_LOAD_DEFAULT_AMIS=false").Steady(t)
+	return stack.StartMoto(t, "MOTO_EC2_LOAD_DEFAULT_AMIS=false")
 }
 
 func applyEstate(t *testing.T) estate {

@@ -29,7 +29,7 @@ func StartMoto(t testing.TB, settings ...string) Moto {
 		}
 		return conn.Close()
 	})
-	return Moto{URL: "http://" + address}
+	return Moto{URL: startSteadyProxy(t, address)}
 }
 
 // Configure points a stack's default AWS provider at moto, for STS and these services.
@@ -77,9 +77,7 @@ func (m Moto) Ask(t testing.TB, call Call) Answer {
 	}
 	request, err := http.NewRequestWithContext(t.Context(), method, m.URL+call.Path, strings.NewReader(call.Body))
 	check(t, err)
-	// Moto finds the service and region in the signature, and does not verify it.
-	request.Header.Set("Authorization", fmt.Sprintf(
-		"AWS4-HMAC-SHA256 Credential=test/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0", call.Region, call.Service))
+	request.Header.Set("Authorization", signature(call.Service, call.Region))
 	if method != http.MethodGet {
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	}
@@ -93,4 +91,10 @@ func (m Moto) Ask(t testing.TB, call Call) Answer {
 	body, err := io.ReadAll(response.Body)
 	check(t, err)
 	return Answer{Status: response.StatusCode, ContentType: response.Header.Get("Content-Type"), Body: string(body)}
+}
+
+// signature is where moto finds a request's service and region. It does not verify it.
+func signature(service, region string) string {
+	return fmt.Sprintf(
+		"AWS4-HMAC-SHA256 Credential=test/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0", region, service)
 }
