@@ -56,11 +56,12 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 		c.updateRecord(func(r *record) { r.unrecorded = applyErr })
 		return Object{}, applyErr
 	}
-	object, err := c.recordCreate(ctx, created, inputs, applyErr)
+	tookItsPlace := r.existing != nil && !r.deleted && c.mayHaveOverwritten(ctx, r, created)
+	object, err := c.recordCreate(ctx, created, inputs, r.deleted || tookItsPlace, applyErr)
 	if err != nil {
 		return Object{}, err
 	}
-	if r.replacing && !r.deleted && c.mayHaveOverwritten(ctx, r, object.ID, created) {
+	if r.replacing && tookItsPlace {
 		// Deleting the old object may delete this one too, and its repair may change its outputs. The engine
 		// takes no new outputs after Create, so it is asked to refresh the resource at the start of the next run.
 		object.RefreshBeforeUpdate = true
@@ -71,8 +72,10 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 
 // mayHaveOverwritten reports whether a replacement's new object may have taken the place of the old one.
 // A route that is put again gets a new id, and a read of the old route then finds the new one, or nothing.
-func (c *call) mayHaveOverwritten(ctx context.Context, r record, id string, created lifecycle.Instance) bool {
-	if id == r.existingID && id != convert.MissingID {
+// It looks the same if an earlier run has deleted the old object, and then failed.
+func (c *call) mayHaveOverwritten(ctx context.Context, r record, created lifecycle.Instance) bool {
+	id := tf.Get(created.Value, "id")
+	if r.existingID != "" && tf.Text(id) == r.existingID {
 		return true
 	}
 	old, err := c.loadOnce(ctx, r.existingID, r.existing)
@@ -80,16 +83,20 @@ func (c *call) mayHaveOverwritten(ctx context.Context, r record, id string, crea
 		return true
 	}
 	found, err := c.terraform.Quiet().Read(ctx, old.Instance)
-	return err != nil || found.Value == nil || tf.Equal(tf.Get(found.Value, "id"), tf.Get(created.Value, "id"))
+	return err != nil || found.Value == nil || tf.Equal(tf.Get(found.Value, "id"), id)
 }
 
 // recordCreate returns the object that a create has made, or a [PartialError] with it if anything failed.
 func (c *call) recordCreate(
-	ctx context.Context, created lifecycle.Instance, inputs prop.Map, applyErr error,
+	ctx context.Context, created lifecycle.Instance, inputs prop.Map, isRemade bool, applyErr error,
 ) (Object, error) {
 	state := convert.Record{Instance: created}
 	if applyErr == nil {
 		state.Provenance = c.trusted()
+	}
+	if isRemade {
+		state.Remade = true
+		c.noteRemade(created.Value)
 	}
 	outputs, outputsErr := c.outputs(ctx, state, inputs)
 	id, idErr := c.id(ctx, created.Value, inputs, outputs, "")

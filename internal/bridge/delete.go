@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/trestle-dev/trestle/internal/bridge/references"
 	"github.com/trestle-dev/trestle/internal/bridge/sharing"
 	"github.com/trestle-dev/trestle/internal/convert"
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
@@ -65,7 +64,7 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 			return errors.Join(err, sharedObjectHint(deletion, survivors))
 		}
 		deletion.Address = c.addressUnlessGone(ctx, old.Instance, survivors)
-		p.records.noteDeleted(references.To(c.member.Schema.Type, old.Value))
+		c.noteDeleted(old.Value)
 	}
 	c.updateRecord(func(r *record) { r.deleted, r.prior = true, nil })
 

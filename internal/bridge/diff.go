@@ -45,10 +45,11 @@ func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) 
 	r := c.record()
 	hasUnknown := prop.HasUnknown(change.Inputs)
 	refreshing := r.refreshing && !hasUnknown
-	if p.records.refersToDeleted(change.Old.Inputs) {
-		c.updateRecord(func(r *record) { r.lostDependency = true })
-	}
+	c.noteDependencies(change.Old)
 	plan, prior, err := c.planChange(ctx, change)
+	if prior.Remade && !prior.isGone() {
+		c.noteRemade(prior.Value)
+	}
 	// This is the call for a dependent. The engine calls Diff for it again after
 	// the delete, and that Diff must read the object, which the delete may have changed.
 	if hasUnknown && r.existing == nil {

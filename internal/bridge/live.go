@@ -48,7 +48,7 @@ func (c *call) keepLive(object *liveObject, moreKeys ...sharing.Key) {
 	keys := append(c.keysOf(object.Old), sharing.TypeKey(c.member.TFName))
 	c.provider.options.Peers.Join()
 	c.provider.records.live.Put(object.URN, object, append(keys, moreKeys...)...)
-	c.provider.records.referrers.Add(object, object.Inputs)
+	c.provider.records.referrers.Add(object, mentions(object.Old.ID, object.Inputs))
 }
 
 // keepCreated notes a new object. Its predecessor is deleted under another URN if the resource has an alias.

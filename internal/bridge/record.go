@@ -26,6 +26,8 @@ type record struct {
 	refreshing bool
 	// lostDependency says that an object which this one refers to is deleted in this run, to be made again.
 	lostDependency bool
+	// remadeDependency says that an object which this one refers to stands in the place of a deleted one.
+	remadeDependency bool
 	// imported is what an import leaves for the Check that follows it.
 	imported *imported
 
@@ -50,6 +52,8 @@ type records struct {
 	byURN map[string]*record
 	// deleted holds the values by which others may refer to each object that this run has deleted.
 	deleted references.Set
+	// remade holds the same for each object that is [convert.Provenance.Remade], by this run or an earlier one.
+	remade references.Set
 
 	live sharing.Index[*liveObject]
 	// referrers holds each object that has been live in this run, by its inputs.
@@ -57,24 +61,11 @@ type records struct {
 	sweeps    sync.Map // a *sweep by resource type
 }
 
-func (r *records) noteDeleted(values references.Values) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.deleted.Add(values)
-}
-
-// refersToDeleted reports whether inputs refer to an object that this run has deleted.
-func (r *records) refersToDeleted(inputs prop.Map) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.deleted.IsIn(inputs)
-}
-
 // reset begins a new run. A plugin that was started by hand serves several.
 func (r *records) reset() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.byURN, r.deleted = nil, references.Set{}
+	r.byURN, r.deleted, r.remade = nil, references.Set{}, references.Set{}
 	r.live.Reset()
 	r.referrers.Reset()
 	r.sweeps.Clear()

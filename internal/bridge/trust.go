@@ -38,6 +38,7 @@ type doubt string
 const (
 	unconfirmedState doubt = "the state is from a failed update or from `trestle adopt`"
 	lostDependency   doubt = "an object that it refers to was deleted in this run"
+	remadeDependency doubt = "an object that it refers to was deleted and made again since the last refresh"
 	foreignState     doubt = "another plugin than Trestle wrote the state"
 	otherWriter      doubt = "the provider's release or config has changed since the state was written"
 	askedFor         doubt = "the mapping or a preset asks for that"
@@ -57,8 +58,11 @@ type trustFacts struct {
 	// lostDependency says that an object which this one refers to has been deleted and made again. An instance
 	// profile loses its role that way, though the role's name is the same.
 	lostDependency bool
-	alwaysRead     bool // the mapping or a preset asks for that
-	refreshed      bool // the engine has had the object read in this run
+	// remadeDependency says the same of an earlier run, which may have ended before it came to this object.
+	remadeDependency bool
+
+	alwaysRead bool // the mapping or a preset asks for that
+	refreshed  bool // the engine has had the object read in this run
 }
 
 // doubt tells why the object must be read, if it must. The argument is the writer that a step would record now.
@@ -72,6 +76,8 @@ func (f trustFacts) doubt(writer string) doubt {
 		return unconfirmedState
 	case f.writer != writer:
 		return otherWriter
+	case f.remadeDependency && !f.refreshed:
+		return remadeDependency
 	case f.alwaysRead && !f.refreshed:
 		return askedFor
 	}
@@ -85,12 +91,13 @@ func (c *call) doubt(prior priorState) doubt {
 	}
 	r := c.record()
 	return trustFacts{
-		writer:         prior.Writer,
-		isForeign:      !convert.IsOwn(prior.outputs),
-		stepFailed:     r.failed != nil,
-		lostDependency: r.lostDependency,
-		alwaysRead:     c.member.Refresh,
-		refreshed:      r.wasRead,
+		writer:           prior.Writer,
+		isForeign:        !convert.IsOwn(prior.outputs),
+		stepFailed:       r.failed != nil,
+		lostDependency:   r.lostDependency,
+		remadeDependency: r.remadeDependency,
+		alwaysRead:       c.member.Refresh,
+		refreshed:        r.wasRead,
 	}.doubt(c.trusted().Writer)
 }
 

@@ -23,6 +23,8 @@ func TestDoubt(t *testing.T) {
 		"written under another config":     {trustFacts{writer: writerOf("1.0.0", 7, `{}`)}, otherWriter},
 		"a step has failed in this run":    {trustFacts{writer: now, stepFailed: true}, unconfirmedState},
 		"its dependency was deleted first": {trustFacts{writer: now, lostDependency: true}, lostDependency},
+		"an earlier run did that":          {trustFacts{writer: now, remadeDependency: true}, remadeDependency},
+		"the engine has read it since":     {trustFacts{writer: now, remadeDependency: true, refreshed: true}, ""},
 		"the mapping asks for a read":      {trustFacts{writer: now, alwaysRead: true}, askedFor},
 		"the engine has made that read":    {trustFacts{writer: now, alwaysRead: true, refreshed: true}, ""},
 	} {

@@ -70,9 +70,10 @@ func (c *call) update(ctx context.Context, req UpdateRequest) (Object, error) {
 		updated, err = c.terraform.Apply(ctx, plan, req.Timeout)
 	}
 	if err != nil {
-		return Object{}, c.failUpdate(ctx, req.Change, plan, updated, err)
+		return Object{}, c.failUpdate(ctx, req.Change, plan, prior, updated, err)
 	}
 	state := convert.Record{Instance: updated, Provenance: c.trusted(), Old: req.Old.Outputs}
+	state.Remade = prior.Remade
 	outputs, err := c.outputs(ctx, state, c.withWriteOnly(req.Inputs), c.lastingSecrets(req.Change, updated.Value))
 	object := Object{ID: req.Old.ID, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
 	if err != nil {
@@ -104,7 +105,8 @@ func (c *call) previewUpdate(ctx context.Context, change Change, plan *lifecycle
 // failUpdate records what a failed apply returned, or else the prior state. In neither
 // case does the state say who wrote it, so the object is read before its next plan.
 func (c *call) failUpdate(
-	ctx context.Context, change Change, plan *lifecycle.Plan, returned lifecycle.Instance, applyErr error,
+	ctx context.Context, change Change, plan *lifecycle.Plan, prior priorState,
+	returned lifecycle.Instance, applyErr error,
 ) error {
 	if errors.Is(applyErr, lifecycle.ErrStopped) {
 		return applyErr
@@ -116,7 +118,9 @@ func (c *call) failUpdate(
 	if returned.Value == nil {
 		returned = plan.Prior
 	}
-	provenance := convert.Provenance{Unconfirmed: unconfirmed, Secret: c.secretAmong(unconfirmed, change)}
+	provenance := convert.Provenance{
+		Unconfirmed: unconfirmed, Secret: c.secretAmong(unconfirmed, change), Remade: prior.Remade,
+	}
 	state := convert.Record{Instance: returned, Provenance: provenance, Old: change.Old.Outputs}
 	// Old values may still be in place, so what was secret stays so.
 	outputs, outputsErr := c.outputs(ctx, state, c.withWriteOnly(change.Inputs), change.Old.Outputs)
@@ -162,7 +166,7 @@ func (c *call) retryCreate(ctx context.Context, req UpdateRequest, tainted prior
 	if created.Value == nil {
 		return Object{}, err
 	}
-	object, err := c.recordCreate(ctx, created, inputs, err)
+	object, err := c.recordCreate(ctx, created, inputs, tainted.Remade, err)
 	if err != nil {
 		return Object{}, err
 	}

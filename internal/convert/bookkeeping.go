@@ -27,6 +27,7 @@ type bookkeeping struct {
 	Provider string `json:"provider,omitempty"`
 	Writer   string `json:"by,omitempty"`
 	Tainted  bool   `json:"tainted,omitempty"`
+	Remade   bool   `json:"remade,omitempty"`
 
 	Unconfirmed map[string]tf.JSON `json:"unconfirmed,omitempty"` // by Terraform name
 	Secret      []string           `json:"unconfirmedSecret,omitempty"`

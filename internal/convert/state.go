@@ -24,6 +24,9 @@ type Provenance struct {
 	Unconfirmed tf.Object
 	// Secret names the unconfirmed attributes that were given a secret, which the stack may hold nowhere else.
 	Secret []string
+	// Remade says that the object stands in the place of one that was deleted. The delete
+	// may have changed the objects that refer to it, and their state does not show that.
+	Remade bool
 }
 
 // Record is an instance that is about to be stored in a stack.
@@ -40,7 +43,10 @@ type Record struct {
 
 // Outputs returns what a stack stores of an instance: what a program sees, and the bookkeeping.
 func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
-	b := &bookkeeping{Type: m.TFName, Provider: r.Provider, Writer: r.Writer, Tainted: r.Tainted, Secret: r.Secret}
+	b := &bookkeeping{
+		Type: m.TFName, Provider: r.Provider,
+		Writer: r.Writer, Tainted: r.Tainted, Remade: r.Remade, Secret: r.Secret,
+	}
 	w := outputWalk{Converter: c, bookkeeping: b}
 	object, _ := r.Value.(tf.Object)
 	outputs := w.object(m.Object, object, r.Old, nil, &b.layout)
@@ -143,7 +149,7 @@ func (b *bookkeeping) hasRenamedID() bool {
 
 // provenance decodes the stored provenance. It leaves out an unconfirmed value that no longer fits the schema.
 func (b *bookkeeping) provenance(t *tf.Type) Provenance {
-	p := Provenance{Writer: b.Writer, Secret: b.Secret}
+	p := Provenance{Writer: b.Writer, Secret: b.Secret, Remade: b.Remade}
 	for name, tree := range b.Unconfirmed {
 		a := t.Attr(name)
 		if a == nil {

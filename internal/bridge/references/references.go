@@ -16,6 +16,17 @@ import (
 // minEmbedded is the length below which a value turns up inside other text by chance.
 const minEmbedded = 6
 
+// shortRoots returns what a path begins with, where that is too short to be looked for everywhere.
+// A secret at "kv/app/db" refers to the mount "kv".
+func shortRoots(path string) (roots []string) {
+	for end := 1; end < min(len(path), minEmbedded); end++ {
+		if path[end] == '/' {
+			roots = append(roots, path[:end])
+		}
+	}
+	return roots
+}
+
 // Values are those of an object that other resources may have been given.
 type Values struct {
 	// Texts are its id, its name, and what the provider has made of those, such as an ARN.
@@ -129,12 +140,18 @@ func (s *Set) heldBy(inputs prop.Map) map[string]bool {
 	return held
 }
 
-// textsIn yields the strings among inputs, at any depth.
+// textsIn yields the strings among inputs, at any depth, and their [shortRoots].
 func textsIn(inputs prop.Map) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for node := range prop.Nodes(inputs) {
-			if text, isString := node.(string); isString && !yield(text) {
-				return
+			text, isString := node.(string)
+			if !isString {
+				continue
+			}
+			for _, found := range append(shortRoots(text), text) {
+				if !yield(found) {
+					return
+				}
 			}
 		}
 	}

@@ -36,6 +36,18 @@ func TestDependents(t *testing.T) {
 	}
 }
 
+func TestAShortIDAtTheStartOfAPath(t *testing.T) {
+	schema := tf.NewObject([]*tf.Attr{{Name: "id", Type: tf.String, Computed: true}})
+	mount := To(schema, tf.Object{"id": "kv"})
+	for path, want := range map[string]bool{"kv": true, "kv/app/db": true, "kv2/app": false, "akv/app": false, "kvs": false} {
+		var x Index[string]
+		x.Add(path, prop.Map{"path": path})
+		if got := x.Dependents(mount) != nil; got != want {
+			t.Errorf("%s: got %t", path, got)
+		}
+	}
+}
+
 func TestWhatIsAttachedHasAllThePartsOfTheID(t *testing.T) {
 	schema := tf.NewObject([]*tf.Attr{
 		{Name: "id", Type: tf.String, Optional: true, Computed: true},
