@@ -35,6 +35,8 @@ type event struct {
 	replacedBefore bool
 	// unreadable says that the run spoilt a read or was interrupted, so the plugin may not have seen the effect.
 	unreadable bool
+	// calledHalfMade says that the run told the user of a half-made object, and how to replace it.
+	calledHalfMade bool
 }
 
 // cloud holds the objects, and a log of the writes to them.

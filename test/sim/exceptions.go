@@ -24,6 +24,11 @@ var exceptions = []exception{
 		excuses: goneByFailedDelete,
 	},
 	{
+		name:    "half-made-repair",
+		limit:   "If a repair fails halfway, and what it made cannot be deleted either, that object cannot be recorded as tainted.",
+		excuses: leftByFailedRepair,
+	},
+	{
 		name:    "failed-create",
 		limit:   "A create that fails without returning an object leaves the old object's state as it was",
 		excuses: overwrittenByLostCreate,
@@ -112,6 +117,12 @@ func goneByFailedDelete(r *round, v Violation) bool {
 	// A read after the failure shows that an object is gone, unless it fails too or the type only resets.
 	unseen := last.unreadable || tempers[v.Type].resets
 	return v.Kind == objectMissing && last.op == "delete" && last.failed && !last.replacedBefore && unseen
+}
+
+// leftByFailedRepair: a repair is part of a delete, which cannot save state. The run must have named the way out.
+func leftByFailedRepair(r *round, v Violation) bool {
+	made := r.cloud.lastEvent(func(e event) bool { return e.op == "create" && e.done && e.object.label() == v.Label })
+	return v.Kind == objectUnfinished && made.calledHalfMade
 }
 
 // overwrittenByLostCreate: a replacement's create overwrote the old object, and its reply was lost. The state has the

@@ -170,6 +170,7 @@ func (w *world) update(run Run, plan []byte) (outcome, error) {
 	for i, write := range result.writes {
 		result.writes[i].unreadable = unreadable
 		result.writes[i].replacedBefore = hasPendingDelete(w.state, write.object.label())
+		result.writes[i].calledHalfMade = result.said(write.object.label(), "a half-made object is left: run `pulumi up --replace`")
 	}
 	return result, err
 }
