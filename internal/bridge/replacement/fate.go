@@ -44,13 +44,29 @@ func (c Change) fateOfText(text string) fate {
 		return kept
 	case ofChanged && !ofKept:
 		return changed
-	case ofChanged && isMadeOf(text, byFate[kept], slices.DeleteFunc(byFate[changed], c.isName)):
+	case ofChanged && isMadeOf(text, byFate[kept], slices.DeleteFunc(slices.Clone(byFate[changed]), c.isName)):
 		// Id "blue/web" with parent = "blue" changed and link = "blue" kept: nothing tells which of the two the id
 		// comes from. The object may be moving to another parent, so its name is no evidence of a collision.
+		return changed
+	case !ofKept && c.holdsChanged(text, byFate[kept], byFate[changed]):
 		return changed
 	}
 	// The text is not made of inputs, or the input that changes merely repeats the object's name.
 	return assigned
+}
+
+// holdsChanged reports whether an input that changes is a word of the text, as the mount "blue" is of "blue/data/db".
+// A word of an input that is kept does not count: stage "prod" is not what puts that word in "apps/data/web-prod".
+func (c Change) holdsChanged(text string, keptTexts, changedTexts []string) bool {
+	return slices.ContainsFunc(changedTexts, func(part string) bool {
+		rest := text
+		for _, keptText := range keptTexts {
+			if keptText != part && hasWord(keptText, part) {
+				rest = strings.ReplaceAll(rest, keptText, " ")
+			}
+		}
+		return !c.isName(part) && hasWord(rest, part)
+	})
 }
 
 func (c Change) isName(text string) bool {
@@ -117,14 +133,21 @@ func IsMadeOfInputs(id string, t *tf.Type, config tf.Value) bool {
 // In "kv/data/db" those are the mount "kv" and the name "db".
 func InputsInID(id string, t *tf.Type, object tf.Value) (texts []string) {
 	for _, in := range inputsIn(id, t, object) {
-		for start := range id {
-			if strings.HasPrefix(id[start:], in.text) && !splitsWord(id, start) && !splitsWord(id, start+len(in.text)) {
-				texts = append(texts, in.text)
-				break
-			}
+		if hasWord(id, in.text) {
+			texts = append(texts, in.text)
 		}
 	}
 	return texts
+}
+
+// hasWord reports whether a part stands in a text, other than as a piece of a longer word.
+func hasWord(text, part string) bool {
+	for start := range text {
+		if strings.HasPrefix(text[start:], part) && !splitsWord(text, start) && !splitsWord(text, start+len(part)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isMadeOf reports whether text consists of the given parts with punctuation between them.

@@ -89,6 +89,15 @@ func TestDecide(t *testing.T) {
 		"one of the id's inputs changes": {
 			replacing(obj{"id": "blue/web", "name": "web", "parent": "blue"}, obj{"name": "web", "parent": "green"}), createFirst,
 		},
+		"one of them changes, among words of the provider's own": {
+			replacing(obj{"id": "blue/data/web", "name": "web", "parent": "blue"}, obj{"name": "web", "parent": "green"}), createFirst,
+		},
+		"the input that changes is only a word of the fixed name": {
+			replacing(obj{"id": "data/web-prod", "name": "web-prod", "mode": "prod"}, obj{"name": "web-prod", "mode": "test"}), deleteFirst,
+		},
+		"the input that changes is only a piece of a word": {
+			replacing(obj{"id": "sg-142", "name": "web", "vlan": n("42")}, obj{"name": "web", "vlan": n("43")}), deleteFirst,
+		},
 		"the id only starts with a parent's": {replacing(obj{"id": "vpc-1|r9", "parent": "vpc-1"}, obj{"parent": "vpc-1"}), createFirst},
 		"the id only starts with an input":   {replacing(obj{"id": "k1", "mode": "k", "vlan": n("1")}, obj{"mode": "k", "vlan": n("1")}), createFirst},
 		"a kept and a changed input both match the id": {
