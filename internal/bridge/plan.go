@@ -39,16 +39,13 @@ func (c *call) planChange(ctx context.Context, change Change) (*lifecycle.Plan, 
 	if reason == "" && !prior.isRead && c.changesStoredSecret(change) {
 		reason = otherWriter
 	}
-	if reason != "" && !prior.Tainted { // A tainted object is replaced whatever a read would find.
-		prior, err = c.read(ctx, prior, 0)
-		if err != nil {
-			return nil, prior, reason.explain(err)
-		}
-		prior.readFor = reason
-	}
-
 	ignored := c.ignoredPaths(change.IgnoreChanges)
-	plan, err := c.plan(ctx, prior.Instance, config, ignored)
+	plan, prior, err := c.readAndPlan(ctx, prior, reason, config, ignored)
+	// An update can send all of an object's values, the ignored ones too. Something else writes those,
+	// so the stored ones would undo its work: a service that has scaled up would go back to its old size.
+	if err == nil && plan.Action == lifecycle.Update && len(ignored) > 0 && !prior.isRead && !c.record().wasRead {
+		plan, prior, err = c.readAndPlan(ctx, prior, ignoredValues, config, ignored)
+	}
 	if err != nil {
 		return nil, prior, err
 	}
@@ -64,6 +61,21 @@ func (c *call) planChange(ctx context.Context, change Change) (*lifecycle.Plan, 
 		}
 	}
 	return plan, prior, nil
+}
+
+// readAndPlan plans from a state, which it first has the provider read if there is a reason to.
+func (c *call) readAndPlan(
+	ctx context.Context, prior priorState, reason doubt, config tf.Value, ignored []tf.Path,
+) (_ *lifecycle.Plan, _ priorState, err error) {
+	if reason != "" && !prior.Tainted { // A tainted object is replaced whatever a read would find.
+		prior, err = c.read(ctx, prior, 0)
+		if err != nil {
+			return nil, prior, reason.explain(err)
+		}
+		prior.readFor = reason
+	}
+	plan, err := c.plan(ctx, prior.Instance, config, ignored)
+	return plan, prior, err
 }
 
 // planCreate plans a new object.

@@ -41,6 +41,7 @@ const (
 	remadeDependency doubt = "an object that it refers to was deleted and made again since the last refresh"
 	foreignState     doubt = "another plugin than Trestle wrote the state"
 	otherWriter      doubt = "the provider's release or config has changed since the state was written"
+	ignoredValues    doubt = "its update must keep the values that ignoreChanges leaves to others"
 	askedFor         doubt = "the mapping or a preset asks for that"
 )
 

@@ -43,6 +43,20 @@ func failWithPlan(_ script.Call, r *script.Reply) { r.Error = "no such role" }
 func TestTrustInState(t *testing.T) {
 	t.Parallel()
 
+	scenario(t, "an update keeps an ignored value that something else has changed", func(t *testing.T) {
+		api := newShelf("key")
+		w := newWorld(t, api.serve(box(block{"key": str.Required(), "image": str, "note": str})))
+		w.goal.IgnoreChanges = []string{"image"}
+		service := func(note string) obj { return obj{"key": "shop", "image": "v1", "note": note} }
+		w.up(enginetest.Create, service("first"))
+		api.put("shop", obj{"id": "shop", "key": "shop", "image": "v2", "note": "first"})
+
+		w.up(enginetest.Same, service("first"))
+		equal(t, len(callsOf(w.calls, script.Read)), 0)
+		equal(t, w.up(enginetest.Update, service("second")).Changes, paths{"note": "UPDATE"})
+		equal(t, api.at("shop"), obj{"id": "shop", "key": "shop", "image": "v2", "note": "second"})
+	})
+
 	for attribute, wanted := range map[string]obj{"owner": database("bob", "first"), "password": database("ann", "second")} {
 		for _, refreshBetween := range []bool{false, true} {
 			scenario(t, "stale-1 "+attribute, func(t *testing.T) {

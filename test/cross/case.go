@@ -112,7 +112,7 @@ func (c Case) steps() []step {
 		}
 		add(up, input)
 		last = input
-		if holds(input, fail) {
+		if holds(input, fail) || len(c.Ignore) > 0 {
 			add(refresh, last)
 		}
 	}

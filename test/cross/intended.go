@@ -13,6 +13,7 @@ import (
 //     step of its own under both.
 //   - Trestle does read state that is from a failed step or another release of the provider. A refresh
 //     follows each input that fails and each change of release, so that both cores have read it.
+//   - It also reads before an update that ignores some values. In such a case a refresh follows every input.
 //   - OpenTofu has no resource identities. The provider checks those itself: see identity.go.
 //   - Trestle may create a replacement before it deletes. Cases run with deleteBeforeReplace.
 //   - Pulumi plans afresh once values are known, where OpenTofu keeps to the action of its first
@@ -105,6 +106,10 @@ func mayAdd(c Case, openTofu outcome, call string) bool {
 	}
 	// After a failed update Trestle looks whether the object is gone, in order to say so.
 	if strings.HasPrefix(call, "read ") && openTofu.verdict == failed {
+		return true
+	}
+	// Before an update Trestle reads the values that it is to ignore. The plan shows what state it then goes by.
+	if strings.HasPrefix(call, "read ") && len(c.Ignore) > 0 && openTofu.verdict == "update" {
 		return true
 	}
 	switch openTofu.action {
