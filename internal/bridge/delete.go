@@ -30,7 +30,7 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	req.Object.Outputs = c.fromEngine(req.Object.Outputs)
 	resourceType := c.member.TFName
 	deletion := sharing.Deletion{
-		URN: req.URN, ID: req.Object.ID,
+		URN: req.URN, Type: resourceType, ID: req.Object.ID,
 		Keys:   append(c.keysOf(req.Object), sharing.CreatedKey(resourceType)),
 		Traits: sharing.TraitsOf(c.member.Object, req.Object.Outputs),
 	}
@@ -38,8 +38,9 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	if err != nil {
 		return err
 	}
-	// Another object of the type may have taken this one's place, and only a read of this one can show that.
-	mayBeOverwritten := len(sharers) > 0 || p.records.live.HasKey(sharing.TypeKey(resourceType))
+	// Another object of the type, or with the id, may have taken this one's place. Only a read of this one can show that.
+	mayBeOverwritten := len(sharers) > 0 || p.records.live.HasKey(sharing.TypeKey(resourceType)) ||
+		p.records.live.HasKey(sharing.AnyTypeKey(p.source.Core.Address, deletion.ID))
 	old, err := c.loadForDelete(ctx, req.Object, mayBeOverwritten)
 	if err != nil {
 		return c.explain(err)

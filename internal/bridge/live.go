@@ -17,7 +17,7 @@ import (
 type liveObject struct {
 	Change       // Old is the object as the stack now records it
 	created bool // by this run
-	fields  *mapping.Object
+	member  *mapping.Member
 
 	// intact is the object as the first delete that could harm it found it. It is nil until then.
 	intact    atomic.Pointer[lifecycle.Instance]
@@ -29,22 +29,23 @@ type liveObject struct {
 }
 
 // Traits makes it a [sharing.Live].
-func (o *liveObject) Traits() sharing.Traits { return sharing.TraitsOf(o.fields, o.Old.Outputs) }
+func (o *liveObject) Traits() sharing.Traits { return sharing.TraitsOf(o.member.Object, o.Old.Outputs) }
 
 func (o *liveObject) candidate() sharing.Candidate {
-	return sharing.Candidate{URN: o.URN, ID: o.Old.ID, IsNew: o.created}
+	return sharing.Candidate{URN: o.URN, Type: o.member.TFName, ID: o.Old.ID, IsNew: o.created}
 }
 
 func (c *call) keysOf(object Object) []sharing.Key {
 	return sharing.Stored{
-		URN: c.urn, Type: c.member.TFName, ID: object.ID, Outputs: object.Outputs, UniqueKeys: c.member.UniqueKeys,
+		URN: c.urn, Provider: c.provider.source.Core.Address, Type: c.member.TFName,
+		ID: object.ID, Outputs: object.Outputs, UniqueKeys: c.member.UniqueKeys,
 		Attribute: func(name string) any { return c.propertyPath(name).Get(object.Outputs) },
 	}.Keys()
 }
 
 // keepLive notes an object. One from before this run counts too, since its predecessor may still have to be deleted.
 func (c *call) keepLive(object *liveObject, moreKeys ...sharing.Key) {
-	object.fields = c.member.Object
+	object.member = c.member
 	keys := append(c.keysOf(object.Old), sharing.TypeKey(c.member.TFName))
 	c.provider.options.Peers.Join()
 	c.provider.records.live.Put(object.URN, object, append(keys, moreKeys...)...)

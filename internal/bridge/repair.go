@@ -14,7 +14,17 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-const preventRepair = "set the deleteBeforeReplace option on the replaced resource to keep this from happening again"
+// prevention tells how to keep a delete from harming this object again.
+func (s *survivor) prevention(deletion sharing.Deletion) string {
+	const goal = " to keep this from happening again"
+	switch {
+	case s.member.TFName != deletion.Type:
+		return "remove the old resource from the program before you add one of another type in its place," + goal
+	case s.URN != deletion.URN:
+		return "give a renamed resource an alias, and set the deleteBeforeReplace option on a replaced one," + goal
+	}
+	return "set the deleteBeforeReplace option on the replaced resource" + goal
+}
 
 var errAnotherID = errors.New("making the object again gave it another id, so it was deleted")
 
@@ -85,14 +95,14 @@ func (s *survivor) lost(found lifecycle.Instance, deletion sharing.Deletion, cau
 	}
 	return errors.Join(
 		fmt.Errorf("%s %s after %s, since the two shared a remote object: "+
-			"run `pulumi up --refresh` to restore it, and %s", s.URN, state, culprit(deletion), preventRepair),
+			"run `pulumi up --refresh` to restore it, and %s", s.URN, state, culprit(deletion), s.prevention(deletion)),
 		cause,
 	)
 }
 
 func (s *survivor) warnOfRepair(deletion sharing.Deletion) {
 	s.call.warn("this object was harmed by " + culprit(deletion) + ", since the two shared a remote object, " +
-		"so it was applied again; " + preventRepair)
+		"so it was applied again; " + s.prevention(deletion))
 }
 
 // culprit names the delete that has done harm. A run that tries a failed delete again may delete nothing itself.

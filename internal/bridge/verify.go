@@ -154,7 +154,7 @@ func (p *Provider) verifyOne(
 	if wasHarmed {
 		s.warnOfRepair(deletion)
 	}
-	return p.dependents(values), s.outdated(values.Stale)
+	return p.dependents(values), s.outdated(deletion, values.Stale)
 }
 
 func (o *liveObject) isRepairedSince(moment time.Time) bool {
@@ -238,7 +238,7 @@ func unverified(object *liveObject, err error) error {
 
 // outdated fails the delete while the stack has outputs that the object no longer has. Any resource of any provider
 // may have been given those, or may be given them in a later run.
-func (s *survivor) outdated(stale map[string]string) error {
+func (s *survivor) outdated(deletion sharing.Deletion, stale map[string]string) error {
 	var names []string
 	for _, attribute := range slices.Sorted(maps.Keys(stale)) {
 		names = append(names, s.call.propertyName(attribute))
@@ -247,5 +247,5 @@ func (s *survivor) outdated(stale map[string]string) error {
 		return nil
 	}
 	return fmt.Errorf("%s shared a remote object with this one, and now has another %s than the stack records: "+
-		"run `pulumi up --refresh`, and %s", s.URN, strings.Join(names, " and "), preventRepair)
+		"run `pulumi up --refresh`, and %s", s.URN, strings.Join(names, " and "), s.prevention(deletion))
 }

@@ -22,6 +22,9 @@ func TestAWSFaults(t *testing.T) {
 	}{
 		{"replacements", "ap-south-1", testAWSReplacements},
 		{"replacing objects", "us-east-1", testReplacingObjects},
+		{"an object changes its type", "us-east-1", testObjectChangesType},
+		{"a run fails after a delete-first", "us-east-1", testFailureAfterDeleteFirst},
+		{"an ignored value has changed", "ap-northeast-2", testIgnoredValueHasChanged},
 		{"order-3 a collision", "us-east-2", testCollision},
 		{"stale-2", "us-west-1", testLastDefaultTag},
 		{"stale-3", "us-west-2", testIgnoredTag},

@@ -13,7 +13,7 @@ func TestReplacingInVault(t *testing.T) {
 	vault := stack.StartVault(t)
 	newStack := func(t *testing.T) *stack.Stack {
 		s := stack.New(t, stack.Trestle)
-		s.Add(stack.Provider(t, "vault"), "--include", "vault_policy,vault_generic_secret,vault_mount")
+		s.Add(stack.Provider(t, "vault"), "--include", "vault_policy,vault_generic_secret,vault_mount,vault_kv_secret,vault_kv_secret_v2")
 		vault.Configure(s)
 		return s
 	}
@@ -34,7 +34,29 @@ func TestReplacingInVault(t *testing.T) {
 				wantText(t, "Vault's mount", vault.Get(t, "/v1/sys/mounts/team"), `"local":true`)
 			},
 		}
-		runReplacements(t, newStack(t), append(policies.askedReplacements(), mount)...)
+		inside := replacement{
+			name: "a secret that names its mount only in its path",
+			resources: `
+  short: {type: "vault:Mount", properties: {path: kv, type: kv, local: false}}
+  inside: {type: "vault:KvSecret", properties: {path: kv/db, dataJson: '{"word":"kept"}'}, options: {dependsOn: ["${short}"]}}
+`,
+			edits: []string{"false", "true"},
+			check: func(t *testing.T, _ replaced) { wantText(t, "Vault's secret", vault.Get(t, "/v1/kv/db"), "kept") },
+		}
+		moved := replacement{
+			name: "a secret that moves to another mount",
+			resources: `
+  blue: {type: "vault:Mount", properties: {path: blue, type: kv, options: {version: "2"}}}
+  green: {type: "vault:Mount", properties: {path: green, type: kv, options: {version: "2"}}}
+  moved: {type: "vault:KvSecretV2", properties: {mount: "${blue.path}", name: db, dataJson: '{"word":"moved"}'}}
+`,
+			edits: []string{"${blue.path}", "${green.path}"},
+			check: func(t *testing.T, run replaced) {
+				run.wantOps(t, "moved", createFirst...)
+				wantText(t, "Vault's secret", vault.Get(t, "/v1/green/data/db"), "moved")
+			},
+		}
+		runReplacements(t, newStack(t), append(policies.askedReplacements(), mount, inside, moved)...)
 	})
 
 	t.Run("secrets", func(t *testing.T) {

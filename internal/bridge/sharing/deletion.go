@@ -12,9 +12,9 @@ import (
 
 // Deletion tells of an object that the engine wants deleted, in a form that can be sent to another provider instance.
 type Deletion struct {
-	URN, ID string
-	Keys    []Key
-	Traits  Traits
+	URN, Type, ID string
+	Keys          []Key
+	Traits        Traits
 	// Owner is the URN of a resource that has the same remote object, which was therefore not deleted.
 	Owner string
 	// WasGone says that a read did not find the object, so that there was nothing to delete.
@@ -27,8 +27,8 @@ type Deletion struct {
 
 // Candidate is a live object that has one of a deletion's keys.
 type Candidate struct {
-	URN, ID string
-	IsNew   bool // this run has created it
+	URN, Type, ID string
+	IsNew         bool // this run has created it
 }
 
 // IsLeftOut reports whether the provider was not asked to delete anything.
@@ -36,19 +36,21 @@ func (d Deletion) IsLeftOut() bool { return d.WasGone || d.Owner != "" }
 
 // HasFreshCopy reports whether this run has created the candidate with the id of the object to delete.
 // That delete is never left out: the user may have asked for a fresh object, and not for the old one overwritten.
-func (d Deletion) HasFreshCopy(c Candidate) bool { return c.IsNew && c.ID == d.ID }
+func (d Deletion) HasFreshCopy(c Candidate) bool { return c.IsNew && c.Type == d.Type && c.ID == d.ID }
 
 // MayHaveHarmedBefore reports whether an earlier run may have made the candidate to replace the object to delete.
 // That run may have tried the same delete, so a read of the candidate cannot be taken to show it intact.
+// One of another type is mostly a neighbour, as a bucket is of its policy, so it counts only if the object is gone.
 func (d Deletion) MayHaveHarmedBefore(c Candidate) bool {
-	return !c.IsNew && (c.URN == d.URN || c.ID == d.ID)
+	return !c.IsNew && (c.URN == d.URN || c.ID == d.ID && (c.Type == d.Type || d.WasGone))
 }
 
 // MayBeOwnedBy reports whether the object to delete, as a read has found it, may be the candidate's.
 // It is the candidate's if a read of that gives an equal value. That happens when an object is
 // imported under a new name, or when a create has overwritten it under another id.
+// Equal values of two types prove nothing: a user and a group may both consist of one name.
 func (d Deletion) MayBeOwnedBy(c Candidate, found, recordedOfCandidate tf.Value) bool {
-	return !d.HasFreshCopy(c) && tf.Equal(tf.Get(found, "id"), tf.Get(recordedOfCandidate, "id"))
+	return c.Type == d.Type && !d.HasFreshCopy(c) && tf.Equal(tf.Get(found, "id"), tf.Get(recordedOfCandidate, "id"))
 }
 
 // OwnerAmong returns the URN of the object of another provider instance, if any, that is the one to delete.

@@ -15,7 +15,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 )
 
-// Key is something that two objects of one type have in common when they may be the same remote object.
+// Key is something that two objects have in common when they may be the same remote object.
 // It is a hash, because it may be made of a secret and is sent to other processes.
 type Key string
 
@@ -39,10 +39,14 @@ func IDKey(resourceType, id string, outputs prop.Map) Key {
 	return keyOf(resourceType, "id", id)
 }
 
+// AnyTypeKey is shared by a provider's objects that have one id, whatever their type. Two types can manage one remote
+// object, as when a provider has an old and a new type for a file in a bucket.
+func AnyTypeKey(provider, id string) Key { return keyOf(provider, "id of any type", id) }
+
 // Stored is an object as a stack records it.
 type Stored struct {
-	URN, Type, ID string
-	Outputs       prop.Map
+	URN, Provider, Type, ID string
+	Outputs                 prop.Map
 	// UniqueKeys are those of the type. Attribute returns the value of an attribute that one of them names.
 	UniqueKeys []mapping.UniqueKey
 	Attribute  func(name string) any
@@ -51,6 +55,9 @@ type Stored struct {
 // Keys returns the keys of the object's resource, its id, its name and each of its type's unique keys.
 func (s Stored) Keys() []Key {
 	keys := []Key{keyOf("", "urn", s.URN), IDKey(s.Type, s.ID, s.Outputs)}
+	if s.ID != convert.MissingID {
+		keys = append(keys, AnyTypeKey(s.Provider, s.ID))
+	}
 	for _, attributes := range append([]mapping.UniqueKey{{"name"}}, s.UniqueKeys...) {
 		values := make([]any, len(attributes))
 		for i, attribute := range attributes {

@@ -24,14 +24,16 @@ func TestKeys(t *testing.T) {
 		live []Key
 		want bool
 	}{
-		"the same resource":          {keys("a", "other", "2", nil), true},
-		"the same id":                {keys("b", "net", "1", nil), true},
-		"the same id of other type":  {keys("b", "other", "1", nil), false},
-		"the same name, as a secret": {keys("b", "net", "2", prop.Map{"name": prop.MakeSecret("web")}), true},
-		"the same unique key":        {keys("b", "net", "2", prop.Map{"range": "10/8", "vpc": "v"}), true},
-		"a part of it":               {keys("b", "net", "2", prop.Map{"range": "10/8", "vpc": "w"}), false},
-		"no id, and equal outputs":   {keys("b", "net", convert.MissingID, prop.Map{"size": 1.0}), true},
-		"no id, and other outputs":   {keys("b", "net", convert.MissingID, prop.Map{"size": 2.0}), false},
+		"the same resource":             {keys("a", "other", "2", nil), true},
+		"the same id":                   {keys("b", "net", "1", nil), true},
+		"the same id of another type":   {keys("b", "other", "1", nil), true},
+		"the same name of another type": {keys("b", "other", "2", prop.Map{"name": "web"}), false},
+		"no id, of another type":        {keys("b", "other", convert.MissingID, prop.Map{"size": 1.0}), false},
+		"the same name, as a secret":    {keys("b", "net", "2", prop.Map{"name": prop.MakeSecret("web")}), true},
+		"the same unique key":           {keys("b", "net", "2", prop.Map{"range": "10/8", "vpc": "v"}), true},
+		"a part of it":                  {keys("b", "net", "2", prop.Map{"range": "10/8", "vpc": "w"}), false},
+		"no id, and equal outputs":      {keys("b", "net", convert.MissingID, prop.Map{"size": 1.0}), true},
+		"no id, and other outputs":      {keys("b", "net", convert.MissingID, prop.Map{"size": 2.0}), false},
 	} {
 		if got := slices.ContainsFunc(c.live, func(k Key) bool { return slices.Contains(deleted, k) }); got != c.want {
 			t.Errorf("%s: got %t", name, got)

@@ -1,0 +1,79 @@
+//go:build live
+
+package live
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/trestle-dev/trestle/test/stack"
+)
+
+func testObjectChangesType(t *testing.T, aws awsRegion) {
+	aws.moto.Do(t, stack.Call{Service: "s3", Region: aws.name, Method: http.MethodPut, Path: "/retyped"})
+	s := aws.newStack(t, stack.Trestle, "aws_s3_object,aws_s3_bucket_object")
+	for _, token := range []string{"aws:S3BucketObject", "aws:S3Object"} {
+		s.Program(`resources: {page: {type: "` + token + `", properties: {bucket: retyped, key: page, content: hello}}}`)
+		s.Up()
+		wantEqual(t, "moto's object", aws.s3(t, "/retyped/page"), "hello")
+	}
+}
+
+func testFailureAfterDeleteFirst(t *testing.T, aws awsRegion) {
+	const program = `
+resources:
+  role:
+    type: aws:IamRole
+    properties:
+      name: remade
+      path: /first/
+      assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"sts:AssumeRole","Principal":{"Service":"ec2.amazonaws.com"}}]}'
+  between:
+    type: aws:IamRolePolicy
+    properties:
+      role: ${role.name}
+      policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"s3:GetObject","Resource":"*"}]}'
+  profile:
+    type: aws:IamInstanceProfile
+    properties: {name: servers, role: "${role.name}"}
+    options: {dependsOn: ["${between}"]}
+`
+	profile := func() string {
+		return aws.query(t, "iam", "Action=GetInstanceProfile&Version=2010-05-08&InstanceProfileName=servers")
+	}
+	s := aws.newStack(t, stack.Trestle, "aws_iam_role,aws_iam_role_policy,aws_iam_instance_profile")
+	s.Program(program)
+	s.Up()
+
+	moved := edited(t, program, "/first/", "/second/")
+	s.Program(edited(t, moved, `"Effect":"Allow","Action":"s3`, `"Effect":"Maybe","Action":"s3`))
+	if s.Try("up").Err == nil {
+		t.Fatal("moto accepted a malformed policy")
+	}
+	wantNoText(t, "moto's profile", profile(), "role/")
+
+	s.Program(moved)
+	s.Up()
+	wantText(t, "moto's profile", profile(), "role/second/remade")
+	s.Preview().Want(nil)
+}
+
+func testIgnoredValueHasChanged(t *testing.T, aws awsRegion) {
+	const program = `
+resources:
+  release:
+    type: aws:SsmParameter
+    properties: {name: release, type: String, value: first-release, description: monday}
+    options: {ignoreChanges: [value]}
+`
+	s := aws.newStack(t, stack.Trestle, "aws_ssm_parameter")
+	s.Program(program)
+	s.Up()
+	aws.call(t, "ssm", "AmazonSSM.PutParameter",
+		`{"Name": "release", "Type": "String", "Value": "second-release", "Overwrite": true}`)
+
+	s.Program(edited(t, program, "monday", "tuesday"))
+	s.Up().Want(each("update", "release"))
+	wantText(t, "moto's parameter", aws.parameter(t, "release"), "second-release")
+	s.Preview().Want(nil)
+}
