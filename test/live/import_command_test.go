@@ -3,31 +3,50 @@
 package live
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/trestle-dev/trestle/internal/terraform/install/plugins"
 	"github.com/trestle-dev/trestle/test/stack"
 )
+
+// importer runs `trestle import` in a stack's project.
+type importer struct {
+	t     *testing.T
+	stack *stack.Stack
+}
+
+func newImporter(t *testing.T, s *stack.Stack) importer {
+	t.Helper()
+	s.Setenv("PATH", filepath.Dir(stack.Tool(t, "bin/pulumi"))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	return importer{t, s}
+}
+
+func (i importer) try(args ...string) (string, error) {
+	cmd := exec.CommandContext(i.t.Context(), stack.Binary(i.t, "trestle"), append([]string{"import", "--yes"}, args...)...)
+	cmd.Dir, cmd.Env = i.stack.Dir, i.stack.Env()
+	output, err := cmd.CombinedOutput()
+	return string(output), err
+}
+
+func (i importer) run(args ...string) string {
+	i.t.Helper()
+	output, err := i.try(args...)
+	if err != nil {
+		i.t.Fatalf("trestle import %s: %v\n%s", strings.Join(args, " "), err, output)
+	}
+	return output
+}
 
 // testImportCommand takes a network into one stack by several imports, each before what it refers to.
 func testImportCommand(t *testing.T, moto stack.Moto, made map[string]stack.Values) {
 	s := motoStack(t, moto, "eu-west-1", "aws_vpc", "aws_route_table", "aws_route", "aws_ssm_parameter")
-	newHeir(t, s, infrastructure{})
-	try := func(args ...string) (string, error) {
-		cmd := exec.CommandContext(t.Context(), stack.Binary(t, "trestle"), append([]string{"import", "--yes"}, args...)...)
-		cmd.Dir, cmd.Env = s.Dir, s.Env()
-		output, err := cmd.CombinedOutput()
-		return string(output), err
-	}
-	run := func(args ...string) string {
-		t.Helper()
-		output, err := try(args...)
-		if err != nil {
-			t.Fatalf("trestle import %s: %v\n%s", strings.Join(args, " "), err, output)
-		}
-		return output
-	}
+	mirrorIn(t, filepath.Dir(s.Dir))
+	importer := newImporter(t, s)
+	try, run := importer.try, importer.run
 	vpc, table := made["aws_vpc"]["id"].(string), made["aws_route_table"]["id"].(string)
 	route := table + "_0.0.0.0/0"
 
@@ -60,4 +79,31 @@ func testImportCommand(t *testing.T, moto stack.Moto, made map[string]stack.Valu
 	wantText(t, "the second import of one object", run("aws_vpc", vpc), "the stack holds it already")
 	output, err := try("aws_vpc", "vpc-absent")
 	wantEqual(t, "whether an absent object is an error", err != nil && strings.Contains(output, "no such aws_vpc"), true)
+}
+
+// testImportBesideThePlugin imports into a project in which the name aws stands for the AWS plugin.
+func testImportBesideThePlugin(t *testing.T, moto stack.Moto, bucket string) {
+	s := mirroredStack(t)
+	s.Install("aws", plugins.NewestAWS, stack.Binary(t, "pulumi-resource-aws"))
+	useMoto(s, moto)
+	moto.Configure(s, "eu-west-1")
+	s.Program("resources:\n  group: {type: 'aws:iam:Group', properties: {name: beside}}\n")
+	s.Up()
+	project := s.Read("Pulumi.yaml")
+	importer := newImporter(t, s)
+
+	output, err := importer.try("aws_s3_bucket", bucket)
+	wantEqual(t, "whether the import is refused", err != nil, true)
+	wantText(t, "the refusal", output, "uses it for the plugin aws", "`pulumi import`", "-- --provider-name tfaws")
+	wantEqual(t, "the project after the refusal", s.Read("Pulumi.yaml"), project)
+
+	t.Log("The provider can be added under another name, as the refusal says.")
+	_, err = s.TryAdd("hashicorp/aws", "--provider-name", "tfaws", "--include", "aws_s3_bucket")
+	noError(t, err)
+	s.Pulumi("config", "set-all", "--plaintext", "tfaws:region=eu-west-1",
+		"--plaintext", "tfaws:skipCredentialsValidation=true", "--plaintext", "tfaws:skipRequestingAccountId=true")
+	importer.run("aws_s3_bucket", bucket, "--name", "old")
+	wantText(t, "the code to merge", s.Read("imported/aws_s3_bucket-old/Main.yaml"), "type: tfaws:")
+	importer.run("--undo")
+	s.Preview().Want(nil)
 }

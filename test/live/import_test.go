@@ -144,6 +144,10 @@ func testAWSImport(t *testing.T, moto stack.Moto) {
 		t.Parallel()
 		testImportCommand(t, moto, made)
 	})
+	t.Run("beside the plugin", func(t *testing.T) {
+		t.Parallel()
+		testImportBesideThePlugin(t, moto, made["aws_s3_bucket"]["id"].(string))
+	})
 	ids := map[string]string{ // The others go by their id attribute.
 		"aws_route": made["aws_route"]["route_table_id"].(string) + "_0.0.0.0/0",
 	}

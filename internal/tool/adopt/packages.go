@@ -44,14 +44,12 @@ func (a *Adoption) openPackage(ctx context.Context, address string) (_ *pkg, err
 		p.name = parts[1] + "-" + parts[2]
 		words = append(words, "--provider-name", p.name)
 	}
+	p.name, err = a.choosePackageName(p.name, address)
+	if err != nil {
+		return nil, err
+	}
 	spec, added := a.project.Packages[p.name]
-	switch plugin, _, _ := strings.Cut(spec.Source, "@"); {
-	case added && plugin != a.Plugin.Name:
-		return nil, fmt.Errorf(
-			"the project's package %s is not served by %s: remove it from Pulumi.yaml, or adopt into another project",
-			p.name,
-			a.Plugin.Name,
-		)
+	switch {
 	case added:
 		words = spec.Parameters
 	case isLocked:

@@ -16,6 +16,7 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/pulumi/cli"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
+	"github.com/trestle-dev/trestle/internal/terraform/install/plugins"
 )
 
 // Undo is the plan for taking back the last adoption into a stack. It only has the stack forget the objects, and never
@@ -120,13 +121,18 @@ func (u *Undo) keepWhatOthersNeed() {
 
 // needsOf returns the entries that an exported resource names.
 func needsOf(entry prop.Map) (urns []pulumiresource.URN) {
-	provider := prop.As[string](entry["provider"]) // URN::id
-	names := []any{entry["parent"], entry["deletedWith"], provider[:max(0, strings.LastIndex(provider, "::"))]}
+	names := []any{entry["parent"], entry["deletedWith"], string(providerOf(entry))}
 	names = slices.Concat(names, prop.As[[]any](entry["dependencies"]), prop.As[[]any](entry["replaceWith"]))
 	for _, name := range names {
 		urns = append(urns, pulumiresource.URN(prop.As[string](name)))
 	}
 	return urns
+}
+
+// providerOf returns the provider of an exported resource, or "" if it has none.
+func providerOf(entry any) pulumiresource.URN {
+	reference := prop.As[string](prop.Get(entry, "provider")) // URN::id
+	return pulumiresource.URN(reference[:max(0, strings.LastIndex(reference, "::"))])
 }
 
 func (u *Undo) chooseKeys() error {
@@ -193,7 +199,7 @@ func (u *Undo) whyPackagesStay(others []*run) string {
 	}
 	for _, entry := range u.stack.entries {
 		urn := urnOf(entry)
-		if !u.removed[urn] && slices.Contains(u.run.Packages, string(urn.Type().Package())) {
+		if !u.removed[urn] && u.usesPackages(entry) {
 			return urn.Name() + " uses them"
 		}
 	}
@@ -203,6 +209,16 @@ func (u *Undo) whyPackagesStay(others []*run) string {
 		}
 	}
 	return ""
+}
+
+// usesPackages reports whether a resource is of a package that the adoption added.
+// The name does not settle that, since the resource's provider may be another plugin with a package of the same name.
+func (u *Undo) usesPackages(entry any) bool {
+	if !slices.Contains(u.run.Packages, string(urnOf(entry).Type().Package())) {
+		return false
+	}
+	provider := u.stack.byURN[providerOf(entry)]
+	return provider != nil && pluginOfProvider(provider) == plugins.Own
 }
 
 // otherRuns returns the adoptions into the project's other stacks.
