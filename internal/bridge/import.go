@@ -72,6 +72,7 @@ func (c *call) checkImported(ctx context.Context, req CheckRequest, before recor
 		c.updateRecord(func(r *record) { r.prior = &prior })
 	}
 	if len(outputs) > 0 || !prop.Equal(req.Inputs, WithoutWriteOnly(c.member, left.found.inputs)) {
+		c.warnOfOverwrites(req.Inputs)
 		return c.check(ctx, req, before)
 	}
 	c.reportImport(left.found, left.marked)
@@ -87,6 +88,7 @@ func (c *call) checkImported(ctx context.Context, req CheckRequest, before recor
 func (c *call) checkGuessed(ctx context.Context, req CheckRequest, before record) (Checked, error) {
 	req.Inputs = maps.Clone(req.Inputs)
 	delete(req.Inputs, guessedKey)
+	c.warnOfOverwrites(req.Inputs)
 	checked, err := c.check(ctx, req, before)
 	if err != nil || checked.Failures == nil {
 		return checked, err

@@ -166,6 +166,9 @@ type ImportRule struct {
 	InheritedFrom map[string]string `json:"inheritedFrom,omitempty"`
 	// Top-level attributes that the provider does not read, and without which a new object would be another.
 	Unread []string `json:"unread,omitempty"`
+	// Top-level attributes that the provider does not read, and writes in an update even if they have not changed.
+	// Each comes with the other attributes that can give its value.
+	Overwritten map[string][]string `json:"overwritten,omitempty"`
 	// For a top-level attribute, the resources that can manage it instead.
 	ManagedBy map[string][]Manager `json:"managedBy,omitempty"`
 }

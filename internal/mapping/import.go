@@ -29,6 +29,7 @@ func (r ImportRule) with(more *ImportRule) ImportRule {
 	return ImportRule{
 		Assigned:      slices.Concat(r.Assigned, more.Assigned),
 		Unread:        slices.Concat(r.Unread, more.Unread),
+		Overwritten:   union(r.Overwritten, more.Overwritten),
 		Usual:         union(r.Usual, more.Usual),
 		InheritedFrom: union(r.InheritedFrom, more.InheritedFrom),
 		ManagedBy:     union(r.ManagedBy, more.ManagedBy),
@@ -42,6 +43,9 @@ func union[V any](table, more map[string]V) map[string]V {
 // paths lists the attributes that the rule is about.
 func (r ImportRule) paths() []string {
 	keys := slices.Concat(sortedKeys(r.Usual), sortedKeys(r.InheritedFrom), sortedKeys(r.ManagedBy))
+	for _, attribute := range sortedKeys(r.Overwritten) {
+		keys = slices.Concat(keys, []string{attribute}, r.Overwritten[attribute])
+	}
 	return slices.Concat(r.Assigned, r.Unread, keys)
 }
 

@@ -25,6 +25,7 @@ func TestExistingAWS(t *testing.T) {
 	moto := stack.StartMoto(t)
 	for name, test := range map[string]func(*testing.T, stack.Moto){
 		"import":   testAWSImport,
+		"content":  testImportOfS3Content,
 		"protocol": testAWSProtocol,
 	} {
 		t.Run(name, func(t *testing.T) {

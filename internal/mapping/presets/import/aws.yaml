@@ -72,8 +72,13 @@ groups:
   - resources: [aws_elasticache_cluster, aws_elasticache_replication_group]
     rule: {import: {inheritedFrom: {security_group_ids: aws_vpc}}}
 
+  # A change of a header such as cache_control uploads the object again, with the content that the inputs give.
   - resources: [aws_s3_object, aws_s3_bucket_object]
-    rule: {import: {assigned: [etag], unread: [content], usual: {storage_class: STANDARD}}}
+    rule:
+      import:
+        assigned: [etag]
+        overwritten: {content: [content_base64, source]}
+        usual: {storage_class: STANDARD}
 
 resources:
   # Networks

@@ -1,0 +1,113 @@
+//go:build live
+
+package live
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/trestle-dev/trestle/test/stack"
+)
+
+// Some providers do not read a part of an object, which an import must then warn of.
+
+const (
+	erasedByUpdate = ", so an update without it erases it from the existing object, or fails"
+	lackedAnew     = ", so a new object would lack it"
+)
+
+// forget has a stack drop its resources and its program, and leaves the objects to be imported.
+func forget(t *testing.T, s *stack.Stack) {
+	t.Helper()
+	s.Pulumi("state", "delete", "--all", "--yes")
+	noError(t, os.Remove(filepath.Join(s.Dir, "Main.yaml")))
+}
+
+// testImportOfS3Content follows the warning's advice for one object, and shows with another that the warning is true.
+func testImportOfS3Content(t *testing.T, moto stack.Moto) {
+	const region, warning = "us-east-1", "does not read content" + erasedByUpdate
+	s3 := func(method, path, body string) string {
+		answer := moto.Ask(t, stack.Call{Service: "s3", Region: region, Method: method, Path: "/unread" + path, Body: body})
+		if answer.Status != http.StatusOK {
+			t.Fatalf("%s %s: status %d\n%s", method, path, answer.Status, answer.Body)
+		}
+		return answer.Body
+	}
+	s3(http.MethodPut, "", "")
+	for _, key := range []string{"/heeded", "/unheeded", "/old"} {
+		s3(http.MethodPut, key, `{"kept": true}`)
+	}
+	s := motoStack(t, moto, region, "aws_s3_object", "aws_s3_bucket_object")
+	importer := newImporter(t, s)
+	wantText(t, "the report", importer.run("aws_s3_object", "unread/heeded", "unread/unheeded"), warning)
+	wantText(t, "the older type's report", importer.run("aws_s3_bucket_object", "unread/old"), warning)
+
+	s.Program(edited(t, s.Read("Main.yaml"),
+		"key: heeded", "key: heeded\n      cacheControl: no-cache\n      content: '{\"kept\": true}'",
+		"key: unheeded", "key: unheeded\n      cacheControl: no-cache",
+		"key: old", "key: old\n      cacheControl: no-cache"))
+	s.Up()
+	wantEqual(t, "the object whose content was set", s3(http.MethodGet, "/heeded", ""), `{"kept": true}`)
+	wantEqual(t, "the others", s3(http.MethodGet, "/unheeded", "")+s3(http.MethodGet, "/old", ""), "")
+
+	output := s.Pulumi("import", "--preview-only", awsToken("aws_s3_object"), "again", "unread/heeded")
+	wantText(t, "what `pulumi import` says", output, warning)
+
+	t.Log("The import option warns too, unless the program gives the content in some form.")
+	const byOption = `resources:
+  own: {type: "aws:S3Object", properties: {bucket: unread, key: heeded}, options: {import: unread/heeded}}
+`
+	for name, s := range map[string]*stack.Stack{
+		"with the provider": s, "without the provider": motoStack(t, moto, region, "aws_s3_object"),
+	} {
+		s.Program(byOption)
+		wantText(t, "the preview of a stack "+name, s.Preview().Messages(), warning)
+		s.Program(edited(t, byOption, "key: heeded", "key: heeded, contentBase64: e30="))
+		wantNoText(t, "the next preview of a stack "+name, s.Preview().Messages(), warning)
+	}
+}
+
+func TestImportOfVaultSecrets(t *testing.T) {
+	t.Parallel()
+	vault := stack.StartVault(t)
+	s := stack.New(t, stack.Trestle)
+	s.Add(stack.Provider(t, "vault"), "--include", "vault_kv_secret_v2,vault_generic_secret,vault_ldap_auth_backend")
+	vault.Configure(s)
+	s.Program(`
+resources:
+  app: {type: "vault:KvSecretV2", properties: {mount: secret, name: app, dataJson: '{"word":"kept"}'}}
+  plain: {type: "vault:GenericSecret", properties: {path: secret/plain, dataJson: '{"word":"kept"}'}}
+  ldap: {type: "vault:LdapAuthBackend", properties: {url: "ldap://127.0.0.1:9", binddn: cn=a, bindpass: word}}
+`)
+	s.Up()
+	forget(t, s)
+
+	importer := newImporter(t, s)
+	wantText(t, "the secret's report", importer.run("vault_kv_secret_v2", "secret/data/app"), "dataJson"+erasedByUpdate)
+	wantText(t, "the backend's report", importer.run("vault_ldap_auth_backend", "ldap"), "bindpass"+lackedAnew)
+	wantNoText(t, "the generic secret's report", importer.run("vault_generic_secret", "secret/plain"), "dataJson")
+	wantText(t, "the program", s.Read("Main.yaml"), "dataJson: ${")
+
+	t.Log("With its data set, the secret can be edited.")
+	s.Program(edited(t, s.Read("Main.yaml"),
+		"mount: secret", "mount: secret\n      dataJson: '{\"word\":\"kept\"}'", "casRequired: false", "maxVersions: 3"))
+	s.Up()
+	wantText(t, "the secret", vault.Get(t, "/v1/secret/data/app"), `"word":"kept"`)
+	wantText(t, "its metadata", vault.Get(t, "/v1/secret/metadata/app"), `"max_versions":3`)
+}
+
+func TestImportOfAPostgreSQLPassword(t *testing.T) {
+	t.Parallel()
+	server := stack.StartPostgres(t)
+	server.Query(t, "postgres", "CREATE ROLE app LOGIN PASSWORD 'kept' CONNECTION LIMIT 5")
+	s := postgresStack(t, server)
+	wantText(t, "the report", newImporter(t, s).run("postgresql_role", "app"), "does not read password"+lackedAnew)
+
+	t.Log("The existing role keeps its password, even under a new name.")
+	s.Program(edited(t, s.Read("Main.yaml"), "connectionLimit: 5", "connectionLimit: 6", "      name: app", "      name: web"))
+	s.Up()
+	_, err := server.TryQuery("web", "kept", "postgres", "SELECT 1")
+	noError(t, err)
+}
