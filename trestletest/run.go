@@ -65,10 +65,13 @@ func (r *run) step(ctx context.Context, s Step) error {
 	if _, err := r.stack.Refresh(ctx); err != nil {
 		return fmt.Errorf("refresh: %w", err)
 	}
-	if err := wantNoChange(ctx, r.stack, goal, "refresh"); err != nil || !s.Import {
+	if err := wantNoChange(ctx, r.stack, goal, "refresh"); err != nil {
 		return err
 	}
-	return r.reimport(ctx, s.ImportIgnore)
+	if !s.Import && s.ImportID == nil {
+		return nil
+	}
+	return r.reimport(ctx, s)
 }
 
 func (s Step) check(got prop.Map) error {
@@ -83,9 +86,16 @@ func (s Step) check(got prop.Map) error {
 }
 
 // reimport imports the resource into a copy of the stack.
-func (r *run) reimport(ctx context.Context, ignore []string) error {
+func (r *run) reimport(ctx context.Context, s Step) error {
+	id := r.stack.State.ID
+	if s.ImportID != nil {
+		id = s.ImportID(prop.Plain(outputs(r.stack.State)).(prop.Map))
+	}
 	other := r.stack
-	imported, err := other.Import(ctx, r.Type, resourceName, r.stack.State.ID)
+	imported, err := other.Import(ctx, r.Type, resourceName, id)
+	if err != nil && s.ImportID == nil {
+		return fmt.Errorf("import: %w\nIf the import takes something other than the resource's id, set ImportID", err)
+	}
 	if err != nil {
 		return fmt.Errorf("import: %w", err)
 	}
@@ -100,7 +110,7 @@ func (r *run) reimport(ctx context.Context, ignore []string) error {
 	}
 	maps.DeleteFunc(want, func(name string, v any) bool {
 		bothZero := prop.IsZero(v) && prop.IsZero(got[name]) // A read cannot tell unset from empty.
-		return bothZero || slices.Contains(ignore, name)
+		return bothZero || slices.Contains(s.ImportIgnore, name)
 	})
 	if err := compare("imported output", got, want); err != nil {
 		return err

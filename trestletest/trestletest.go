@@ -34,6 +34,9 @@ type Step struct {
 
 	// Import also imports the resource by its id. That must give the same outputs, and inputs that preview no change.
 	Import bool
+	// ImportID, if set, makes the id to import by from the outputs. It is for a resource whose import takes
+	// something other than its id. It implies Import.
+	ImportID func(outputs trestle.Properties) string
 	// ImportIgnore lists the outputs that an import cannot recover.
 	ImportIgnore []string
 }

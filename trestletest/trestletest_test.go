@@ -57,6 +57,14 @@ func TestRunFindsEachFault(t *testing.T) {
 			step: trestletest.Step{Import: true}, want: `imported output label is null, want "a"`,
 			op: script.Read, hook: func(script.Call, *script.Reply) {},
 		},
+		"refused id": {
+			step: trestletest.Step{Import: true}, want: "set ImportID",
+			op: script.Import, hook: func(_ script.Call, r *script.Reply) { r.Error = "not an import id" },
+		},
+		"import id": {
+			step: trestletest.Step{ImportID: func(o props) string { return "by/" + o["label"].(string) }}, want: "asked for by/a",
+			op: script.Import, hook: func(c script.Call, r *script.Reply) { r.Error = "asked for " + c.ID },
+		},
 		"delete": {op: script.Delete, hook: func(script.Call, *script.Reply) {}, want: "destroy: a read still finds"},
 	} {
 		t.Run(name, func(t *testing.T) {
