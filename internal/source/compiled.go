@@ -14,6 +14,7 @@ import (
 // It keeps to the release that the lock pins, unless forLock says that a new lock is being written.
 func OpenNamed(ctx context.Context, file *mapping.File, host Host, forLock bool) (*Source, error) {
 	request := install.Request{Source: file.Upstream.Source, Constraint: file.Upstream.Version, Pin: forLock}
+	request.IsBuiltIn = !forLock // Only the plugin's author writes a lock, and can edit the mapping.
 	if path := file.Upstream.Path; path != "" {
 		self, _ := os.Executable()
 		request.Source = under(filepath.Dir(self), path)

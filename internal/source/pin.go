@@ -16,6 +16,7 @@ func (h Host) resolvePinned(
 	if isPinned(request, lock) {
 		pin := lock.Upstream
 		pinned := install.Request{Source: pin.Source, Constraint: pin.Version, Hashes: pin.Hashes}
+		pinned.IsBuiltIn = request.IsBuiltIn
 		provider, err := h.resolve(ctx, pinned)
 		return provider, pin, err
 	}

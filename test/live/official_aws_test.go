@@ -5,11 +5,14 @@ package live
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+
+	regaddr "github.com/opentofu/registry-address/v2"
 
 	"github.com/trestle-dev/trestle/internal/terraform/install/plugins"
 	"github.com/trestle-dev/trestle/test/stack"
@@ -175,4 +178,25 @@ func (r *remote) wantGone(chosen func(text string) bool) {
 			wantNoText(r.t, what, r.ask(f.call), f.text)
 		}
 	}
+}
+
+func TestAWSPluginWithAMirrorMadeForTerraform(t *testing.T) {
+	t.Parallel()
+	const folder = "/hashicorp/aws"
+	own, other := regaddr.DefaultProviderRegistryHost.String(), regaddr.TransitionalDefaultProviderRegistryHost.String()
+	s, mirror := stack.New(t, stack.Trestle), t.TempDir()
+	noError(t, os.Symlink(stack.Tool(t, "env/plugins/*"), filepath.Join(mirror, other)))
+	s.Write("tofurc", fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n}\n", mirror))
+	s.Setenv("TF_CLI_CONFIG_FILE", filepath.Join(s.Dir, "tofurc"))
+	s.Install("aws", plugins.NewestAWS, stack.Binary(t, "pulumi-resource-aws"))
+	stack.StartMoto(t).Configure(s, "eu-west-1")
+	s.Program("resources:\n  group: {type: 'aws:iam:Group', properties: {name: mirrored}}\n")
+
+	output, _ := s.TryPulumi("preview")
+	wantText(t, "the error", output, "holds it as "+other+folder, "copy or link that folder to "+own+folder)
+
+	link := filepath.Join(mirror, own+folder)
+	noError(t, os.MkdirAll(filepath.Dir(link), 0o700))
+	noError(t, os.Symlink(filepath.Join(mirror, other+folder), link))
+	s.Preview().Want(each("create", "group"))
 }

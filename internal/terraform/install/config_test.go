@@ -92,6 +92,16 @@ func TestMirrorUnderTheOtherHost(t *testing.T) {
 	m.gets(install.Request{Source: otherHost + "/acme/demo"}, "mirrored")
 }
 
+func TestAdviceOnTheOtherHostSuitsACompiledPlugin(t *testing.T) {
+	m := newMachine(t)
+	m.unpack("disk", otherHost+"/acme/demo", "1.0.0", "mirrored")
+	m.configure(`provider_installation { filesystem_mirror { path = "disk" } }`)
+	request := install.Request{Source: "acme/demo", IsBuiltIn: true}
+	if message := m.fails(request, "copy or link that folder to "); strings.Contains(message, "name it as") {
+		t.Errorf("the error asks for another address: %s", message)
+	}
+}
+
 func TestNetworkMirrorGetsItsOwnToken(t *testing.T) {
 	m := newMachine(t)
 	m.Token = "s3cret"

@@ -23,6 +23,7 @@ type Request struct {
 	Constraint string       // Terraform version constraint; "" is the newest release
 	Hashes     []string     // pinned "h1:" and "zh:" checksums: when given, other bytes are refused
 	Pin        bool         // collect the checksums of every platform, unless Hashes has them already
+	IsBuiltIn  bool         // Source is compiled into a plugin, so the user cannot name another
 	Progress   io.Writer    // gets a bar if it is a terminal, and else a line now and then; may be nil
 	Warn       func(string) // may be nil
 }
@@ -206,7 +207,8 @@ func (s search) findInSources(ctx context.Context) (installed, error) {
 // suggestOtherHost returns a hint if a mirror holds the provider under the other public registry's name, as one that
 // `terraform providers mirror` has filled does.
 func (s search) suggestOtherHost(ctx context.Context) error {
-	s.addr = otherPublicHost(s.addr)
+	wanted := s.addr
+	s.addr = otherPublicHost(wanted)
 	s.Warn = func(string) {}
 	if s.addr.IsZero() {
 		return nil
@@ -215,7 +217,12 @@ func (s search) suggestOtherHost(ctx context.Context) error {
 		if _, direct := src.(*registry); direct {
 			continue
 		}
-		if versions, _ := src.versions(ctx); len(versions) > 0 {
+		switch versions, _ := src.versions(ctx); {
+		case len(versions) == 0:
+		case s.IsBuiltIn:
+			return fmt.Errorf("%s holds it as %s, but this plugin's address for it is fixed; "+
+				"copy or link that folder to %s, in a mirror that includes that address", src, s.addr, wanted)
+		default:
 			return fmt.Errorf("%s holds it under another host; to use that, name it as %s", src, s.addr)
 		}
 	}
