@@ -92,7 +92,7 @@ func (o *Objects) open(ctx context.Context, a *Adoption) (*provider, *mapping.Me
 			return nil, nil, fmt.Errorf("--provider %s is no address such as hashicorp/aws", o.Provider)
 		}
 		address = given.String()
-		if _, isAdded := a.project.Packages[given.Type]; isAdded {
+		if pluginOfPackage(a.project.Packages[given.Type]) == a.Plugin.Name {
 			address = addressOfPackage(given.Type)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/pulumi/spec"
+	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 )
 
 // providerEntry returns a stack's entry for a provider of the package aws. The plugin is "" if it has that name too.
@@ -89,6 +90,16 @@ func TestNoPackageIsAddedUnderANameInUse(t *testing.T) {
 				t.Errorf("got %q and %v, want %q or an error with %q", got, err, c.want, c.refusal)
 			}
 		})
+	}
+}
+
+func TestTheAdviceOnANameInUseKeepsToTheLockedRelease(t *testing.T) {
+	address := addressOfPackage("aws")
+	a := newAdoption(Options{Plugin: spec.Plugin{Name: "trestle"}})
+	a.project, a.stack = &project{Project: &workspace.Project{}}, &deployment{entries: []any{providerEntry("default", "")}}
+	a.lock = statefile.Lock{address: {Address: address, Version: "5.1.0"}}
+	if _, err := a.choosePackageName("aws", address); err == nil || !strings.Contains(err.Error(), address+" 5.1.0 --") {
+		t.Errorf("got %v", err)
 	}
 }
 
