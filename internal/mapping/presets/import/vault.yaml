@@ -13,7 +13,6 @@ resources:
   vault_aws_secret_backend: {import: {unread: [secret_key]}}
   vault_azure_auth_backend_config: {import: {unread: [client_secret]}}
   vault_azure_secret_backend: {import: {unread: [client_secret]}}
-  vault_consul_secret_backend: {import: {unread: [token]}}
   vault_kubernetes_secret_backend: {import: {unread: [service_account_jwt]}}
   vault_ldap_auth_backend: {import: {unread: [bindpass]}}
   vault_nomad_secret_backend: {import: {unread: [token]}}
