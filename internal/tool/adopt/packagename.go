@@ -36,7 +36,7 @@ func (a *Adoption) choosePackageName(usual, address string) (string, error) {
 	if lock, isLocked := findLocked(a.lock, address); isLocked {
 		release = lock.Address + " " + lock.Version
 	}
-	return "", fmt.Errorf("the package %[1]s cannot be added, because the name is in use: %[2]s. Nothing was changed.\n"+
+	return "", fmt.Errorf("the package %[1]s cannot be added, as its name is in use: %[2]s. Nothing was changed.\n"+
 		"To have the plugin that is there manage the objects, use `pulumi import`.\n"+
 		"Or add the provider under another name, set its config under that name, and run this command again:\n"+
 		"  pulumi package add %[3]s %[4]s -- --provider-name tf%[1]s",

@@ -14,12 +14,12 @@ import (
 )
 
 // providerEntry returns a stack's entry for a provider of the package aws. The plugin is "" if it has that name too.
-func providerEntry(name, plugin string) prop.Map {
+func providerEntry(plugin string) prop.Map {
 	inputs := prop.Map{}
 	if plugin != "" {
 		inputs["__internal"] = prop.Map{"name": plugin}
 	}
-	return prop.Map{"urn": "urn:pulumi:dev::p::pulumi:providers:aws::" + name, "inputs": inputs}
+	return prop.Map{"urn": "urn:pulumi:dev::p::pulumi:providers:aws::default", "inputs": inputs}
 }
 
 func TestNoPackageIsAddedUnderANameInUse(t *testing.T) {
@@ -40,9 +40,9 @@ func TestNoPackageIsAddedUnderANameInUse(t *testing.T) {
 		"under another key":      {runtime: "yaml", project: "packages: {cloud: aws@7.31.0}", refusal: "package cloud"},
 		"a local plugin":         {runtime: "go", project: "plugins: {providers: [{name: aws, path: .}]}", refusal: "has a plugin"},
 		"an SDK":                 {runtime: "nodejs", file: "sdks/aws/package.json", refusal: "sdks/aws"},
-		"the stack":              {runtime: "go", entries: []any{providerEntry("default", "")}, refusal: "for the plugin aws"},
-		"another bridge's stack": {runtime: "go", entries: []any{providerEntry("default", "other")}, refusal: "plugin other"},
-		"Trestle's own stack":    {runtime: "go", entries: []any{providerEntry("default", "trestle")}, want: "aws"},
+		"the stack":              {runtime: "go", entries: []any{providerEntry("")}, refusal: "for the plugin aws"},
+		"another bridge's stack": {runtime: "go", entries: []any{providerEntry("other")}, refusal: "plugin other"},
+		"Trestle's own stack":    {runtime: "go", entries: []any{providerEntry("trestle")}, want: "aws"},
 
 		"a YAML resource":   {runtime: "yaml", file: "Main.yaml", text: bucket, refusal: "Main.yaml uses it"},
 		"an inline program": {runtime: "yaml", project: bucket, refusal: "Pulumi.yaml uses it"},
@@ -96,7 +96,7 @@ func TestNoPackageIsAddedUnderANameInUse(t *testing.T) {
 func TestTheAdviceOnANameInUseKeepsToTheLockedRelease(t *testing.T) {
 	address := addressOfPackage("aws")
 	a := newAdoption(Options{Plugin: spec.Plugin{Name: "trestle"}})
-	a.project, a.stack = &project{Project: &workspace.Project{}}, &deployment{entries: []any{providerEntry("default", "")}}
+	a.project, a.stack = &project{Project: &workspace.Project{}}, &deployment{entries: []any{providerEntry("")}}
 	a.lock = statefile.Lock{address: {Address: address, Version: "5.1.0"}}
 	if _, err := a.choosePackageName("aws", address); err == nil || !strings.Contains(err.Error(), address+" 5.1.0 --") {
 		t.Errorf("got %v", err)
@@ -105,7 +105,7 @@ func TestTheAdviceOnANameInUseKeepsToTheLockedRelease(t *testing.T) {
 
 func TestUndoKeepsAPackageOnlyForItsOwnResources(t *testing.T) {
 	for plugin, reason := range map[string]string{"": "", "other": "", "trestle": "logs uses them"} {
-		provider := providerEntry("default", plugin)
+		provider := providerEntry(plugin)
 		logs := prop.Map{"urn": "urn:pulumi:dev::p::aws:s3/bucket:Bucket::logs", "provider": string(urnOf(provider)) + "::1"}
 		u := Undo{run: &run{Packages: []string{"aws"}}, stack: &deployment{}}
 		u.stack.setEntries([]any{provider, logs})
