@@ -114,6 +114,7 @@ func everything() *Program {
 						{"document", ref("document")}, // adopt-6
 						{"account", ref("account")},
 						{"size", Template{ref("size")}},
+						{"quoted", Template{"A=", JSON{ref("password")}, " B=", JSON{Template{"v", ref("default")}}}},
 						{"encoded", Base64{Template{"é\n", ref("cartNetMain", "id")}}},
 						{"encodedOutput", Base64{ref("cartNetMain", "note")}},
 						{"user", ref("logins", "admin")},

@@ -353,7 +353,8 @@ func (f *tsFile) template(t Template) string {
 		switch {
 		case !isText:
 			reference, isReference := part.(Reference)
-			hasOutputs = hasOutputs || isReference && f.resolve(reference).isOutput()
+			_, isJSON := part.(JSON)
+			hasOutputs = hasOutputs || isJSON || isReference && f.resolve(reference).isOutput()
 			code.WriteString("${" + f.value(part, schema.AnyType, "") + "}")
 		case keepsLines:
 			code.WriteString(templateEscapes.Replace(strings.ReplaceAll(text, `\`, `\\`)))

@@ -43,8 +43,8 @@ type Reference struct {
 	Path prop.Path
 }
 
-// Template is a string that is joined from parts. Each is a string, a [StackName], or a [Reference] to a string, a
-// whole number or a bool. The string is secret if a part is.
+// Template is a string that is joined from parts. Each is a string, a [StackName], a [JSON], or a [Reference] to a
+// string, a whole number or a bool. The string is secret if a part is.
 type Template []Value
 
 // JSON is a string: the JSON text of a value, which may hold expressions. The text is compact, its keys are sorted, and

@@ -274,19 +274,21 @@ func (w *yamlWriter) key(text string) string {
 // escapeDollars doubles each $, since the runtime reads $$ as $, and ${ as the start of a reference.
 func escapeDollars(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
-// join returns a template as one string, unless it has a number, which the runtime would write there as 1e+06.
+// join returns a template as one string, unless it has JSON text, or a number, which the runtime would write there
+// as 1e+06.
 func (w *yamlWriter) join(t Template) Value {
 	var parts List
-	hasScalars := false
+	hasCalls := false
 	for _, part := range t {
 		if w.needsFormat(part) {
 			part = JSON{part}
-			hasScalars = true
 		}
+		_, isCall := part.(JSON)
+		hasCalls = hasCalls || isCall
 		parts = append(parts, part)
 	}
 	switch {
-	case !hasScalars:
+	case !hasCalls:
 		return w.interpolate(t)
 	case len(parts) == 1:
 		return parts[0]

@@ -90,6 +90,7 @@ type recipes struct {
 func (v *Value) recipes() *recipes {
 	r := &recipes{labels: v.labels, byText: map[string]string{}, byKey: map[[2]string]string{}}
 	distinctive := map[string]string{}
+	unknown := v.UnknownOrigin()
 	for _, scalar := range v.scalars() {
 		r.add("", scalar.text)
 		if start := strings.TrimSpace(scalar.text); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
@@ -101,7 +102,10 @@ func (v *Value) recipes() *recipes {
 			})
 		}
 		for _, label := range labelPattern.FindAllString(scalar.text, -1) {
-			if part := v.labels.parts(label)[0]; IsDistinctive(part.Text) {
+			// Beside urlencode(var.password), the password's text may be that function's result.
+			part := v.labels.parts(label)[0]
+			isInDoubt := part.Source != nil && part.Source.MayHoldAnyText() && part.Source.overlaps(unknown)
+			if IsDistinctive(part.Text) && !isInDoubt {
 				distinctive[part.Text] = label
 			}
 		}
@@ -146,18 +150,30 @@ func (r *recipes) inDocument(text string) string {
 	return replaceValues(text, func(key, value string, kind tokenKind) string {
 		if kind == keyToken {
 			if recipe, found := r.byText[value]; found && IsDistinctive(value) {
-				return recipe
+				return inString(recipe)
 			}
 			return value
 		}
 		if recipe, found := r.byKey[[2]string{key, value}]; found && key != "" {
-			return recipe
+			if kind == otherToken {
+				return recipe
+			}
+			return inString(recipe)
 		}
 		if kind == otherToken {
 			return value // 1 and true are everywhere.
 		}
-		return r.recognize(value)
+		return inString(r.recognize(value))
 	})
+}
+
+// inString returns a recipe for a JSON string. Whoever wrote the document has escaped its values, even if the files
+// have not, as when they give them to a data source.
+func inString(recipe string) string {
+	if strings.Contains(recipe, labelEscaped) {
+		return recipe
+	}
+	return escaped(recipe)
 }
 
 // jsonToken matches a string with the colon that makes it a key, or any other value of JSON text, even under a label.

@@ -325,6 +325,7 @@ func binary(e *hclsyntax.BinaryOpExpr) hclsyntax.Expression {
 			case right.IsNull():
 				return cty.BoolVal(left.IsNull() != isOther), leftDiags
 			case right.RawEquals(cty.StringVal("")):
+				s.labels.decideIfEmpty(left)
 				return cty.BoolVal(s.labels.isEmptyText(left) != isOther), leftDiags
 			}
 		}

@@ -102,6 +102,7 @@ func (s *scope) pick(name string, args []cty.Value) (_ cty.Value, _ hcl.Diagnost
 			if !arg.IsNull() && !s.labels.isEmptyText(arg) {
 				return arg, nil, true
 			}
+			s.labels.decideIfEmpty(arg)
 		}
 		return cty.DynamicVal, failed, true
 	}
@@ -169,6 +170,12 @@ func (s *scope) apply(
 	case !isStandard || slices.ContainsFunc(args, s.labels.isOpaque):
 		return s.labels.opaque(from), nil
 	}
+	if name == "compact" {
+		mapScalars(cty.TupleVal(args), nil, func(element cty.Value, _ tf.Path) cty.Value {
+			s.labels.decideIfEmpty(element)
+			return element
+		})
+	}
 	want, diags := run(plainArgs)
 	hasKeys := slices.Contains(makesKeys, name) || strings.HasSuffix(name, "encode")
 	if diags.HasErrors() || !hasKeys && all.RawEquals(cty.TupleVal(args)) {
@@ -177,35 +184,49 @@ func (s *scope) apply(
 	return s.labels.labelResult(name, args, want, from, run), nil
 }
 
-// labelResult labels what a function has made of the plain arguments. Most functions, such as format and join, pass
-// a label on as they would any text, so it runs the function again with the labels, and compares the results.
+// labelResult labels what a function has made of the plain arguments. If the function passes values on, as format and
+// join do, it runs the function again with the labels, and compares the results.
 func (l *labels) labelResult(
 	name string, args []cty.Value, want cty.Value, from Origin, run func([]cty.Value) (cty.Value, hcl.Diagnostics),
 ) cty.Value {
-	given := args
-	if (name == "format" || name == "formatlist") && isText(args[0]) {
-		// A number under a label is a string, which %d refuses.
-		given = append([]cty.Value{cty.StringVal(strings.ReplaceAll(args[0].AsString(), "%d", "%v"))}, args[1:]...)
-	}
-	labelled, diags := run(given)
-	switch {
-	case diags.HasErrors():
-	case (name == "jsonencode" || name == "yamlencode") && isText(labelled): // Both quote every key and string.
-		labelled = l.labelKeysInJSON(l.unquoteNumbers(labelled))
-	case slices.Contains(makesKeys, name):
-		labelled = l.plainKeys(labelled)
-	}
-	if !diags.HasErrors() && labelled.IsWhollyKnown() && (isLabelled(labelled) || !labelled.Type().IsPrimitiveType()) {
-		got, _ := l.plain(labelled)
-		want, _ := l.plain(want) // Both now have tuples for lists.
-		if !want.IsWhollyKnown() || got.RawEquals(want) {
-			return labelled
+	if given, passes := l.passingArguments(name, args); passes {
+		labelled, diags := run(given)
+		if !diags.HasErrors() {
+			if labelled = l.repaired(name, labelled); l.isLabelledFormOf(labelled, want) {
+				return labelled
+			}
 		}
 	}
 	if slices.Contains(makesKeys, name) {
 		want = l.plainKeys(want)
 	}
-	return l.relabel(want, args, from)
+	if slices.Contains(passesElements, name) {
+		return l.relabel(want, args, from)
+	}
+	return l.computed(want, from)
+}
+
+// repaired corrects what a function has made of labels in keys, and of those around numbers.
+func (l *labels) repaired(name string, result cty.Value) cty.Value {
+	switch {
+	case name == "jsonencode" && isText(result):
+		return mapTexts(l.labelKeysInJSON(l.unquoteNumbers(result)), escaped)
+	case name == "yamlencode" && isText(result): // It quotes every key and string, as JSON does.
+		return l.labelKeysInJSON(l.unquoteNumbers(result))
+	case slices.Contains(makesKeys, name):
+		return l.plainKeys(result)
+	}
+	return result
+}
+
+// isLabelledFormOf reports whether a function's result with labels is the same as its result without them.
+func (l *labels) isLabelledFormOf(labelled, want cty.Value) bool {
+	if !labelled.IsWhollyKnown() || !isLabelled(labelled) && labelled.Type().IsPrimitiveType() {
+		return false
+	}
+	got, _ := l.plain(labelled)
+	want, _ = l.plain(want) // Both now have tuples for lists.
+	return !want.IsWhollyKnown() || got.RawEquals(want)
 }
 
 var quotedLabel = regexp.MustCompile(`"` + labelPattern.String() + `"`)
@@ -225,18 +246,14 @@ func (l *labels) unquoteNumbers(text cty.Value) cty.Value {
 	}))
 }
 
-// relabel labels the plain result of a function. What the function has passed through unchanged, as sort does, gets
-// back the label that it had in the arguments. The rest is computed.
+// relabel labels the plain result of a function that passes elements on, as sort does. Each gets back the label that it
+// had in the arguments.
 func (l *labels) relabel(result cty.Value, args []cty.Value, from Origin) cty.Value {
-	isCollection := !result.Type().IsPrimitiveType()
 	inArguments := map[tf.JSON]cty.Value{}
 	mapScalars(cty.TupleVal(args), nil, func(scalar cty.Value, _ tf.Path) cty.Value {
 		plain, _ := l.plain(scalar)
-		// max(var.size, 1) is neither of its arguments in every workspace.
-		if isCollection || isLabelled(scalar) && isText(plain) {
-			if earlier, found := inArguments[toJSON(plain)]; !found || !isLabelled(earlier) {
-				inArguments[toJSON(plain)] = scalar
-			}
+		if earlier, found := inArguments[toJSON(plain)]; !found || !isLabelled(earlier) {
+			inArguments[toJSON(plain)] = scalar
 		}
 		return scalar
 	})

@@ -14,7 +14,7 @@ import (
 )
 
 // A label wraps a value's text in characters that Unicode reserves for a program's own use, with the number of its
-// source: "⟦vpc-0a1b|7⟧". Numbers and bools with a source become such strings too. Templates, lists, maps and most
+// source: "⟦vpc-0a1b|7⟧". Numbers and bools with a source become such strings too. Templates, lists, maps and some
 // functions then carry the label along without knowing of it, so "${var.env}-dev" shows which "dev" is the variable.
 // go-cty's marks could not: they stay on a whole string, and many functions pool those of all their arguments.
 //
@@ -22,11 +22,18 @@ import (
 const (
 	labelStart = "\ufdd0"
 	labelEnd   = "\ufdd1"
+	// labelEscaped stands before the end of a label once for each time that its text has been escaped as in JSON.
+	labelEscaped = "\ufdd3"
 	// labelZero is the first of the ten digits that number a source. No function takes them for digits of the text.
 	labelZero = '\ufde0'
 )
 
-var labelPattern = regexp.MustCompile(labelStart + `([^\x{fdd0}-\x{fdef}]*)([\x{fde0}-\x{fde9}]{1,9})` + labelEnd)
+var labelPattern = regexp.MustCompile(
+	labelStart + `([^\x{fdd0}-\x{fdef}]*)([\x{fde0}-\x{fde9}]{1,9})(` + labelEscaped + `*)` + labelEnd,
+)
+
+// escaped notes in each label of a text that its value is in a JSON string.
+func escaped(text string) string { return strings.ReplaceAll(text, labelEnd, labelEscaped+labelEnd) }
 
 var null = cty.NullVal(cty.DynamicPseudoType)
 
@@ -65,7 +72,8 @@ func (l *labels) parts(text string) (parts []Part) {
 		if match[0] > end {
 			parts = append(parts, Part{Text: text[end:match[0]]})
 		}
-		parts = append(parts, Part{Text: text[match[2]:match[3]], Source: l.sources[number]})
+		escapes := (match[7] - match[6]) / len(labelEscaped)
+		parts = append(parts, Part{Text: text[match[2]:match[3]], Source: l.sources[number], Escapes: escapes})
 		end = match[1]
 	}
 	if end < len(text) {
@@ -159,6 +167,14 @@ func (l *labels) chosen(v cty.Value, by Origin) cty.Value {
 func (l *labels) decide(by Origin) {
 	for _, name := range by.Variables {
 		l.deciding[name] = true
+	}
+}
+
+// decideIfEmpty is for a text that is passed over if it is empty. With another value its variables would be used.
+func (l *labels) decideIfEmpty(v cty.Value) {
+	if l.isEmptyText(v) {
+		_, by := l.plain(v)
+		l.decide(by)
 	}
 }
 

@@ -2,6 +2,7 @@ package configuration
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
@@ -56,8 +57,38 @@ type Origin struct {
 // Varies reports whether the value may be another in another workspace.
 func (o Origin) Varies() bool { return len(o.Variables)+len(o.Resources)+len(o.DataSources) > 0 }
 
+// overlaps reports whether two values have a variable or a resource in common.
+func (o Origin) overlaps(other Origin) bool {
+	names := slices.Concat(other.Variables, other.Resources)
+	return slices.ContainsFunc(slices.Concat(o.Variables, o.Resources), func(name string) bool {
+		return slices.Contains(names, name)
+	})
+}
+
 // IsUnexplained reports whether the files tell neither the value nor anything that it depends on.
 func (s *Source) IsUnexplained() bool { return s.Value == nil && !s.Varies() }
+
+var identifierName = regexp.MustCompile(`(^|_)(id|arn)s?$`)
+
+// MayHoldAnyText reports whether the value may have quotes, line ends or the like in another workspace. If it may not,
+// escaping and indenting always make the same of it.
+func (s *Source) MayHoldAnyText() bool { return (s.Varies() || s.Sensitive) && !s.isSimpleWord() }
+
+// isSimpleWord reports whether the value is a number, a bool, or an attribute that is an id or an ARN.
+func (s *Source) isSimpleWord() bool {
+	if _, isString := s.Value.(string); !isString {
+		return s.Value != nil
+	}
+	if s.Sensitive || s.Kind != Attribute && s.DataName == "" {
+		return false
+	}
+	for _, step := range slices.Backward(s.Path) {
+		if name, isName := step.(string); isName {
+			return identifierName.MatchString(name)
+		}
+	}
+	return false
+}
 
 // Text returns the value as a template would insert it.
 func (s *Source) Text() string {
@@ -88,6 +119,9 @@ type Part struct {
 	// Text is as the whole text has it. It differs from the source's if it has been escaped for JSON, for example.
 	Text   string
 	Source *Source
+	// Escapes counts the JSON strings that the part is in, each inside the next. It may be more than zero although
+	// this value had nothing to escape, since another value might.
+	Escapes int
 }
 
 // OriginOf returns what some parts depend on.

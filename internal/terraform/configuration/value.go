@@ -123,12 +123,18 @@ func (v *Value) visit(name string, yield func(string, *Value) bool) bool {
 }
 
 // Origin returns what any part of the value depends on.
-func (v *Value) Origin() Origin {
-	var parts []Part
+func (v *Value) Origin() Origin { return OriginOf(v.allParts()) }
+
+// UnknownOrigin returns what those parts of the value depend on that only the state can tell.
+func (v *Value) UnknownOrigin() Origin {
+	return OriginOf(slices.DeleteFunc(v.allParts(), func(p Part) bool { return !p.isOpaque() }))
+}
+
+func (v *Value) allParts() (parts []Part) {
 	for _, scalar := range v.scalars() {
 		parts = append(parts, scalar.parts()...)
 	}
-	return OriginOf(parts)
+	return parts
 }
 
 // Plain returns the value as the files alone give it. It reports false if a part is not known.

@@ -199,6 +199,7 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		},
 		"an id that a function gives back": {
 			body: `note = basename(demo_net.main.arn)`, attributes: `"note": "net-0001"`, want: "{note: ${netMain.id}}",
+			flaw: "note refers to the id of demo_net.main, which is what a function gives now",
 		},
 		"made sensitive since the last apply": {
 			body: `tags = { a = var.late }`, attributes: `"tags": {"a": "hidden"}`, want: "{tags: {a: ${late}}}", config: "late=!hidden",
@@ -271,7 +272,7 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		},
 		"a key of JSON from a resource": {
 			body: `note = jsonencode({ "${demo_net.named.name}:sub" = "a" })`, attributes: `"note": "{\"shared-name:sub\":\"a\"}"`,
-			want: `{note: "{"${netNamed.name}:sub":"a"}"}`,
+			want: `{note: "{json"${netNamed.name}:sub":"a"}"}`,
 		},
 		"a part of a file beside a password": {
 			body: `token = "${split("\"", file("terraform.tfvars"))[1]}:${demo_net.main.password}"`, attributes: `"token": "hidden-pin:hidden\"pass1"`,
@@ -284,7 +285,7 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		},
 		"a secret key of JSON": {
 			body: `token = jsonencode({ (var.late) = var.late })`, attributes: `"token": "{\"hidden\":\"hidden\"}"`,
-			want: `{token: "{"${late}":"${late}"}"}`, config: "late=!hidden",
+			want: `{token: "{json${late}:json${late}}"}`, config: "late=!hidden",
 		},
 		"text stays text": {body: `note = "$${env} ${"%"}{x}"`, attributes: `"note": "${env} %{x}"`, want: "{note: ${env} %{x}}"},
 		"a provisioner":   {body: `provisioner "local-exec" {}`, attributes: `"size": null`, want: "{}", flaw: "the program leaves out its provisioner local-exec"},

@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -20,6 +19,10 @@ type segment struct {
 	text   string                // as the string has it
 	source *configuration.Source // nil if the files name none
 	target *target               // nil if the program cannot refer to it
+	// escapes counts the JSON strings that it is in, as [configuration.Part] does.
+	escapes int
+	// quoted is set if the segment is a JSON string with its quotes. It holds the segments of that string's value.
+	quoted []segment
 }
 
 // text returns what the program writes for a string.
@@ -53,7 +56,7 @@ func (a *Adoption) text(text string, at location) program.Value {
 		return a.ownKey(text, origin, at)
 	}
 	if !isExact {
-		a.flagLostVariables(origin, parts, at)
+		a.flagLostSources(origin, segments, at)
 	}
 	// The text around a secret from elsewhere, such as postgres://app:${password}@db, is in the .tf files for all to
 	// read. Any other text in a secret may be the secret itself.
@@ -98,11 +101,11 @@ func (a *Adoption) segments(parts []configuration.Part, mayGuess bool, at locati
 		case part.Source != nil && part.Source.IsUnexplained() && !at.secret:
 			segments = append(segments, a.guess(part.Text, at)...)
 		case part.Source != nil:
-			s := segment{text: part.Text, source: part.Source}
-			if from, found := a.follow(part.Source, at); found && spells(from.value, part.Text) {
+			s := segment{text: part.Text, source: part.Source, escapes: part.Escapes}
+			if from, found := a.follow(part.Source, at); found && spells(from.value, part) {
 				s.target = &from
 			} else if len(part.Source.Resources) > 0 || a.isComputedID(part, at) {
-				s.target = a.guessTarget(part.Text, at) // A data source may have looked up an adopted resource.
+				s.target = a.guessResult(part, at)
 			}
 			segments = append(segments, s)
 		case mayGuess:
@@ -112,6 +115,17 @@ func (a *Adoption) segments(parts []configuration.Part, mayGuess bool, at locati
 		}
 	}
 	return segments
+}
+
+// guessResult returns the output that has the same text as what a data source or a function has given, or nil.
+// A data source may have looked up an adopted resource. A function may only happen to leave this value as it is.
+func (a *Adoption) guessResult(part configuration.Part, at location) *target {
+	from := a.guessTarget(part.Text, at)
+	if from != nil && part.Source.Kind == configuration.Computed && part.Source.DataName == "" {
+		a.flag(at, fmt.Sprintf("refers to the %s of %s, which is what a function gives now; "+
+			"the program leaves that function out", from.path, from.resource.address))
+	}
+	return from
 }
 
 // isComputedID reports whether a data source or a function has given a resource's id, and not merely one of its
@@ -146,25 +160,31 @@ func (a *Adoption) guessTarget(text string, at location) *target {
 	if !found || !at.mayReferTo(from.resource) {
 		return nil
 	}
+	// The files use this password in a way that is not known, and the next one may need escaping, as in a URL.
+	if from.secret && slices.Contains(at.written.Origin().Resources, from.address) {
+		return nil
+	}
 	return &target{value: text, secret: from.secret, resource: from.resource, path: prop.Path{from.property}}
 }
 
-// spells reports whether every language writes a value as this text, either as it is or inside a JSON string.
-func spells(value any, text string) bool {
+// spells reports whether every language writes a value as this part, either as it is or inside JSON strings.
+func spells(value any, part configuration.Part) bool {
 	if number, isNumber := value.(float64); isNumber && (number != math.Trunc(number) || math.Abs(number) >= 1<<53) {
 		return false
 	}
 	plain, isScalar := scalarText(value)
-	return isScalar && (plain == text || escapeJSON(plain) == text)
-}
-
-func escapeJSON(text string) string {
-	quoted, _ := json.Marshal(text) // A string always encodes.
-	return string(quoted[1 : len(quoted)-1])
+	if !isScalar || plain == part.Text {
+		return isScalar
+	}
+	for range max(part.Escapes, 1) {
+		plain = escapeJSON(plain)
+	}
+	return plain == part.Text
 }
 
 // template joins segments. Text that may not be shown goes into secret config keys.
 func (a *Adoption) template(segments []segment, showsText bool, at location) program.Value {
+	segments = withQuotedStrings(segments)
 	var template program.Template
 	isString := true // The last part is a string, and needs no conversion if it is the only one.
 	for i, s := range segments {
@@ -190,10 +210,13 @@ func (a *Adoption) template(segments []segment, showsText bool, at location) pro
 }
 
 func (a *Adoption) segmentValue(s segment, showsText bool, at location) (_ program.Value, isString bool) {
+	if s.quoted != nil {
+		return program.JSON{Value: a.template(s.quoted, showsText, at)}, true
+	}
 	// A variable that is not sensitive would be stored in the clear, though it is part of a secret.
 	if s.target != nil && (showsText || s.target.secret || s.target.resource != nil) {
-		// A template cannot escape a value, as JSON text may have done.
-		if text, _ := scalarText(s.target.value); text == s.text {
+		// What is still escaped here is in a string that the program cannot write as JSON.
+		if text, _ := scalarText(s.target.value); text == s.text && !s.needsEscaping() {
 			_, isString = s.target.value.(string)
 			return a.use(*s.target, at), isString
 		}
@@ -208,6 +231,9 @@ func (a *Adoption) segmentValue(s segment, showsText bool, at location) (_ progr
 	a.flagHeldIDs(s.text, origin, at)
 	switch {
 	case s.source != nil && (at.secret || origin.Varies()):
+		if s.needsEscaping() { // The key holds escaped text, so no other use of the value may share it.
+			return a.ownKey(s.text, origin, at), true
+		}
 		return a.computedKey(s.text, s.source, at), true
 	case !showsText && hasWord(s.text):
 		return a.ownKey(s.text, origin, at), true
@@ -215,124 +241,26 @@ func (a *Adoption) segmentValue(s segment, showsText bool, at location) (_ progr
 	return s.text, true
 }
 
-// A marker stands for a segment in JSON text while that is parsed: the segment's number between two of these.
-const marker = "\ufdd2"
-
-// documentOf parses a text as JSON with a marker in the place of each segment that has a source. It tells of each
-// segment whether it is inside a string. It fails unless the program's own encoder would write exactly this text.
-func documentOf(text string, segments []segment) (_ any, quoted []bool, ok bool) {
-	if _, isCanonical := program.ParseJSON(text); !isCanonical || strings.Contains(text, marker) {
-		return nil, nil, false
-	}
-	var skeleton strings.Builder
-	inString := false
-	for i, s := range segments {
-		quoted = append(quoted, inString)
-		number := marker + strconv.Itoa(i) + marker
-		switch {
-		case s.source == nil && s.target == nil:
-			skeleton.WriteString(s.text)
-			unescaped := strings.NewReplacer(`\\`, "", `\"`, "").Replace(s.text)
-			inString = inString != (strings.Count(unescaped, `"`)%2 == 1)
-		case !s.fitsJSON(inString):
-			return nil, nil, false
-		case inString:
-			skeleton.WriteString(number)
-		default:
-			skeleton.WriteString(`"` + number + `"`)
+// flagLostSources names the variables and resources that a string depends on, but that were not recognized in it.
+func (a *Adoption) flagLostSources(origin configuration.Origin, segments []segment, at location) {
+	var found []string
+	for _, s := range segments {
+		if s.source != nil {
+			found = slices.Concat(found, s.source.Variables, s.source.Resources)
+		}
+		if s.target != nil && s.target.resource != nil {
+			found = append(found, s.target.resource.address)
 		}
 	}
-	var document any
-	if json.Unmarshal([]byte(skeleton.String()), &document) != nil {
-		return nil, nil, false
+	// A variable may be recognized in one place, and be lost in a function's result in another.
+	unknown := at.written.UnknownOrigin()
+	isFound := func(name string) bool {
+		return slices.Contains(found, name) && !slices.Contains(unknown.Variables, name) &&
+			!slices.Contains(unknown.Resources, name)
 	}
-	for node := range prop.Nodes(document) {
-		for key := range prop.As[prop.Map](node) {
-			if strings.Contains(key, marker) {
-				return nil, nil, false
-			}
-		}
-	}
-	return document, quoted, true
-}
-
-// decoded returns the value of a segment of JSON text, or nil if it is not one value or a piece of one string.
-func (s segment) decoded(inString bool) (v any) {
-	text := s.text
-	if inString {
-		text = `"` + text + `"`
-	}
-	_ = json.Unmarshal([]byte(text), &v) // It stays nil.
-	return v
-}
-
-func (s segment) fitsJSON(inString bool) bool {
-	v := s.decoded(inString)
-	text, isScalar := scalarText(v)
-	switch {
-	case !isScalar || s.target == nil:
-		return isScalar
-	case inString:
-		want, _ := scalarText(s.target.value)
-		return text == want
-	}
-	return v == s.target.value
-}
-
-// document returns a part of what [documentOf] has parsed, with an expression in the place of each marker.
-func (a *Adoption) document(v any, segments []segment, quoted []bool, at location) program.Value {
-	var fill func(v program.Value) program.Value
-	fill = func(v program.Value) program.Value {
-		switch v := v.(type) {
-		case program.List:
-			for i, item := range v {
-				v[i] = fill(item)
-			}
-		case program.Map:
-			for i, entry := range v {
-				v[i].Value = fill(entry.Value)
-			}
-		case string:
-			return a.documentString(v, segments, quoted, at)
-		}
-		return v
-	}
-	return fill(program.Literal(v))
-}
-
-func (a *Adoption) documentString(text string, segments []segment, quoted []bool, at location) program.Value {
-	var own []segment
-	for n, piece := range strings.Split(text, marker) {
-		if n%2 == 0 {
-			if piece != "" || text == "" {
-				own = append(own, segment{text: piece})
-			}
-			continue
-		}
-		i, _ := strconv.Atoi(piece)
-		s := segments[i]
-		value := s.decoded(quoted[i])
-		switch {
-		case quoted[i]:
-			s.text = value.(string)
-			own = append(own, s)
-		case s.target != nil:
-			return a.use(*s.target, at)
-		case s.source.Varies() || at.secret:
-			return a.computedKey(value, s.source, at)
-		default:
-			return value
-		}
-	}
-	return a.template(own, true, at)
-}
-
-// flagLostVariables names the variables that a string depends on, but that were not recognized in it.
-func (a *Adoption) flagLostVariables(origin configuration.Origin, parts []configuration.Part, at location) {
-	found := configuration.OriginOf(parts).Variables
-	isFound := func(name string) bool { return slices.Contains(found, name) }
-	lost := slices.DeleteFunc(slices.Clone(origin.Variables), isFound)
+	lost := slices.DeleteFunc(slices.Concat(origin.Variables, origin.Resources), isFound)
 	if len(lost) > 0 {
-		a.flag(at, fmt.Sprintf("depends on %s in a way that the program does not follow", strings.Join(lost, " and ")))
+		names := strings.Join(limited(lost), " and ")
+		a.flag(at, fmt.Sprintf("depends on %s in a way that the program does not follow", names))
 	}
 }

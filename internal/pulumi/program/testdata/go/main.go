@@ -113,6 +113,7 @@ b`, defaultValue),
 				"document": document,
 				"account":  account,
 				"size":     pulumi.JSONMarshal(size),
+				"quoted":   pulumi.Sprintf("A=%v B=%v", pulumi.JSONMarshal(password), pulumi.JSONMarshal(pulumi.Sprintf("v%v", defaultValue))),
 				"encoded": pulumi.Sprintf(`é
 %v`, net.cartMain.ID()).ToStringOutput().ApplyT(func(value string) string {
 					return base64.StdEncoding.EncodeToString([]byte(value))

@@ -75,6 +75,11 @@ exit
         "document": document,
         "account": account,
         "size": to_json(size),
+        "quoted": pulumi.Output.format(
+            "A={} B={}",
+            to_json(password),
+            to_json(pulumi.Output.format("v{}", default)),
+        ),
         "encoded": pulumi.Output.from_input(pulumi.Output.format(
             """é
 {}""",

@@ -64,6 +64,7 @@ b`,
         document: document,
         account: account,
         size: `${size}`,
+        quoted: pulumi.interpolate`A=${toJSON(password)} B=${toJSON(`v${defaultValue}`)}`,
         encoded: pulumi.output(pulumi.interpolate`é
 ${net.cartMain.id}`).apply(value => Buffer.from(value).toString("base64")),
         encodedOutput: pulumi.output(net.cartMain.note.apply(value => value!)).apply(value => Buffer.from(value).toString("base64")),

@@ -83,6 +83,13 @@ resources:
         account: ${config-account}
         size:
           fn::toJSON: ${config-size}
+        quoted:
+          fn::join:
+            - ""
+            - - A=
+              - fn::toJSON: ${config-password}
+              - " B="
+              - fn::toJSON: v${config-default}
         encoded:
           fn::toBase64: |-
             é
