@@ -3,6 +3,7 @@ package adopt
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,9 +12,13 @@ import (
 
 // passage is a paragraph of a program. That of a resource starts with a comment that gives its address.
 type passage struct {
-	title string   // the comment; for a paragraph without one, the name of its file
-	lines []string // without indentation
+	title  string   // the comment; for a paragraph without an address, the name of its file
+	lines  []string // without indentation
+	isFile bool     // It is all that has no address in a file, such as the config.
 }
+
+// addressComment tells the address of a resource or a module from a comment on a config key.
+var addressComment = regexp.MustCompile(`^\w[\w-]*\.[\w-]+($|[.\[]| \(part )`)
 
 // passagesOf splits a program into passages. Those that have the same title are joined.
 func passagesOf(files []program.File) (passages []*passage, byTitle map[string]*passage) {
@@ -27,15 +32,16 @@ func passagesOf(files []program.File) (passages []*passage, byTitle map[string]*
 				comment, isComment := commentIn(line)
 				if !isComment {
 					lines = append(lines, strings.TrimSuffix(line, ","))
-				} else if title == "" {
+				} else if title == "" && addressComment.MatchString(comment) {
 					title = comment
 				}
 			}
-			if title == "" {
+			isFile := title == ""
+			if isFile {
 				title = filepath.Base(file.Name)
 			}
 			if byTitle[title] == nil {
-				byTitle[title] = &passage{title: title}
+				byTitle[title] = &passage{title: title, isFile: isFile}
 				passages = append(passages, byTitle[title])
 			}
 			byTitle[title].lines = append(byTitle[title].lines, lines...)
@@ -72,7 +78,7 @@ func (a *Adoption) explainDifferences(present, wanted []program.File) error {
 func differences(present, wanted []program.File) []string {
 	presentPassages, presentByTitle := passagesOf(present)
 	wantedPassages, wantedByTitle := passagesOf(wanted)
-	var alone, changed []string
+	var alone, changed, others []string
 	for _, p := range presentPassages {
 		if wantedByTitle[p.title] == nil && len(p.lines) > 0 {
 			alone = append(alone, p.title+": only the program has it")
@@ -85,11 +91,16 @@ func differences(present, wanted []program.File) []string {
 			continue
 		}
 		has, needs := firstNotIn(p.lines, w.lines), firstNotIn(w.lines, p.lines)
-		if has != needs {
-			changed = append(changed, w.title+": the program has "+has+" where this stack needs "+needs)
+		line := w.title + ": the program has " + has + " where this stack needs " + needs
+		switch {
+		case has == needs:
+		case w.isFile:
+			others = append(others, line)
+		default:
+			changed = append(changed, line)
 		}
 	}
-	return append(alone, changed...)
+	return slices.Concat(alone, changed, others)
 }
 
 // firstNotIn quotes the first of the lines that the others do not have as often.

@@ -44,6 +44,22 @@ func TestAdopt7SaysWhatDiffers(t *testing.T) {
 	}
 }
 
+func TestACommentOnAConfigKeyIsNoTitle(t *testing.T) {
+	const config = "config:\n  # Terraform worked this out from var.db.\n  config-a:\n"
+	const resources = "\nresources:\n  # module.a[\"b c\"].shop_cart.a\n  a:\n"
+	got := differences(
+		[]program.File{{Name: "Main.yaml", Code: config + resources}},
+		[]program.File{{Name: "Main.yaml", Code: config + "  config-note:\n" + resources + "    note: b\n"}},
+	)
+	want := []string{
+		`module.a["b c"].shop_cart.a: the program has nothing where this stack needs ` + "`note: b`",
+		"Main.yaml: the program has nothing where this stack needs `config-note:`",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestSentencesKeepTheirOwnLines(t *testing.T) {
 	var got strings.Builder
 	writeFindings(&got, findingsIn(needsALook, []string{"one thing", "another thing", "a third: with advice"}))
