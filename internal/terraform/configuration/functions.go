@@ -24,6 +24,12 @@ var makesKeys = []string{"csvdecode", "jsondecode", "regex", "regexall", "yamlde
 // fileHashes has the functions by which a configuration has a resource updated whenever a file changes.
 var fileHashes = []string{"filemd5", "filesha1", "filesha256", "filesha512", "filebase64sha256", "filebase64sha512"}
 
+// textHashes has the functions that do the same if they are given a file's text, as in md5(file("a.zip")).
+var textHashes = []string{"md5", "sha1", "sha256", "sha512", "base64sha256", "base64sha512"}
+
+// unrepeatable has the functions that give another result in each run, and so in each workspace.
+var unrepeatable = []string{"bcrypt", "plantimestamp", "timestamp", "uuid"}
+
 // conversions has the type that each of the functions tostring, tolist and so on converts to.
 var conversions = map[string]cty.Type{
 	"tostring": cty.String, "tonumber": cty.Number, "tobool": cty.Bool,
@@ -155,9 +161,14 @@ func (s *scope) apply(
 		return s.labels.computed(length, from), nil
 	case (name == "file" || name == "templatefile") && len(args) > 0 && isText(plainArgs[0]):
 		return s.readFile(plainArgs[0].AsString(), args[1:], from), nil
-	case slices.Contains(fileHashes, name):
+	case name == "filebase64":
+		from.readsFile = true
+		return s.labels.opaque(from), nil
+	case slices.Contains(fileHashes, name) || slices.Contains(textHashes, name) && from.readsFile:
 		from.HashesFile = true
 		return s.labels.opaque(from), nil
+	case slices.Contains(unrepeatable, name):
+		return s.labels.opaque(joinOrigins(from, Origin{DataSources: []string{name + "()"}})), nil
 	case name == "base64encode" && len(args) == 1 && isText(args[0]):
 		return s.labels.label(Source{Kind: Computed, Origin: from, Base64Of: s.labels.export(args[0])}), nil
 	case name == "merge":
@@ -268,6 +279,7 @@ func (l *labels) relabel(result cty.Value, args []cty.Value, from Origin) cty.Va
 // readFile is the function file, or templatefile if there are arguments after the path.
 func (s *scope) readFile(path string, rest []cty.Value, from Origin) cty.Value {
 	path = inDir(s.config.dir, path)
+	from.readsFile = true
 	if checkRegular(path) != nil {
 		return s.labels.opaque(from)
 	}
@@ -276,7 +288,6 @@ func (s *scope) readFile(path string, rest []cty.Value, from Origin) cty.Value {
 		if err != nil {
 			return s.labels.opaque(from)
 		}
-		from.readsFile = true
 		return s.labels.computed(cty.StringVal(string(text)), from)
 	}
 	template := s.config.template(path)

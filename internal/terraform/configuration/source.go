@@ -47,6 +47,7 @@ type Origin struct {
 	Variables []string // such as var.region and terraform.workspace
 	Resources []string // addresses of instances
 	// DataSources holds the addresses of those whose answer may be another in another account or region.
+	// A function whose result is another each time counts as one, under a name such as timestamp().
 	DataSources []string
 	Sensitive   bool // The configuration says so of a part. A provider's schema may say so of more.
 	HashesFile  bool // A part is the result of a function such as filemd5.

@@ -255,6 +255,16 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		"a file's hash": {
 			body: `note = fileexists("a.zip") ? filemd5("a.zip") : null`, attributes: `"note": "abc"`, want: "{note: abc}", flaw: "note holds a file's hash",
 		},
+		"a hash of a file's text": {
+			body: `note = md5(file("main.tf"))`, attributes: `"note": "abc"`, want: "{note: abc}", flaw: "note holds a file's hash",
+		},
+		"a hash of a file that is gone": {
+			body: `note = sha1(file("a.zip"))`, attributes: `"note": "abc"`, want: "{note: abc}", flaw: "note holds a file's hash",
+		},
+		"the time of the first apply": {
+			body: `tags = { Created = formatdate("YYYY", timestamp()) }`, attributes: `"tags": {"Created": "2020"}`,
+			want: "{tags: {Created: ${boxBTagsCreated}}}", config: "boxBTagsCreated=2020",
+		},
 		"adopt-12: a map of bools": {attributes: `"flags": {"hidden": true}`, want: "{flags: ${boxBFlags}}", config: `boxBFlags=!{"hidden":true}`},
 		"adopt-12: from a variable": {
 			body: `flags = var.flags`, attributes: `"flags": {"hidden": true}`, want: "{flags: ${flags}}", config: `flags=!{"hidden":true}`,
