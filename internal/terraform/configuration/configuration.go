@@ -80,7 +80,7 @@ func Read(options Options, state *statefile.State) (*Configuration, error) {
 
 // trace works out what the files say of each of the state's objects.
 func (c *Configuration) trace(state *statefile.State) {
-	c.labels = &labels{deciding: map[string]bool{}, keys: map[string]keyNote{}}
+	c.labels = &labels{deciding: map[string]bool{}, spelled: map[string]bool{}, keys: map[string]keyNote{}}
 	c.rootScope = newScope(c, c.root, "")
 	c.scopes = map[string]*scope{"": c.rootScope}
 	c.resources = map[string]*Resource{}

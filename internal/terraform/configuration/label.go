@@ -41,6 +41,7 @@ var null = cty.NullVal(cty.DynamicPseudoType)
 type labels struct {
 	sources  []*Source
 	deciding map[string]bool    // by the variable's name; see [Configuration.DecidesShape]
+	spelled  map[string]bool    // the names that references step through; see [Configuration.SpellsPath]
 	keys     map[string]keyNote // by the key's text
 }
 

@@ -191,6 +191,7 @@ func stepName(traversal hcl.Traversal, i int) string {
 
 // traverse steps into a value. Any part of an opaque value is opaque.
 func (s *scope) traverse(v cty.Value, steps hcl.Traversal) (cty.Value, hcl.Diagnostics) {
+	s.labels.noteSpelled(steps)
 	for _, step := range steps {
 		if s.labels.isOpaque(v) {
 			_, from := s.labels.plain(v)

@@ -130,6 +130,16 @@ func (v *Value) UnknownOrigin() Origin {
 	return OriginOf(slices.DeleteFunc(v.allParts(), func(p Part) bool { return !p.isOpaque() }))
 }
 
+// Inputs returns the variables, or the parts of them, whose text is in the value as it is.
+func (v *Value) Inputs() (inputs []*Source) {
+	for _, part := range v.allParts() {
+		if part.Source != nil && part.Source.Kind == Input {
+			inputs = append(inputs, part.Source)
+		}
+	}
+	return inputs
+}
+
 func (v *Value) allParts() (parts []Part) {
 	for _, scalar := range v.scalars() {
 		parts = append(parts, scalar.parts()...)

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -75,28 +76,38 @@ func (s segment) fitsJSON(inString bool) bool {
 	return v == s.target.value
 }
 
-// document returns a part of what [documentOf] has parsed, with an expression in the place of each marker.
-func (a *Adoption) document(v any, segments []segment, quoted []bool, at location) program.Value {
-	var fill func(v program.Value) program.Value
-	fill = func(v program.Value) program.Value {
-		switch v := v.(type) {
-		case program.List:
-			for i, item := range v {
-				v[i] = fill(item)
-			}
-		case program.Map:
-			for i, entry := range v {
-				v[i].Value = fill(entry.Value)
-			}
-		case string:
-			return a.documentString(v, segments, quoted, at)
-		}
-		return v
-	}
-	return fill(program.Literal(v))
+// documentFiller puts an expression in the place of each marker in what [documentOf] has parsed.
+type documentFiller struct {
+	*Adoption
+	segments []segment
+	quoted   []bool
+	// showsText is false if a string or a number that the files spell out may be a secret, as a password is.
+	showsText bool
 }
 
-func (a *Adoption) documentString(text string, segments []segment, quoted []bool, at location) program.Value {
+func (d documentFiller) fill(v program.Value, at location) program.Value {
+	switch v := v.(type) {
+	case program.List:
+		for i, item := range v {
+			v[i] = d.fill(item, at)
+		}
+	case program.Map:
+		for i, entry := range v {
+			entryAt := at
+			entryAt.words = append(slices.Clip(at.words), entry.Key)
+			v[i].Value = d.fill(entry.Value, entryAt)
+		}
+	case string:
+		return d.fillString(v, at)
+	case float64:
+		if !d.showsText {
+			return d.ownKey(v, configuration.Origin{}, at)
+		}
+	}
+	return v
+}
+
+func (d documentFiller) fillString(text string, at location) program.Value {
 	var own []segment
 	for n, piece := range strings.Split(text, marker) {
 		if n%2 == 0 {
@@ -106,19 +117,19 @@ func (a *Adoption) documentString(text string, segments []segment, quoted []bool
 			continue
 		}
 		i, _ := strconv.Atoi(piece)
-		s := segments[i]
-		value := s.decoded(quoted[i])
+		s := d.segments[i]
+		value := s.decoded(d.quoted[i])
 		switch {
-		case quoted[i]:
+		case d.quoted[i]:
 			s.text, s.escapes = value.(string), max(s.escapes-1, 0)
 			own = append(own, s)
 		case s.target != nil:
-			return a.use(*s.target, at)
+			return d.use(*s.target, at)
 		case s.source.Varies() || at.secret:
-			return a.computedKey(value, s.source, at)
+			return d.computedKey(value, s.source, at)
 		default:
 			return value
 		}
 	}
-	return a.template(own, true, at)
+	return d.template(own, d.showsText, at)
 }

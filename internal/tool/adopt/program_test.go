@@ -148,6 +148,11 @@ const (
 		variable "tags" { default = { Team = "core" } }
 		variable "login" { default = { user = "app", pass = "hidden-pass" } }
 		variable "switches" { default = { hidden = true } }
+		variable "db" {
+			type      = object({ user = string, password = string })
+			default   = { user = "hidden-user", password = "hidden-word" }
+			sensitive = true
+		}
 		variable "pin" { default = "hidden-pin" }
 		variable "flags" {
 			default   = { hidden = true }
@@ -233,16 +238,38 @@ func TestWhatTheProgramWrites(t *testing.T) {
 			want: `{token: "${boxBTokenPart1}${netMain.id}"}`, config: "boxBTokenPart1=!hidden@",
 		},
 		"a secret from a plain variable": {
-			body: `token = var.pin`, attributes: `"token": "hidden-pin"`, want: "{token: ${boxBToken}}", config: "boxBToken=!hidden-pin",
+			body: `token = var.pin`, attributes: `"token": "hidden-pin"`, want: "{token: ${pinSecret}}", config: "pinSecret=!hidden-pin",
 		},
 		"a plain variable beside a password": {
 			body:       "name = var.env\ntoken = \"${var.env}:${var.pin}:${demo_net.main.password}\"",
 			attributes: `"name": "dev", "token": "dev:hidden-pin:hidden\"pass1"`,
-			want:       `{name: ${env}, token: "${env}:${boxBTokenPart3}:${netMain.password}"}`, config: "env=dev boxBTokenPart3=!hidden-pin",
+			want:       `{name: ${env}, token: "${env}:${pinSecret}:${netMain.password}"}`, config: "env=dev pinSecret=!hidden-pin",
 		},
 		"a plain variable of which one part is a secret": {
 			body: "name = var.login.user\ntoken = var.login.pass", attributes: `"name": "app", "token": "hidden-pass"`,
-			want: "{name: ${loginUser}, token: ${boxBToken}}", config: "loginUser=app boxBToken=!hidden-pass",
+			want: "{name: ${loginUser}, token: ${loginPassSecret}}", config: "loginUser=app loginPassSecret=!hidden-pass",
+		},
+		"the parts of a sensitive object": {
+			body: `token = jsonencode(var.db)`, attributes: `"token": "{\"password\":\"hidden-word\",\"user\":\"hidden-user\"}"`,
+			want: "{token: json{password: ${dbPassword}, user: ${dbUser}}}", config: "dbPassword=!hidden-word dbUser=!hidden-user",
+		},
+		"a part of a sensitive map whose key the files do not show": {
+			body: `token = "${values(var.flags)[0]}:${var.late}"`, attributes: `"token": "true:hidden"`,
+			want: `{token: "${flagsSecret}:${late}"}`, config: "flagsSecret=!true late=!hidden",
+		},
+		"the keys of a sensitive map stay out of JSON": {
+			body: `token = jsonencode(var.flags)`, attributes: `"token": "{\"hidden\":true}"`,
+			want: "{token: ${boxBToken}}", config: `boxBToken=!{"hidden":true}`,
+		},
+		"JSON in an input that is always secret": {
+			body:       "token = jsonencode(merge(var.tags, { PORT = var.size, NET = demo_net.main.id, KEY = \"hidden\", ON = true }))\nrule { port = var.size }",
+			attributes: `"rule": [{"port": 2}], "token": "{\"KEY\":\"hidden\",\"NET\":\"net-0001\",\"ON\":true,\"PORT\":2,\"Team\":\"core\"}"`,
+			want:       "{rules: [{port: ${size}}], token: json{KEY: ${boxBTokenKEY}, NET: ${netMain.id}, ON: true, PORT: ${size}, Team: ${tagsTeamSecret}}}",
+			config:     "size=2 boxBTokenKEY=!hidden tagsTeamSecret=!core",
+		},
+		"a variable in a secret that a later input shows": {
+			body: "pin_wo = \"${var.env}:${demo_net.main.id}\"\ntags = { Env = var.env }", attributes: `"tags": {"Env": "dev"}`,
+			want: `{pinWo: "${env}:${netMain.id}", tags: {Env: ${env}}}`, config: "env=dev", flaw: "pinWo is write-only",
 		},
 		"a secret map from a plain variable": {
 			body: `flags = var.switches`, attributes: `"flags": {"hidden": true}`, want: "{flags: ${boxBFlags}}", config: `boxBFlags=!{"hidden":true}`,
@@ -291,7 +318,7 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		"an empty string for the server's choice": {body: `policy = ""`, attributes: `"policy": "allow box-0001"`, want: "{}"},
 		"a write-only value": {
 			body: `pin_wo = "${var.pin}:${demo_net.main.password}"`, attributes: `"pin_wo": null`,
-			want: `{pinWo: "${boxBPinWoPart1}:${netMain.password}"}`, config: "boxBPinWoPart1=!hidden-pin", flaw: "pinWo is write-only",
+			want: `{pinWo: "${pinSecret}:${netMain.password}"}`, config: "pinSecret=!hidden-pin", flaw: "pinWo is write-only",
 		},
 		"a secret key of JSON": {
 			body: `token = jsonencode({ (var.late) = var.late })`, attributes: `"token": "{\"hidden\":\"hidden\"}"`,

@@ -50,19 +50,24 @@ func (a *Adoption) text(text string, at location) program.Value {
 		}
 	}
 
+	showsText, showsShape := !at.secret, !at.secret
+	if at.secret && isExact {
+		showsText, showsShape = a.publicParts(segments, at)
+	}
+	document, quoted, isDocument := documentOf(text, segments)
+	isDocument = isDocument && showsShape
+
 	refers := slices.ContainsFunc(segments, func(s segment) bool { return s.target != nil })
-	if at.secret && !canSpellSecret(segments, at) || !isExact && !refers && origin.Varies() {
+	if at.secret && !isDocument && !canSpellSecret(segments, at) || !isExact && !refers && origin.Varies() {
 		a.flagHeldIDs(text, origin, at)
 		return a.ownKey(text, origin, at)
 	}
 	if !isExact {
 		a.flagLostSources(origin, segments, at)
 	}
-	// The text around a secret from elsewhere, such as postgres://app:${password}@db, is in the .tf files for all to
-	// read. Any other text in a secret may be the secret itself.
-	showsText := !at.secret || isExact && slices.ContainsFunc(segments, segment.isSecretReference)
-	if document, quoted, isDocument := documentOf(text, segments); isDocument && showsText {
-		return program.JSON{Value: a.document(document, segments, quoted, at)}
+	if isDocument {
+		filler := documentFiller{Adoption: a, segments: segments, quoted: quoted, showsText: showsText}
+		return program.JSON{Value: filler.fill(program.Literal(document), at)}
 	}
 	return a.template(segments, showsText, at)
 }
@@ -91,7 +96,9 @@ func canSpellSecret(segments []segment, at location) bool {
 		return s.target == nil && hasWord(s.text)
 	})
 	refersToSecret := slices.ContainsFunc(segments, segment.isSecretReference)
-	return refersToSecret || refersToResource && (at.secretBySchema || hidesText)
+	// A variable that is all of the text gets one key in any case, and that is named for the variable.
+	isVariable := len(segments) == 1 && segments[0].source != nil && segments[0].source.Kind == configuration.Input
+	return refersToSecret || (refersToResource || isVariable) && (at.secretBySchema || hidesText)
 }
 
 // segments finds the target of each part. If it may guess, it also looks for other resources' ids between them.
@@ -213,8 +220,7 @@ func (a *Adoption) segmentValue(s segment, showsText bool, at location) (_ progr
 	if s.quoted != nil {
 		return program.JSON{Value: a.template(s.quoted, showsText, at)}, true
 	}
-	// A variable that is not sensitive would be stored in the clear, though it is part of a secret.
-	if s.target != nil && (showsText || s.target.secret || s.target.resource != nil) {
+	if s.target != nil {
 		// What is still escaped here is in a string that the program cannot write as JSON.
 		if text, _ := scalarText(s.target.value); text == s.text && !s.needsEscaping() {
 			_, isString = s.target.value.(string)

@@ -260,8 +260,8 @@ func (a *Adoption) follow(source *configuration.Source, at location) (target, bo
 		return outputAt(other, source.Path)
 	case configuration.Input:
 		v := fromJSON(source.Path.GetJSON(source.Variable.Value))
-		// The path into a sensitive variable would show its keys.
-		isKnown := v != nil && (!source.Variable.Sensitive || len(source.Path) == 0)
+		// The path into a sensitive variable would show its keys, unless the files show them already.
+		isKnown := v != nil && (!source.Variable.Sensitive || a.files.SpellsPath(source))
 		return target{value: v, secret: source.Variable.Sensitive, source: source}, isKnown
 	}
 	return target{}, false

@@ -7,11 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/program"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/configuration"
-	"github.com/trestle-dev/trestle/internal/terraform/statefile"
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
@@ -28,6 +26,7 @@ type configKeys struct {
 	reading    map[string]reading // by the variable's name
 	// inSecret holds the variables that a secret is made of, whether or not the files call them sensitive.
 	inSecret map[string]bool
+	inPlain  map[string]bool // the parts of variables that plain inputs show, by the name and the path
 }
 
 // reading is how the program reads a variable.
@@ -54,6 +53,7 @@ func newConfigKeys() configKeys {
 		dependents: map[string][]string{},
 		reading:    map[string]reading{},
 		inSecret:   map[string]bool{},
+		inPlain:    map[string]bool{},
 	}
 }
 
@@ -70,42 +70,6 @@ func (a *Adoption) reserveVariables() {
 	}
 }
 
-// findVariablesInSecrets notes the variables that a secret input, provider setting or output is made of.
-func (a *Adoption) findVariablesInSecrets(outputs map[string]statefile.Output) {
-	note := func(written *configuration.Value) {
-		for _, name := range written.Origin().Variables {
-			a.keys.inSecret[name] = true
-		}
-	}
-	noteInputs := func(o *mapping.Object, inputs prop.Map, written *configuration.Value) {
-		for _, f := range o.Fields {
-			if f.Secret || prop.HasSecret(inputs[f.Name]) {
-				note(written.Get(f.Attr.Name))
-			}
-		}
-	}
-	for _, p := range a.providers {
-		noteInputs(p.object, p.config, p.written)
-	}
-	for _, r := range a.resources {
-		noteInputs(r.member.Object, r.Inputs, r.arguments())
-	}
-	for name, output := range outputs {
-		if output.Sensitive && a.files != nil {
-			note(a.files.Output(name))
-		}
-	}
-}
-
-// wouldExpose reports whether a reference from here would put a part of a secret into the stack's config in the clear.
-// That is so for a variable that is not sensitive, unless the config has it for a plain input anyway.
-func (a *Adoption) wouldExpose(from target, at location) bool {
-	if !at.secret || from.secret || from.resource != nil {
-		return false
-	}
-	return a.keys.ofVariable[variableID(from.source.Variable, from.source.Path)] == ""
-}
-
 // variable returns the reference to a variable, or to a part of one.
 // A list or a map of simple values is one config key. A deeper structure has a key for each such part that is used.
 func (a *Adoption) variable(source *configuration.Source) program.Reference {
@@ -119,7 +83,7 @@ func (a *Adoption) variable(source *configuration.Source) program.Reference {
 	a.keys.reading[v.Name] = readInParts
 	last := len(path) - 1
 	// A key for all of var.db would show var.db.password to whoever needs only var.db.user.
-	if !a.keys.inSecret[v.Name] {
+	if !v.Sensitive && (!a.keys.inSecret[v.Name] || a.keys.isInTheClear(v, path[:last])) {
 		if key := a.variableKey(v, path[:last]); key != "" {
 			return program.Reference{Variable: key, Path: prop.Path{path[last]}}
 		}
@@ -170,12 +134,25 @@ func (a *Adoption) computedKey(value any, source *configuration.Source, at locat
 		id.source, id.answer = nil, fmt.Sprint(source.Query, source.Path)
 	}
 	if _, isDeclared := a.keys.ofComputed[id]; !isDeclared {
-		if source.DataName != "" && !at.secret {
+		switch {
+		case source.DataName != "" && !at.secret:
 			at.words = withSteps([]string{"data", source.DataName}, source.Path)
+		case source.Kind == configuration.Input && at.secret:
+			at.words = a.secretPartName(source)
 		}
 		a.keys.ofComputed[id] = a.ownKey(value, source.Origin, at).Variable
 	}
 	return program.Reference{Variable: a.keys.ofComputed[id]}
+}
+
+// secretPartName returns the words for a secret key that holds a variable, or a part of one, where the variable's own key
+// will not do: dbPasswordSecret for var.db.password.
+func (a *Adoption) secretPartName(input *configuration.Source) []string {
+	words := []string{shortName(input.Variable.Name)}
+	if !input.Variable.Sensitive || a.files.SpellsPath(input) {
+		words = withSteps(words, input.Path)
+	}
+	return append(words, "secret")
 }
 
 // ownKey has the program read a value from a config key that is named for its place.
