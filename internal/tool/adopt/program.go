@@ -172,6 +172,7 @@ func (a *Adoption) take(ctx context.Context, r *resource) (err error) {
 				"check that before you raise its version or replace the resource")
 		}
 	}
+	flagDisagreements(r)
 	a.add(r)
 	return nil
 }
