@@ -82,7 +82,7 @@ func (l *labels) decoded(text string) string {
 	})
 }
 
-// formatVerb matches a verb of format: its flags with the width and the precision, its argument's number, and its letter.
+// formatVerb matches a verb of format: its flags, width and precision, its argument's number, and its letter.
 var formatVerb = regexp.MustCompile(`%([-+# 0-9.]*)(\[\d+\])?([A-Za-z%])`)
 
 // formatArguments reports whether format inserts each labelled value as it is. A verb such as %q or %.8s does not.
@@ -106,7 +106,7 @@ func (l *labels) formatArguments(name string, args []cty.Value) (_ []cty.Value, 
 		next++
 		// %v writes a collection as JSON, but formatlist takes a list's elements one by one.
 		isScalar := arg.Type().IsPrimitiveType() || name == "formatlist" && isSequence(arg) && letter != "v"
-		isPlain := flags == "" && strings.Contains("sdv", letter) && isScalar
+		isPlain := flags == "" && slices.Contains([]string{"s", "d", "v"}, letter) && isScalar
 		if _, from := l.plain(arg); !isPlain && (from.Varies() || from.Sensitive) {
 			return nil, false
 		}
@@ -117,7 +117,8 @@ func (l *labels) formatArguments(name string, args []cty.Value) (_ []cty.Value, 
 
 // trimsOnlyFixedText reports whether a function that trims a text stops before it comes to a value that may be another.
 func (l *labels) trimsOnlyFixedText(name string, args []cty.Value) bool {
-	if !isText(args[0]) || slices.ContainsFunc(args[1:], func(v cty.Value) bool { return !isText(v) || isLabelled(v) }) {
+	isOther := func(v cty.Value) bool { return !isText(v) || isLabelled(v) }
+	if !isText(args[0]) || slices.ContainsFunc(args[1:], isOther) {
 		return false
 	}
 	parts := l.parts(args[0].AsString())

@@ -5,9 +5,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// The keys in a sensitive variable may be secret too. One that the .tf files spell out, as var.db.password does, is not.
+// The keys in a sensitive variable may be secret too. One that the .tf files spell out, as var.db.password does,
+// is not.
 
-// SpellsPath reports whether the files show each name in the path of an input, in an expression or in the variable's type.
+// SpellsPath reports whether the files show each name in the path of an input, in an expression or in the
+// variable's type.
 func (c *Configuration) SpellsPath(input *Source) bool {
 	declared := cty.DynamicPseudoType
 	if input.Variable.block != nil {

@@ -525,6 +525,20 @@ func TestVariablesThatTheProgramFollowsInPart(t *testing.T) {
 	})
 }
 
+func TestASensitiveMapThatIsAlsoReadInPart(t *testing.T) {
+	a := demoWorkspace{files: `
+		variable "flags" {
+			default   = { a = true }
+			sensitive = true
+		}
+		resource "demo_box" "b" {
+			flags = var.flags
+			token = "a=${var.flags.a}"
+		}`, objects: `demo_box.b "attributes": {"id": "b", "flags": {"a": true}, "token": "a=true"}`}.adopted(t)
+	want(t, "the inputs", sketch(declared(t, a, "boxB").Inputs), `{flags: ${flags}, token: "a=${flagsA}"}`)
+	want(t, "the report", a.warnings[0], "var.flags: a stack with another value must also change the config of flagsA")
+}
+
 func TestProviderThatRefersToAResource(t *testing.T) {
 	a := demoWorkspace{
 		files: `provider "demo" { region = demo_net.n.arn }

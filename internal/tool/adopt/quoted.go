@@ -43,7 +43,7 @@ func cutString(left []segment, s segment, right []segment) (before []segment, _ 
 	start, end := slices.Max(left[first].quotes()), right[last].quotes()[0]
 
 	content := slices.Concat(
-		[]segment{{text: opening[start+1:]}}, left[first+1:], []segment{s}, right[:last], []segment{{text: closing[:end]}},
+		literal(opening[start+1:]), left[first+1:], []segment{s}, right[:last], literal(closing[:end]),
 	)
 	var quoted segment
 	for _, inner := range content {
@@ -51,13 +51,11 @@ func cutString(left []segment, s segment, right []segment) (before []segment, _ 
 		if !isString || escapeJSON(text) != inner.text {
 			return nil, s, nil, false
 		}
-		if text != "" || inner.source != nil {
-			inner.text, inner.escapes = text, max(inner.escapes-1, 0)
-			quoted.quoted = append(quoted.quoted, inner)
-		}
+		inner.text, inner.escapes = text, max(inner.escapes-1, 0)
+		quoted.quoted = append(quoted.quoted, inner)
 	}
-	before = append(left[:first], literal(opening[:start])...)
-	after = append(literal(closing[end+1:]), right[last+1:]...)
+	before = slices.Concat(left[:first], literal(opening[:start]))
+	after = slices.Concat(literal(closing[end+1:]), right[last+1:])
 	return before, quoted, after, true
 }
 

@@ -21,12 +21,19 @@ type configKeys struct {
 	reserved   map[string]string // by a variable's name
 	ofVariable map[string]string // by a variable's name and a path into it
 	ofComputed map[computed]string
+	parts      []variablePart // the parts of variables that have a key of their own
 	// dependents lists the keys that must change with a variable or a data source's answer, by its name.
 	dependents map[string][]string
 	reading    map[string]reading // by the variable's name
 	// inSecret holds the variables that a secret is made of, whether or not the files call them sensitive.
 	inSecret map[string]bool
 	inPlain  map[string]bool // the parts of variables that plain inputs show, by the name and the path
+}
+
+type variablePart struct {
+	variable *configuration.Variable
+	path     tf.Path
+	key      string
 }
 
 // reading is how the program reads a variable.
@@ -117,6 +124,9 @@ func (a *Adoption) variableKey(v *configuration.Variable, path tf.Path) string {
 		config.Default = program.Literal(initial)
 	}
 	a.keys.ofVariable[id] = a.declareConfig(config, value, words)
+	if len(path) > 0 {
+		a.keys.parts = append(a.keys.parts, variablePart{v, path, a.keys.ofVariable[id]})
+	}
 	return a.keys.ofVariable[id]
 }
 
@@ -145,8 +155,8 @@ func (a *Adoption) computedKey(value any, source *configuration.Source, at locat
 	return program.Reference{Variable: a.keys.ofComputed[id]}
 }
 
-// secretPartName returns the words for a secret key that holds a variable, or a part of one, where the variable's own key
-// will not do: dbPasswordSecret for var.db.password.
+// secretPartName returns the words for a secret key that holds a variable, or a part of one, where the variable's
+// own key will not do: pinSecret for var.pin.
 func (a *Adoption) secretPartName(input *configuration.Source) []string {
 	words := []string{shortName(input.Variable.Name)}
 	if !input.Variable.Sensitive || a.files.SpellsPath(input) {
@@ -271,6 +281,12 @@ func (k configKeys) addDependent(key string, of configuration.Origin) {
 
 // reportVariables says where changing a config key does less than changing the variable did.
 func (a *Adoption) reportVariables() {
+	// An element that has its own key does not follow the key that holds its whole list or map.
+	for _, part := range a.keys.parts {
+		if a.keys.ofVariable[variableID(part.variable, part.path[:len(part.path)-1])] != "" {
+			a.keys.addDependent(part.key, configuration.Origin{Variables: []string{part.variable.Name}})
+		}
+	}
 	const maxShown = 8
 	for _, name := range slices.Sorted(maps.Keys(a.keys.dependents)) {
 		keys := a.keys.dependents[name]
