@@ -38,7 +38,7 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	if err != nil {
 		return err
 	}
-	// Another object of the type, or with the id, may have taken this one's place. Only a read of this one can show that.
+	// Another object of the type, or with the id, may have taken its place. Only a read of this one can show that.
 	mayBeOverwritten := len(sharers) > 0 || p.records.live.HasKey(sharing.TypeKey(resourceType)) ||
 		p.records.live.HasKey(sharing.AnyTypeKey(p.source.Core.Address, deletion.ID))
 	old, err := c.loadForDelete(ctx, req.Object, mayBeOverwritten)
