@@ -54,6 +54,11 @@ var exceptions = []exception{
 		excuses: orderHungOnUnknown,
 	},
 	{
+		name:    "needless-in-plan",
+		limit:   "A saved plan fails if a delete-first that it shows turns out to be needless",
+		excuses: dependentWasSpared,
+	},
+	{
 		name:    "renamed-under-target",
 		limit:   "Renaming a resource under `--target` can leave it twice in the state",
 		excuses: storedTwice,
@@ -262,6 +267,25 @@ func providerNotLoaded(r *round, v Violation) bool {
 	isEarlyDelete := func(step enginetest.Step) bool { return step.Op == enginetest.DeleteReplaced && !step.Done }
 	return v.Kind == noWayOut && r.update.failedWith("unknown provider '") &&
 		slices.ContainsFunc(r.update.Steps, isEarlyDelete)
+}
+
+// dependentWasSpared: the plan has a delete-first take a dependent along. The engine holds the dependent to that
+// step, and to the name that its new object would have got, although the unknown value turned out to be the old one.
+func dependentWasSpared(r *round, v Violation) bool {
+	if v.Kind != planViolated {
+		return false
+	}
+	return slices.ContainsFunc(r.history.labels(), func(label string) bool {
+		if !r.uncertain(label) || len(r.update.steps(label)) > 0 {
+			return false
+		}
+		planned := r.preview.steps(label)
+		if r.run.resource(label) == nil {
+			return slices.Contains(planned, enginetest.DeleteReplaced) &&
+				r.update.failedWith("is constrained to delete-replaced")
+		}
+		return slices.Contains(planned, deleteFirst) && r.update.said(label, "violates plan: properties changed: +=name[")
+	})
 }
 
 // oldObjectBreaksPlan: a plan has one list of steps for a resource and its old object together. The engine

@@ -50,6 +50,7 @@ func (r *round) checkPreview() (violations []Violation) {
 var milder = map[enginetest.Op]enginetest.Op{
 	enginetest.Update:         enginetest.CreateReplacement,
 	enginetest.DeleteReplaced: deleteFirst,
+	enginetest.Delete:         enginetest.DeleteReplaced, // for a dependent that the program no longer has
 }
 
 func covers(named, taken []enginetest.Op, uncertain bool) bool {

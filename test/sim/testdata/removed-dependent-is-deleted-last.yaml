@@ -1,0 +1,9 @@
+about: The preview deletes c first, along with b. Then b stays, and c is deleted at the end.
+runs:
+  - resources:
+      - {label: a, type: task}
+      - {label: b, type: vlan, parent: a}
+      - {label: c, type: task, parent: b}
+  - resources:
+      - {label: a, type: task, mode: safe}
+      - {label: b, type: vlan, parent: a}
