@@ -50,6 +50,9 @@ func ToChanged(t *tf.Type, recorded, now tf.Value) Values {
 	delete(withoutID, "id")
 	values.IDParts = replacement.InputsInID(id, t, withoutID)
 	for _, a := range t.Attrs {
+		if stale := staleInside(a.Type, tf.Get(recorded, a.Name), tf.Get(now, a.Name)); stale != "" {
+			values.Stale[a.Name] = stale
+		}
 		text := tf.Text(tf.Get(recorded, a.Name))
 		if text == "" || a.Type == tf.Bool || !a.Computed && text != id && text != name {
 			continue
@@ -62,6 +65,38 @@ func ToChanged(t *tf.Type, recorded, now tf.Value) Values {
 		}
 	}
 	return values
+}
+
+// staleInside returns a recorded value that the provider chose inside a block, and that the block no longer has.
+// A Kubernetes service that is made again has another address in its spec.
+func staleInside(t *tf.Type, recorded, now tf.Value) string {
+	current := map[string]bool{}
+	for _, text := range computedInside(t, now) {
+		current[text] = true
+	}
+	for _, text := range computedInside(t, recorded) {
+		if !current[text] {
+			return text
+		}
+	}
+	return ""
+}
+
+func computedInside(t *tf.Type, v tf.Value) (texts []string) {
+	switch v := v.(type) {
+	case tf.List:
+		for i, item := range v {
+			texts = append(texts, computedInside(t.Item(i), item)...)
+		}
+	case tf.Object:
+		for _, a := range t.Attrs {
+			if text := tf.Text(v[a.Name]); text != "" && a.Computed && a.Type != tf.Bool {
+				texts = append(texts, text)
+			}
+			texts = append(texts, computedInside(a.Type, v[a.Name])...)
+		}
+	}
+	return texts
 }
 
 // Set holds the values of many objects. A search takes time by the size of the inputs, and not by their number.

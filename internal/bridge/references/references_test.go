@@ -36,6 +36,22 @@ func TestDependents(t *testing.T) {
 	}
 }
 
+func TestAStaleValueInsideABlock(t *testing.T) {
+	spec := tf.NewObject([]*tf.Attr{
+		{Name: "address", Type: tf.String, Computed: true}, {Name: "port", Type: tf.String, Optional: true},
+	})
+	schema := tf.NewObject([]*tf.Attr{{Name: "spec", Type: &tf.Type{Kind: tf.KindList, Elem: spec}}})
+	service := func(address, port string) tf.Object {
+		return tf.Object{"spec": tf.List{tf.Object{"address": address, "port": port}}}
+	}
+	if stale := ToChanged(schema, service("10.0.0.1", "80"), service("10.0.0.2", "80")).Stale; stale["spec"] != "10.0.0.1" {
+		t.Errorf("with another address: got %v", stale)
+	}
+	if stale := ToChanged(schema, service("10.0.0.1", "80"), service("10.0.0.1", "81")).Stale; len(stale) > 0 {
+		t.Errorf("with another input: got %v", stale)
+	}
+}
+
 func TestAShortIDAtTheStartOfAPath(t *testing.T) {
 	schema := tf.NewObject([]*tf.Attr{{Name: "id", Type: tf.String, Computed: true}})
 	mount := To(schema, tf.Object{"id": "kv"})
