@@ -11,6 +11,7 @@ import (
 //
 // The run may fail before it gets to them, or leave them out under --target. The new object's state therefore says that
 // it was remade. The engine comes to an object before its dependents, so each later run learns of that in time.
+// The mark stays as long as the object does. Even a refresh may be of this object alone, and nothing tells if it is.
 
 // mentions returns the values in which an object may refer to others. The id counts, because it can show a default:
 // a Vault role that names no backend has the id "auth/approle/role/web".

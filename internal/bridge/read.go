@@ -57,11 +57,7 @@ func (c *call) refresh(ctx context.Context, old Object, timeout time.Duration) (
 	if len(read.Unconfirmed) > 0 {
 		provenance = convert.Provenance{Unconfirmed: read.Unconfirmed, Secret: read.Secret}
 	}
-	if prior.Remade {
-		// A refresh of the stack reads the dependents too. One that the engine makes by itself reads only this object.
-		c.noteRemade(read.Value)
-		provenance.Remade = c.member.Refresh
-	}
+	provenance.Remade = prior.Remade
 	state := convert.Record{Instance: read.Instance, Provenance: provenance, Old: old.Outputs}
 	sources := []prop.Map{old.Inputs, old.Outputs, c.unconfirmedSecrets(prior.Provenance)}
 	outputs, outputsErr := c.outputs(ctx, state, sources...)

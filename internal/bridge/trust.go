@@ -38,7 +38,7 @@ type doubt string
 const (
 	unconfirmedState doubt = "the state is from a failed update or from `trestle adopt`"
 	lostDependency   doubt = "an object that it refers to was deleted in this run"
-	remadeDependency doubt = "an object that it refers to was deleted and made again since the last refresh"
+	remadeDependency doubt = "an object that it refers to was deleted and made again in an earlier run"
 	foreignState     doubt = "another plugin than Trestle wrote the state"
 	otherWriter      doubt = "the provider's release or config has changed since the state was written"
 	ignoredValues    doubt = "its update must keep the values that ignoreChanges leaves to others"

@@ -74,6 +74,17 @@ func TestRemade(t *testing.T) {
 			l.failCreate(t)
 			failed(t, l.run(t, obj{"mode": "b"}, errBetween, plain))
 		}, obj{"mode": "b"}},
+		"a failed create, and two failed runs": {func(t *testing.T, l cutLink) {
+			l.failCreate(t)
+			for range 2 {
+				failed(t, l.run(t, obj{"mode": "b"}, errBetween, plain))
+			}
+		}, obj{"mode": "b"}},
+		"a run and a refresh with --target": {func(t *testing.T, l cutLink) {
+			onlyParent := enginetest.Options{Targets: []string{"**::parent"}}
+			ok(t, l.run(t, obj{"mode": "b"}, nil, onlyParent))
+			ok(t, l.stack.Refresh(t.Context(), onlyParent).Err)
+		}, obj{"mode": "b"}},
 	} {
 		scenario(t, "the link is made again after "+name, func(t *testing.T) {
 			l := newCutLink(t)
@@ -84,12 +95,13 @@ func TestRemade(t *testing.T) {
 		})
 	}
 
-	scenario(t, "a refresh ends the reads", func(t *testing.T) {
+	scenario(t, "only the child is read, and only once in a run that refreshes", func(t *testing.T) {
 		l := newCutLink(t)
 		ok(t, l.run(t, obj{"mode": "b"}, nil, plain))
-		ok(t, l.stack.Refresh(t.Context(), plain).Err)
 		l.provider.Calls()
 		ok(t, l.run(t, obj{"mode": "b"}, nil, plain))
-		equal(t, len(callsOf(l.provider.Calls(), script.Read)), 0)
+		equal(t, len(callsOf(l.provider.Calls(), script.Read)), 1)
+		ok(t, l.run(t, obj{"mode": "b"}, nil, enginetest.Options{Refresh: true}))
+		equal(t, len(callsOf(l.provider.Calls(), script.Read)), 2)
 	})
 }
