@@ -121,8 +121,9 @@ var collisionWords = regexp.MustCompile(`(?i)already|duplicate|conflict|in use|t
 // collisionHint returns advice for a failed create that may have collided with the object that it is to replace.
 func collisionHint(createErr error, r record) error {
 	const remedy = "set the deleteBeforeReplace option on this resource"
+	isOldGone := r.deleted || r.prior != nil && r.prior.isGone()
 	switch {
-	case createErr == nil || r.deleted || errors.Is(createErr, lifecycle.ErrStopped):
+	case createErr == nil || isOldGone || errors.Is(createErr, lifecycle.ErrStopped):
 		return nil
 	case r.replacing:
 		return errors.New("this create is the first half of a replacement; if the old object is in its way, " + remedy)

@@ -47,9 +47,17 @@ func (s *survivor) repair(
 		Action: plan.Action, CanApply: tf.IsKnown(config),
 		KeepsID: s.Old.ID == deletion.ID || s.sharesID.Load() || c.wouldKeepID(s.Old.ID, config),
 	}
-	if plan.Action == lifecycle.Replace {
+	if plan.Action == lifecycle.Replace || plan.Action == lifecycle.Update {
 		baseline, err := c.plan(ctx, s.intact, config, ignored)
-		facts.AlwaysReplaced = err == nil && baseline.Action == lifecycle.Replace
+		if err == nil && baseline.Action != lifecycle.NoOp {
+			facts.AlwaysReplaced = plan.Action == lifecycle.Replace && baseline.Action == lifecycle.Replace
+			facts.IsDrift = !sharing.UndoesDelete(c.member.Schema.Type, s.intact.Value, found.Value, plan.Planned.Value)
+		}
+	}
+	if facts.Remedy() != sharing.NoHarm && deletion.WasGone && deletion.IsNamesake(s.candidate()) {
+		// Either an earlier attempt at this delete did that, or somebody meant to. The user can tell from a preview.
+		return found, false, fmt.Errorf("this object was gone already, and that of %s, which has the same id, "+
+			"is not as the program has it: run `pulumi up --refresh`", s.URN)
 	}
 
 	repaired := found

@@ -27,6 +27,7 @@ type survivor struct {
 	call     *call
 	recorded priorState
 	// intact is the object before the delete. It tells the delete's damage from what a read always shows.
+	// It is the zero Instance for a namesake that was gone by then.
 	intact lifecycle.Instance
 	// before is what a read has found just ahead of this delete, if there was one.
 	before *lifecycle.Instance
@@ -40,6 +41,7 @@ func (p *Provider) Verify(ctx context.Context, deletion sharing.Deletion) error 
 		if err != nil {
 			return unverified(object, err)
 		}
+		s.recallIntact(deletion)
 		survivors = append(survivors, s)
 	}
 	return p.verifyAll(ctx, deletion, survivors)
@@ -52,21 +54,33 @@ func (p *Provider) observe(ctx context.Context, deletion sharing.Deletion) (surv
 		if err != nil {
 			return nil, err
 		}
-		// Only the first delete finds the object intact for certain. Where no read can, the record has to serve.
-		if object.intact.Load() == nil && !deletion.MayHaveHarmedBefore(object.candidate()) {
-			intact := s.recorded.Instance
-			read, err := s.readBeforeDelete(ctx)
-			if err == nil && read.Value != nil {
-				intact = read
-			}
-			object.intact.CompareAndSwap(nil, &intact)
-		}
-		if intact := object.intact.Load(); intact != nil {
-			s.intact = *intact
-		}
+		s.observe(ctx, deletion)
 		survivors = append(survivors, s)
 	}
 	return survivors, nil
+}
+
+// observe notes how the object is before a delete. Only the first delete finds it intact for certain.
+// Where no read can, the record has to serve.
+func (s *survivor) observe(ctx context.Context, deletion sharing.Deletion) {
+	if s.liveObject.intact.Load() == nil && !deletion.MayHaveHarmedBefore(s.candidate()) {
+		intact := s.recorded.Instance
+		read, err := s.readBeforeDelete(ctx)
+		if err == nil && (read.Value != nil || deletion.IsNamesake(s.candidate())) {
+			intact = read
+		}
+		s.liveObject.intact.CompareAndSwap(nil, &intact)
+	}
+	s.recallIntact(deletion)
+}
+
+// recallIntact takes the object as it was observed. That it was gone does not hold for the delete of an old
+// object of its own, whose earlier attempt may be the cause.
+func (s *survivor) recallIntact(deletion sharing.Deletion) {
+	intact := s.liveObject.intact.Load()
+	if intact != nil && (intact.Value != nil || deletion.IsNamesake(s.candidate())) {
+		s.intact = *intact
+	}
 }
 
 func (p *Provider) loadSurvivor(ctx context.Context, object *liveObject) (*survivor, error) {
@@ -178,6 +192,8 @@ func (s *survivor) verify(
 	switch {
 	case err != nil:
 		return found, false, unverified(s.liveObject, err)
+	case s.intact.Value == nil:
+		return found, false, nil
 	case found.Value == nil || !tf.Equal(found.Value, s.intact.Value):
 		now, wasHarmed, err = s.repair(ctx, found, deletion)
 		if wasHarmed || err != nil {
@@ -246,6 +262,11 @@ func (s *survivor) outdated(deletion sharing.Deletion, stale map[string]string) 
 	if len(names) == 0 {
 		return nil
 	}
+	remedy := "run `pulumi up --refresh`"
+	if deletion.IsNamesake(s.candidate()) {
+		// The delete would be repeated otherwise, since nothing shows that two types have one object.
+		remedy = "take this resource out of the stack with `pulumi state delete`, " + remedy
+	}
 	return fmt.Errorf("%s shared a remote object with this one, and now has another %s than the stack records: "+
-		"run `pulumi up --refresh`, and %s", s.URN, strings.Join(names, " and "), s.prevention(deletion))
+		"%s, and %s", s.URN, strings.Join(names, " and "), remedy, s.prevention(deletion))
 }

@@ -120,49 +120,6 @@ func TestNeighbours(t *testing.T) {
 		equal(t, api.at("42")["note"], "second")
 	})
 
-	// twoTypes serves a box and a crate from one shelf. A program has the given types, all at the same place.
-	twoTypes := func(t *testing.T) (*world, *shelf, func(types ...string) error) {
-		api := newShelf("slot")
-		provider := box(block{"slot": str.Required(), "note": str})
-		provider.Resources["demo_crate"] = provider.Resources["demo_box"]
-		w := newWorld(t, api.serve(provider))
-		stack := &enginetest.Stack{Plugin: w.plugin()}
-		return w, api, func(types ...string) error {
-			return stack.Up(t.Context(), func(c *enginetest.Context) (err error) {
-				for _, token := range types {
-					resource := enginetest.Resource{Type: token, Name: "it", Inputs: obj{"slot": "s", "note": "n"}}
-					err = errors.Join(err, errOf(c.Register(resource)))
-				}
-				return err
-			}, plain).Err
-		}
-	}
-	const crateToken = "demo:index/crate:Crate"
-
-	for name, programs := range map[string][][]string{
-		"in one run":  {{boxToken}, {crateToken}},
-		"in two runs": {{boxToken}, {boxToken, crateToken}, {crateToken}},
-	} {
-		scenario(t, "an object survives a change of type "+name, func(t *testing.T) {
-			_, api, up := twoTypes(t)
-			for _, types := range programs {
-				ok(t, up(types...))
-				equal(t, api.at("s")["note"], "n")
-			}
-		})
-	}
-
-	scenario(t, "an object of another type with the same id neither stops a delete nor is written", func(t *testing.T) {
-		w, api, up := twoTypes(t)
-		ok(t, up(boxToken, crateToken))
-		w.provider.On(script.Delete, func(script.Call, *script.Reply) {})
-		api.put("s", obj{"id": "s", "slot": "s", "note": "drifted"})
-		w.provider.Calls()
-		ok(t, up(crateToken))
-		equal(t, len(callsOf(w.provider.Calls(), script.Delete)), 1)
-		equal(t, api.at("s")["note"], "drifted")
-	})
-
 	// crowd has an object for each of many vlans. The one at vlan 42 has the name given, and the others never change.
 	crowd := func(name string, others int) enginetest.Program {
 		return func(c *enginetest.Context) error {

@@ -38,11 +38,18 @@ func (d Deletion) IsLeftOut() bool { return d.WasGone || d.Owner != "" }
 // That delete is never left out: the user may have asked for a fresh object, and not for the old one overwritten.
 func (d Deletion) HasFreshCopy(c Candidate) bool { return c.IsNew && c.Type == d.Type && c.ID == d.ID }
 
+// IsNamesake reports whether the candidate has the id of the object to delete, but another type. It may be the same
+// remote object. More often it is a related one, as a bucket is to its policy, or one that has the name by chance.
+func (d Deletion) IsNamesake(c Candidate) bool { return c.ID == d.ID && c.Type != d.Type }
+
 // MayHaveHarmedBefore reports whether an earlier run may have made the candidate to replace the object to delete.
 // That run may have tried the same delete, so a read of the candidate cannot be taken to show it intact.
-// One of another type is mostly a neighbour, as a bucket is of its policy, so it counts only if the object is gone.
+// A namesake counts only if the object is gone.
 func (d Deletion) MayHaveHarmedBefore(c Candidate) bool {
-	return !c.IsNew && (c.URN == d.URN || c.ID == d.ID && (c.Type == d.Type || d.WasGone))
+	if d.IsNamesake(c) {
+		return !c.IsNew && d.WasGone
+	}
+	return !c.IsNew && (c.URN == d.URN || c.ID == d.ID)
 }
 
 // MayBeOwnedBy reports whether the object to delete, as a read has found it, may be the candidate's.

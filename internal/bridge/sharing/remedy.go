@@ -1,6 +1,11 @@
 package sharing
 
-import "github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+import (
+	"slices"
+
+	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
+)
 
 // Harm is what is known of an object that a read has found changed or gone after another one's delete.
 type Harm struct {
@@ -9,6 +14,17 @@ type Harm struct {
 	KeepsID  bool             // creating the object again is expected to give the same id
 	// AlwaysReplaced says that the provider plans a replacement of the intact object too, so that is no sign of damage.
 	AlwaysReplaced bool
+	// IsDrift says that the plan would only undo what had changed before the delete. No preview has shown that.
+	IsDrift bool
+}
+
+// UndoesDelete reports whether a plan changes any attribute that differs from before the delete to after it.
+// Deleting a key's policy changes the key's output "policy", but a plan that enables the key has nothing to do with it.
+func UndoesDelete(t *tf.Type, before, after, planned tf.Value) bool {
+	return slices.ContainsFunc(t.Attrs, func(a *tf.Attr) bool {
+		now, wanted := tf.Get(after, a.Name), tf.Get(planned, a.Name)
+		return tf.IsKnown(wanted) && !tf.Equal(wanted, now) && !tf.Equal(tf.Get(before, a.Name), now)
+	})
 }
 
 // Remedy is what is done about a [Harm].
@@ -25,7 +41,7 @@ const (
 // Remedy chooses a repair that keeps the object's id, since no call could save another.
 func (h Harm) Remedy() Remedy {
 	switch {
-	case h.Action == lifecycle.NoOp || h.AlwaysReplaced:
+	case h.Action == lifecycle.NoOp || h.AlwaysReplaced || h.IsDrift:
 		return NoHarm
 	case h.CanApply && h.Action == lifecycle.Update:
 		return UpdateAgain
