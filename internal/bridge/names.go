@@ -67,6 +67,9 @@ func (c *call) nameAndValidate(ctx context.Context, inputs prop.Map, resource na
 			best = t
 		}
 	}
+	if best.invalid != nil && best.gave(isOptional) {
+		consider(naming.Namer{}) // A passing failure must not decide the object's name.
+	}
 	if !best.isAccepted() && best.gave(isOptional) {
 		unnamed := try(inputs, naming.Namer{RequiredOnly: true})
 		// A name that is too long stays an error, unless other inputs rule out a short one as well.
