@@ -37,6 +37,10 @@ type event struct {
 	unreadable bool
 	// calledHalfMade says that the run told the user of a half-made object, and how to replace it.
 	calledHalfMade bool
+	// calledDamaged says that the run told the user to refresh an object whose replacement --replace had asked for.
+	calledDamaged bool
+	// refreshed says that the run had --refresh.
+	refreshed bool
 }
 
 // cloud holds the objects, and a log of the writes to them.

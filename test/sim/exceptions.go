@@ -29,6 +29,11 @@ var exceptions = []exception{
 		excuses: leftByFailedRepair,
 	},
 	{
+		name:    "update-after-failed-repair",
+		limit:   "If a repair fails after a replacement that you forced with `--replace`, the next update",
+		excuses: updatedWhileDamaged,
+	},
+	{
 		name:    "failed-create",
 		limit:   "A create that fails without returning an object leaves the old object's state as it was",
 		excuses: overwrittenByLostCreate,
@@ -55,7 +60,7 @@ var exceptions = []exception{
 	},
 	{
 		name:    "needless-in-plan",
-		limit:   "A saved plan fails if a delete-first that it shows turns out to be needless",
+		limit:   "A saved plan can fail if a delete-first that it shows turns out to be needless",
 		excuses: dependentWasSpared,
 	},
 	{
@@ -128,6 +133,17 @@ func goneByFailedDelete(r *round, v Violation) bool {
 func leftByFailedRepair(r *round, v Violation) bool {
 	made := r.cloud.lastEvent(func(e event) bool { return e.op == "create" && e.done && e.object.label() == v.Label })
 	return v.Kind == objectUnfinished && made.calledHalfMade
+}
+
+// updatedWhileDamaged: the failed delete could save nothing. Nor could the create before it ask for a refresh, since the
+// engine does not say that it is for a replacement. The run must have named the way out, which this one did not take.
+func updatedWhileDamaged(r *round, v Violation) bool {
+	writes := slices.DeleteFunc(slices.Clone(r.cloud.log), func(e event) bool { return e.object.label() != v.Label })
+	if v.Kind != wrongValue || !strings.HasPrefix(v.Detail, "content is <nil>") || len(writes) < 2 {
+		return false
+	}
+	previous, last := writes[len(writes)-2], writes[len(writes)-1]
+	return previous.calledDamaged && last.op == "update" && !last.refreshed
 }
 
 // overwrittenByLostCreate: a replacement's create overwrote the old object, and its reply was lost. The state has the
@@ -269,22 +285,24 @@ func providerNotLoaded(r *round, v Violation) bool {
 		slices.ContainsFunc(r.update.Steps, isEarlyDelete)
 }
 
-// dependentWasSpared: the plan has a delete-first take a dependent along. The engine holds the dependent to that
-// step, and to the name that its new object would have got, although the unknown value turned out to be the old one.
+// dependentWasSpared: the plan has a delete-first take a dependent along. The engine holds the dependent to those
+// steps, and to the inputs of its new object, although the unknown value turned out to be the old one.
 func dependentWasSpared(r *round, v Violation) bool {
-	if v.Kind != planViolated {
-		return false
+	labels := r.history.labels()
+	wasNeedless := func(label string) bool {
+		return r.uncertain(label) && slices.Contains(r.preview.steps(label), deleteFirst) &&
+			!slices.Contains(r.update.steps(label), deleteFirst)
 	}
-	return slices.ContainsFunc(r.history.labels(), func(label string) bool {
-		if !r.uncertain(label) || len(r.update.steps(label)) > 0 {
-			return false
-		}
-		planned := r.preview.steps(label)
+	return v.Kind == planViolated && slices.ContainsFunc(labels, func(label string) bool {
+		wasTakenAlong := slices.ContainsFunc(labels, func(above string) bool {
+			return r.replacedAlong[dependency{label, above}] && wasNeedless(above)
+		})
 		if r.run.resource(label) == nil {
-			return slices.Contains(planned, enginetest.DeleteReplaced) &&
+			return wasTakenAlong && slices.Contains(r.preview.steps(label), enginetest.DeleteReplaced) &&
 				r.update.failedWith("is constrained to delete-replaced")
 		}
-		return slices.Contains(planned, deleteFirst) && r.update.said(label, "violates plan: properties changed: +=name[")
+		isRefused := r.update.said(label, "violates plan") || r.update.said(label, "is constrained to delete-replaced")
+		return wasTakenAlong && wasNeedless(label) && isRefused
 	})
 }
 

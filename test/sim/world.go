@@ -168,9 +168,12 @@ func (w *world) update(run Run, plan []byte) (outcome, error) {
 	states, err := w.stack.Resources()
 	w.state = entries(states)
 	for i, write := range result.writes {
-		result.writes[i].unreadable = unreadable
-		result.writes[i].replacedBefore = hasPendingDelete(w.state, write.object.label())
-		result.writes[i].calledHalfMade = result.said(write.object.label(), "a half-made object is left: run `pulumi up --replace`")
+		label := write.object.label()
+		result.writes[i].unreadable, result.writes[i].refreshed = unreadable, run.Refresh
+		result.writes[i].replacedBefore = hasPendingDelete(w.state, label)
+		result.writes[i].calledHalfMade = result.said(label, "a half-made object is left: run `pulumi up --replace`")
+		result.writes[i].calledDamaged = slices.Contains(run.Replace, label) &&
+			result.said(label, "run `pulumi up --refresh` to restore it")
 	}
 	return result, err
 }
