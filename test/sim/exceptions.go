@@ -138,12 +138,17 @@ func leftByFailedRepair(r *round, v Violation) bool {
 // updatedWhileDamaged: the failed delete could save nothing. Nor could the create before it ask for a refresh, since the
 // engine does not say that it is for a replacement. The run must have named the way out, which this one did not take.
 func updatedWhileDamaged(r *round, v Violation) bool {
-	writes := slices.DeleteFunc(slices.Clone(r.cloud.log), func(e event) bool { return e.object.label() != v.Label })
-	if v.Kind != wrongValue || !strings.HasPrefix(v.Detail, "content is <nil>") || len(writes) < 2 {
-		return false
+	var previous event
+	isHidden := false // The damage stays hidden until a write sends the content again.
+	for _, write := range r.cloud.log {
+		if write.object.label() != v.Label {
+			continue
+		}
+		hides := previous.calledDamaged && write.op == "update" && !write.refreshed
+		isHidden = (isHidden || hides) && write.op != "create" && write.object.values["content"] == nil
+		previous = write
 	}
-	previous, last := writes[len(writes)-2], writes[len(writes)-1]
-	return previous.calledDamaged && last.op == "update" && !last.refreshed
+	return isHidden && v.Kind == wrongValue && strings.HasPrefix(v.Detail, "content is ")
 }
 
 // overwrittenByLostCreate: a replacement's create overwrote the old object, and its reply was lost. The state has the
