@@ -77,3 +77,38 @@ resources:
 	wantText(t, "moto's parameter", aws.parameter(t, "release"), "second-release")
 	s.Preview().Want(nil)
 }
+
+// testDriftBesideDelete takes a bucket's CORS rules out of the program, after somebody has closed and tagged the bucket.
+func testDriftBesideDelete(t *testing.T, aws awsRegion) {
+	const kept = `
+resources:
+  bucket: {type: "aws:S3Bucket", properties: {bucket: closed}}
+  public:
+    type: aws:S3BucketPolicy
+    properties:
+      bucket: ${bucket.id}
+      policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":"*","Action":"s3:GetObject","Resource":"${bucket.arn}/*"}]}'
+`
+	const removed = `
+  cors:
+    type: aws:S3BucketCorsConfiguration
+    properties: {bucket: "${bucket.id}", corsRules: [{allowedMethods: [GET], allowedOrigins: ["*"]}]}
+`
+	ask := func(method, setting, body string) stack.Answer {
+		return aws.moto.Ask(t, stack.Call{Service: "s3", Region: aws.name, Method: method, Path: "/closed?" + setting, Body: body})
+	}
+	s := aws.newStack(t, stack.Trestle, "aws_s3_bucket,aws_s3_bucket_policy,aws_s3_bucket_cors_configuration")
+	s.Program(kept + removed)
+	s.Up()
+	ask(http.MethodDelete, "policy", "")
+	ask(http.MethodPut, "tagging", "<Tagging><TagSet><Tag><Key>backup</Key><Value>daily</Value></Tag></TagSet></Tagging>")
+	wantText(t, "moto's tags beforehand", ask(http.MethodGet, "tagging", "").Body, "backup")
+
+	s.Program(kept)
+	run := s.Up()
+	run.Want(each("delete", "cors"))
+	wantNoText(t, "the update's messages", run.Messages(), "harmed")
+	wantEqual(t, "the status of moto's CORS rules", ask(http.MethodGet, "cors", "").Status, http.StatusNotFound)
+	wantEqual(t, "the status of moto's policy", ask(http.MethodGet, "policy", "").Status, http.StatusNotFound)
+	wantText(t, "moto's tags", ask(http.MethodGet, "tagging", "").Body, "backup")
+}

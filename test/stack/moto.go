@@ -78,7 +78,7 @@ func (m Moto) Ask(t testing.TB, call Call) Answer {
 	request, err := http.NewRequestWithContext(t.Context(), method, m.URL+call.Path, strings.NewReader(call.Body))
 	check(t, err)
 	request.Header.Set("Authorization", signature(call.Service, call.Region))
-	if method != http.MethodGet {
+	if method == http.MethodPost {
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	}
 	if strings.HasPrefix(call.Body, "{") {
