@@ -32,6 +32,7 @@ type Configuration struct {
 
 	dir       string
 	root      *call
+	structure *structure
 	variables map[string]*Variable // by name; terraform.workspace is among them
 	stored    map[string]*statefile.Resource
 	templates map[string]hclsyntax.Expression // by the file's path
@@ -47,13 +48,15 @@ type Configuration struct {
 
 // Read reads the configuration that a state was made from.
 func Read(options Options, state *statefile.State) (*Configuration, error) {
-	root, err := loadModules(options)
+	around := newStructure()
+	root, err := loadModules(options, around)
 	if err != nil {
 		return nil, err
 	}
 	c := &Configuration{
 		dir:       options.Dir,
 		root:      root,
+		structure: around,
 		stored:    map[string]*statefile.Resource{},
 		templates: map[string]hclsyntax.Expression{},
 		awaited:   map[string]bool{},
@@ -80,7 +83,7 @@ func Read(options Options, state *statefile.State) (*Configuration, error) {
 
 // trace works out what the files say of each of the state's objects.
 func (c *Configuration) trace(state *statefile.State) {
-	c.labels = &labels{deciding: map[string]bool{}, spelled: map[string]bool{}, keys: map[string]keyNote{}}
+	c.labels = newLabels()
 	c.rootScope = newScope(c, c.root, "")
 	c.scopes = map[string]*scope{"": c.rootScope}
 	c.resources = map[string]*Resource{}

@@ -68,7 +68,7 @@ func isOverride(name string) bool {
 	return stem == "override" || strings.HasSuffix(stem, "_override")
 }
 
-func readModule(dir string) (*module, error) {
+func readModule(dir string, around *structure) (*module, error) {
 	names, err := listFiles(dir)
 	if err != nil {
 		return nil, err
@@ -88,6 +88,7 @@ func readModule(dir string) (*module, error) {
 			return nil, err
 		}
 		for _, block := range body.Blocks {
+			around.gatherBlock(block)
 			if err := m.add(block, isOverride(name)); err != nil {
 				return nil, err
 			}

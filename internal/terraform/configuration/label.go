@@ -39,17 +39,35 @@ var null = cty.NullVal(cty.DynamicPseudoType)
 
 // labels holds the sources that labels refer to.
 type labels struct {
-	sources  []*Source
-	deciding map[string]bool    // by the variable's name; see [Configuration.DecidesShape]
-	spelled  map[string]bool    // the names that references step through; see [Configuration.SpellsPath]
-	keys     map[string]keyNote // by the key's text
+	sources   []*Source
+	deciding  map[string]bool    // by the variable's name; see [Configuration.DecidesShape]
+	spelled   map[string]bool    // the names that references step through; see [Configuration.SpellsPath]
+	keys      map[string]keyNote // by the key's text
+	withdrawn map[string]bool    // the pieces of templates that have passed through something sensitive
+}
+
+func newLabels() *labels {
+	return &labels{
+		deciding:  map[string]bool{},
+		spelled:   map[string]bool{},
+		keys:      map[string]keyNote{},
+		withdrawn: map[string]bool{},
+	}
 }
 
 // label returns a source's value under a new label.
 func (l *labels) label(source Source) cty.Value {
+	return cty.StringVal(l.labelPart(Part{Text: source.Text(), Source: &source}))
+}
+
+// labelPart is the reverse of [labels.parts] for one part.
+func (l *labels) labelPart(part Part) string {
+	if part.Source == nil {
+		return part.Text
+	}
 	number := strings.Map(func(digit rune) rune { return digit - '0' + labelZero }, strconv.Itoa(len(l.sources)))
-	l.sources = append(l.sources, &source)
-	return cty.StringVal(labelStart + source.Text() + number + labelEnd)
+	l.sources = append(l.sources, part.Source)
+	return labelStart + part.Text + number + strings.Repeat(labelEscaped, part.Escapes) + labelEnd
 }
 
 func (l *labels) opaque(origin Origin) cty.Value {
@@ -142,7 +160,7 @@ func (l *labels) labelAll(v cty.Value, source Source) cty.Value {
 
 // computed labels a plain value that was worked out from others.
 func (l *labels) computed(v cty.Value, from Origin) cty.Value {
-	if !from.Varies() && !from.Sensitive && !from.readsFile && v.IsWhollyKnown() {
+	if !from.Varies() && !from.Sensitive && !from.readsFile && !from.readsData && v.IsWhollyKnown() {
 		return v
 	}
 	return l.labelAll(v, Source{Kind: Computed, Origin: from})

@@ -37,10 +37,11 @@ type loader struct {
 	fetched map[string]string // the folders that `init` has recorded, by keys such as net.subnets
 	modules map[string]*module
 	calls   int
+	around  *structure
 }
 
-func loadModules(options Options) (*call, error) {
-	l := &loader{rootDir: options.Dir, modules: map[string]*module{}}
+func loadModules(options Options, around *structure) (*call, error) {
+	l := &loader{rootDir: options.Dir, modules: map[string]*module{}, around: around}
 	dataDir := cmp.Or(getenv(options.Environ, "TF_DATA_DIR"), ".terraform")
 	if err := l.readManifest(inDir(options.Dir, filepath.Join(dataDir, "modules", "modules.json"))); err != nil {
 		return nil, err
@@ -87,7 +88,7 @@ func (l *loader) readManifest(path string) error {
 // load reads a module and those that it calls. The names are those of the module blocks that lead to it.
 func (l *loader) load(dir string, block *hclsyntax.Block, names []string) (*call, error) {
 	if l.modules[dir] == nil {
-		m, err := readModule(inDir(l.rootDir, dir))
+		m, err := readModule(inDir(l.rootDir, dir), l.around)
 		if err != nil {
 			return nil, err
 		}

@@ -232,6 +232,9 @@ func (s *scope) variable(name string) cty.Value {
 				v = passed
 			}
 		}
+		if isDeclaredSensitive(block) {
+			return s.asSensitive(declared(block, v))
+		}
 		return declared(block, v)
 	})
 }
@@ -245,6 +248,9 @@ func (s *scope) input(name string) cty.Value {
 		}
 		origin := Origin{Variables: []string{name}, Sensitive: variable.Sensitive}
 		value := s.labels.plainKeys(variable.value)
+		if !variable.Sensitive {
+			s.config.structure.addKeys(value)
+		}
 		return s.labels.labelAll(value, Source{Kind: Input, Variable: variable, Origin: origin})
 	})
 }
@@ -255,7 +261,11 @@ func (s *scope) output(name string) cty.Value {
 		if block == nil || block.Body.Attributes["value"] == nil {
 			return s.labels.opaque(Origin{})
 		}
-		return s.bounded(s.evaluate(s.context, block.Body.Attributes["value"].Expr))
+		v := s.bounded(s.evaluate(s.context, block.Body.Attributes["value"].Expr))
+		if s.caller != nil && isDeclaredSensitive(block) {
+			return s.asSensitive(v)
+		}
+		return v
 	})
 }
 
@@ -272,6 +282,7 @@ func (c *Configuration) template(path string) hclsyntax.Expression {
 	if _, isRead := c.templates[path]; !isRead {
 		c.templates[path] = nil
 		if parsed, err := hclfile.ReadTemplate(path, maxFileSize); err == nil {
+			c.structure.gather(parsed)
 			c.templates[path] = instrument(parsed)
 		}
 	}

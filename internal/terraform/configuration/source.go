@@ -53,6 +53,8 @@ type Origin struct {
 	HashesFile  bool // A part is the result of a function such as filemd5.
 	// A file's text keeps a label even if it depends on nothing: it is no text of the .tf files, and may be a secret.
 	readsFile bool
+	// So does a data source's answer, which may be one although neither the files nor the state say so.
+	readsData bool
 }
 
 // Varies reports whether the value may be another in another workspace.
@@ -64,6 +66,13 @@ func (o Origin) overlaps(other Origin) bool {
 	return slices.ContainsFunc(slices.Concat(o.Variables, o.Resources), func(name string) bool {
 		return slices.Contains(names, name)
 	})
+}
+
+// includes reports whether a value depends on all that another does, and is no less sensitive.
+func (o Origin) includes(other Origin) bool {
+	joined := joinOrigins(o, other)
+	return joined.Sensitive == o.Sensitive &&
+		len(joined.Variables) == len(o.Variables) && len(joined.Resources) == len(o.Resources)
 }
 
 // IsUnexplained reports whether the files tell neither the value nor anything that it depends on.
@@ -107,6 +116,7 @@ func joinOrigins(origins ...Origin) (joined Origin) {
 		joined.Sensitive = joined.Sensitive || o.Sensitive
 		joined.HashesFile = joined.HashesFile || o.HashesFile
 		joined.readsFile = joined.readsFile || o.readsFile
+		joined.readsData = joined.readsData || o.readsData
 	}
 	for _, names := range []*[]string{&joined.Variables, &joined.Resources, &joined.DataSources} {
 		slices.Sort(*names)

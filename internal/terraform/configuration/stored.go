@@ -55,8 +55,8 @@ func (s *scope) managedValue(instance statefile.Instance) cty.Value {
 // readValue returns the value of a data source, or of a resource that Terraform itself serves. Neither is adopted,
 // so a value that it only passes on keeps the label of its argument, and so does a value in a document that it writes.
 func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) cty.Value {
-	arguments := s.labels.export(s.body(s.instanceContext(block, instance.Key), block.Body, metaArguments...))
-	known := arguments.recipes()
+	arguments := s.dataArguments(block, instance)
+	known := documentRecipes(arguments, instance.Stored.State)
 	fromArguments := arguments.Origin()
 	knownToProvider := s.providerRecipes(instance.Provider)
 	asked, isKnown := arguments.Plain()
@@ -80,13 +80,31 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 			// The ids of accounts, zones and images have digits. A constant such as the partition "aws" has none.
 			source.Origin = joinOrigins(fromArguments, Origin{DataSources: []string{instance.Address}})
 		case isDocument(text) && !isSecret:
-			if labelled := known.inDocument(text); labelled != text {
+			// A secret that is not found in the document may be anywhere in it, so all of that is secret.
+			labelled := known.inDocument(text)
+			if lost := s.labels.lostIn(labelled, arguments); labelled != text && !lost.Sensitive {
+				s.labels.decide(lost)
+				s.config.structure.addDocumentKeys(text)
 				return cty.StringVal(labelled)
 			}
 		}
 		source.Sensitive = source.Sensitive || isSecret
+		source.readsData = true
 		return s.labels.label(source)
 	})
+}
+
+// dataArguments returns what a data source's block sets. Only a provider's schema says which answers of other data
+// sources are secret, and a state shows that only where they are used. So one is sensitive if its place here is.
+func (s *scope) dataArguments(block *hclsyntax.Block, instance statefile.Instance) *Value {
+	isAnswer := func(source *Source) bool { return source.readsData }
+	arguments := s.body(s.instanceContext(block, instance.Key), block.Body, metaArguments...)
+	return s.labels.export(mapScalars(arguments, nil, func(scalar cty.Value, path tf.Path) cty.Value {
+		if isLabelled(scalar) && isSensitive(instance, path) {
+			return cty.StringVal(s.labels.markSensitive(scalar.AsString(), isAnswer))
+		}
+		return scalar
+	}))
 }
 
 // providerRecipes returns how a provider's block makes each of its settings that come from a variable, by their text.

@@ -44,7 +44,7 @@ func readVariables(root *module, options Options) (map[string]*Variable, error) 
 		v := &Variable{
 			Name:        "var." + name,
 			Description: constantText(block.Body, "description"),
-			Sensitive:   constant(block.Body, "sensitive").RawEquals(cty.True),
+			Sensitive:   isDeclaredSensitive(block),
 			block:       block,
 			value:       cty.DynamicVal,
 		}

@@ -81,8 +81,6 @@ type documentFiller struct {
 	*Adoption
 	segments []segment
 	quoted   []bool
-	// showsText is false if a string or a number that the files spell out may be a secret, as a password is.
-	showsText bool
 }
 
 func (d documentFiller) fill(v program.Value, at location) program.Value {
@@ -100,7 +98,7 @@ func (d documentFiller) fill(v program.Value, at location) program.Value {
 	case string:
 		return d.fillString(v, at)
 	case float64:
-		if !d.showsText {
+		if at.secret {
 			return d.ownKey(v, configuration.Origin{}, at)
 		}
 	}
@@ -131,5 +129,9 @@ func (d documentFiller) fillString(text string, at location) program.Value {
 			return value
 		}
 	}
-	return d.template(own, d.showsText, at)
+	// In a secret, a string that is all fixed may be a password, even one of punctuation alone.
+	if at.secret && text != "" && !strings.Contains(text, marker) {
+		return d.ownKey(text, configuration.Origin{}, at)
+	}
+	return d.template(own, !at.secret || holdsSecretReference(own), at)
 }

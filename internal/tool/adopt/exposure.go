@@ -1,8 +1,6 @@
 package adopt
 
 import (
-	"slices"
-
 	"github.com/trestle-dev/trestle/internal/mapping"
 	"github.com/trestle-dev/trestle/internal/pulumi/prop"
 	"github.com/trestle-dev/trestle/internal/terraform/configuration"
@@ -31,7 +29,7 @@ func (a *Adoption) findVariablesInSecrets(outputs map[string]statefile.Output) {
 	}
 	for name, output := range outputs {
 		if a.files != nil {
-			a.keys.noteUse(a.files.Output(name), output.Sensitive)
+			a.keys.noteUse(a.files.Output(name), output.Sensitive || a.guard.finds(output.Value))
 		}
 	}
 }
@@ -79,8 +77,8 @@ func (a *Adoption) wouldExpose(from target, at location) bool {
 	return !a.keys.isInTheClear(from.source.Variable, from.source.Path)
 }
 
-// publicParts tells what the program may show of a secret string that the files explain exactly: all of its fixed text,
-// or only the keys and the punctuation of its JSON.
+// publicParts tells what the program may show of a secret string that the files explain exactly: the text of its
+// templates, or only the keys and the punctuation of its JSON. Each must still be proven to be that; see doubt.go.
 func (a *Adoption) publicParts(segments []segment, at location) (text, shape bool) {
 	var varies, hasOtherSecret bool
 	for _, s := range segments {
@@ -96,7 +94,7 @@ func (a *Adoption) publicParts(segments []segment, at location) (text, shape boo
 	}
 	// The text around a secret from elsewhere, such as postgres://app:${password}@db, is in the .tf files for all to
 	// read. Any other text in a secret may be the secret itself.
-	if slices.ContainsFunc(segments, segment.isSecretReference) {
+	if holdsSecretReference(segments) {
 		return true, true
 	}
 	return false, varies && !hasOtherSecret && at.secretBySchema

@@ -46,6 +46,7 @@ type draft struct {
 	graph      graph
 	identities identities
 	keys       configKeys
+	guard      guard
 	flagged    map[string]bool // the inputs that hold a fixed id, by their owner and name
 }
 
@@ -64,6 +65,7 @@ func (a *Adoption) declareState(ctx context.Context, s *State) error {
 	if err := a.readConfiguration(s); err != nil {
 		return err
 	}
+	a.guard = newGuard(s.file, a.files)
 	for _, r := range inOrder(a.resourcesOf(s)) {
 		if err := a.take(ctx, r); err != nil {
 			return err
@@ -148,10 +150,11 @@ func (a *Adoption) take(ctx context.Context, r *resource) (err error) {
 		r.stored.Emptied = emptied(r.arguments())
 		r.stored.Written = writtenStrings(r.arguments())
 		r.stored.Preferred = garbled(r)
-		r.stored.Sensitive = append(r.stored.Sensitive, sensitivePaths(r.arguments(), nil)...)
+		r.stored.Sensitive = append(r.stored.Sensitive, sensitivePaths(r.arguments(), nil, r.stored.Sensitive)...)
 	} else {
 		r.stored.Wanted = func(v tf.Value) bool { return a.identities.holdsReference(r, v) }
 	}
+	r.stored.Sensitive = append(r.stored.Sensitive, a.guard.unmarkedPaths(r.stored.State, nil, r.stored.Sensitive)...)
 	// A password that another resource made must stay secret here, and older states do not mark it as sensitive.
 	for _, other := range a.sourcesOf(r) {
 		r.stored.Secrets = append(r.stored.Secrets, madeSecrets(other)...)
@@ -215,14 +218,16 @@ func madeSecrets(r *resource) (secrets []any) {
 }
 
 // sensitivePaths returns the arguments, and the entries of maps, that the files make of something sensitive.
-// The state lacks the mark if a variable has been declared sensitive since the last apply.
-func sensitivePaths(written *configuration.Value, at tf.Path) (paths []tf.Path) {
+// The state lacks the mark if a variable has been declared sensitive since the last apply, or if a data source has
+// passed the value on. A list counts as a whole, unless the state marks a part of it.
+func sensitivePaths(written *configuration.Value, at tf.Path, marked []tf.Path) (paths []tf.Path) {
 	for _, name := range written.Names() {
 		v := written.Get(name)
-		if v.Items() == nil && v.Origin().Sensitive {
+		isList := v.Items() != nil && len(v.Names()) == 0
+		if v.Origin().Sensitive && (v.Items() == nil || isList && !touchesAny(at.With(name), marked)) {
 			paths = append(paths, at.With(name))
 		}
-		paths = append(paths, sensitivePaths(v, at.With(name))...)
+		paths = append(paths, sensitivePaths(v, at.With(name), marked)...)
 	}
 	return paths
 }
@@ -348,7 +353,7 @@ func (a *Adoption) declareOutputs(outputs map[string]statefile.Output) {
 			a.left = append(a.left, "output "+name+": no .tf file says where it comes from")
 			continue
 		}
-		isSecret := outputs[name].Sensitive
+		isSecret := outputs[name].Sensitive || a.guard.finds(outputs[name].Value)
 		at := location{
 			owner:          "output " + name,
 			words:          []string{"output", name},

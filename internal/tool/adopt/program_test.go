@@ -40,7 +40,8 @@ func demoProvider() *script.Provider {
 
 // A workspace is a configuration with its state. Each object is a line: its address, and the JSON of its instance
 // without the braces. A data source's type starts with data_.
-type demoWorkspace struct{ files, variables, objects, outputs string }
+// The module is in the folder m.
+type demoWorkspace struct{ files, variables, objects, outputs, module string }
 
 var objectLine = regexp.MustCompile(`(?m)^\s*(\w+)\.(\w+)(?:\[(.*?)\])?(?: by (\w+))? (.*)$`)
 
@@ -66,6 +67,8 @@ func (w demoWorkspace) declare(t *testing.T, config map[string]configValue) (*Ad
 	if w.files != "" {
 		dir = t.TempDir()
 		ok(t, os.WriteFile(filepath.Join(dir, "main.tf"), []byte(w.files), 0o600))
+		ok(t, os.Mkdir(filepath.Join(dir, "m"), 0o700))
+		ok(t, os.WriteFile(filepath.Join(dir, "m", "main.tf"), []byte(w.module), 0o600))
 		ok(t, os.WriteFile(filepath.Join(dir, "terraform.tfvars"), []byte(w.variables), 0o600))
 	}
 	a, _ := newDemoAdoption(t, demoProvider(), "yaml")
@@ -228,7 +231,7 @@ func TestWhatTheProgramWrites(t *testing.T) {
 		"a password in JSON": {
 			body:       `token = jsonencode({ user = "app", password = demo_net.main.password, port = demo_net.main.port })`,
 			attributes: `"token": "{\"password\":\"hidden\\\"pass1\",\"port\":5432,\"user\":\"app\"}"`,
-			want:       "{token: json{password: ${netMain.password}, port: ${netMain.port}, user: app}}",
+			want:       "{token: json{password: ${netMain.password}, port: ${netMain.port}, user: ${boxBTokenUser}}}", config: "boxBTokenUser=!app",
 		},
 		"a password in an older state": {
 			body: `note = "db://${demo_net.main.password}"`, attributes: `"note": "db://hidden\"pass1"`, want: `{note: "db://${netMain.password}"}`,
@@ -423,9 +426,9 @@ func TestAdopt7OneProgramForTwoWorkspaces(t *testing.T) {
 		demo_net.n[0] "attributes": {"id": "%[1]s"}
 		demo_net.n[1] "attributes": {"id": "net-0005"}
 		demo_box.b "attributes": {"id": "b", "name": "%[2]s-dev", "note": "%[3]s", "size": %[4]d, "nets": ["%[1]s", "net-0005"]}`
-	dev := demoWorkspace{files, `env = "dev"`, fmt.Sprintf(objects, "net-0001", "dev", "10.0.1.0/24", 1), `"url": {"value": "demo://net-0001"}`}.adopted(t)
+	dev := demoWorkspace{files, `env = "dev"`, fmt.Sprintf(objects, "net-0001", "dev", "10.0.1.0/24", 1), `"url": {"value": "demo://net-0001"}`, ""}.adopted(t)
 	// This one's env was given with -var, so that only the state shows it.
-	prod := demoWorkspace{files, `cidr = "10.9.0.0/16"`, fmt.Sprintf(objects, "net-0009", "prod", "10.9.1.0/24", 3), `"url": {"value": "demo://net-0009"}`}.adopted(t)
+	prod := demoWorkspace{files, `cidr = "10.9.0.0/16"`, fmt.Sprintf(objects, "net-0009", "prod", "10.9.1.0/24", 3), `"url": {"value": "demo://net-0009"}`, ""}.adopted(t)
 
 	want(t, "the inputs", sketch(declared(t, dev, "boxB").Inputs), `{name: "${env}-dev", nets: [${netN0.id}, ${netN1.id}], note: ${boxBNote}, size: ${boxBSize}}`)
 	want(t, "the output", sketch(dev.program.Outputs[0].Value), `"demo://${netN0.id}"`)

@@ -113,7 +113,7 @@ func (a *Adoption) providerSettings(p *provider, inState statefile.Provider) (pr
 		}
 		written := p.written.Get(name)
 		plain, isKnown := written.Plain()
-		settings[f.Name] = providerSetting(f, plain, written.Origin().Sensitive)
+		settings[f.Name] = providerSetting(f, plain, written.Origin().Sensitive || a.guard.finds(plain))
 		present, isInStack := inStack[f.Name]
 		switch text, isText := prop.Plain(settings[f.Name]).(string); {
 		case !isInStack && !isKnown:

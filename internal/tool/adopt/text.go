@@ -55,7 +55,7 @@ func (a *Adoption) text(text string, at location) program.Value {
 		showsText, showsShape = a.publicParts(segments, at)
 	}
 	document, quoted, isDocument := documentOf(text, segments)
-	isDocument = isDocument && showsShape
+	isDocument = isDocument && showsShape && (!at.secret || a.spellsKeys(document))
 
 	refers := slices.ContainsFunc(segments, func(s segment) bool { return s.target != nil })
 	if at.secret && !isDocument && !canSpellSecret(segments, at) || !isExact && !refers && origin.Varies() {
@@ -66,8 +66,11 @@ func (a *Adoption) text(text string, at location) program.Value {
 		a.flagLostSources(origin, segments, at)
 	}
 	if isDocument {
-		filler := documentFiller{Adoption: a, segments: segments, quoted: quoted, showsText: showsText}
+		filler := documentFiller{Adoption: a, segments: segments, quoted: quoted}
 		return program.JSON{Value: filler.fill(program.Literal(document), at)}
+	}
+	if at.secret && showsText {
+		segments = withWholeValuesApart(text, segments)
 	}
 	return a.template(segments, showsText, at)
 }
@@ -95,7 +98,7 @@ func canSpellSecret(segments []segment, at location) bool {
 	hidesText := slices.ContainsFunc(segments, func(s segment) bool {
 		return s.target == nil && hasWord(s.text)
 	})
-	refersToSecret := slices.ContainsFunc(segments, segment.isSecretReference)
+	refersToSecret := holdsSecretReference(segments)
 	// A variable that is all of the text gets one key in any case, and that is named for the variable.
 	isVariable := len(segments) == 1 && segments[0].source != nil && segments[0].source.Kind == configuration.Input
 	return refersToSecret || (refersToResource || isVariable) && (at.secretBySchema || hidesText)
@@ -192,6 +195,9 @@ func spells(value any, part configuration.Part) bool {
 // template joins segments. Text that may not be shown goes into secret config keys.
 func (a *Adoption) template(segments []segment, showsText bool, at location) program.Value {
 	segments = withQuotedStrings(segments)
+	if at.secret && showsText {
+		segments = a.withDoubtsApart(segments)
+	}
 	var template program.Template
 	isString := true // The last part is a string, and needs no conversion if it is the only one.
 	for i, s := range segments {

@@ -120,7 +120,8 @@ func (a *Adoption) variableKey(v *configuration.Variable, path tf.Path) string {
 	if len(path) == 0 {
 		config.Key, config.Comment = a.keys.reserved[v.Name], v.Description
 	}
-	if initial := fromJSON(path.GetJSON(v.Default)); !v.Sensitive && hasSameType(initial, value) {
+	initial := fromJSON(path.GetJSON(v.Default))
+	if !v.Sensitive && !a.guard.finds(initial) && hasSameType(initial, value) {
 		config.Default = program.Literal(initial)
 	}
 	a.keys.ofVariable[id] = a.declareConfig(config, value, words)
