@@ -133,8 +133,11 @@ func (c *Configuration) findAwaited(in *call, prefix string) {
 func (c *Configuration) Variables() []string { return slices.Sorted(maps.Keys(c.variables)) }
 
 // DecidesShape reports whether a variable has decided a count, a key, whether an argument or a block is there at
-// all, or which resource an argument refers to.
+// all, which resource an argument refers to, or anything else that the sources of a value do not show.
 func (c *Configuration) DecidesShape(variable string) bool { return c.labels.deciding[variable] }
+
+// IsUsed reports whether any expression that has been worked out refers to a variable.
+func (c *Configuration) IsUsed(variable string) bool { return c.labels.used[variable] }
 
 // Output returns what the files say of an output of the root module, or nil if they lack it.
 func (c *Configuration) Output(name string) *Value {

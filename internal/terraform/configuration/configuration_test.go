@@ -361,7 +361,7 @@ func TestAdopt5Lifecycle(t *testing.T) {
 	} {
 		got := c.Resource(address)
 		if got != nil {
-			got.Arguments, got.Uses = nil, nil
+			got.Arguments, got.Uses, got.Decided = nil, nil, nil
 		}
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", address, got, want)

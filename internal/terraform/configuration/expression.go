@@ -61,7 +61,7 @@ func instrument(node hclsyntax.Expression) hclsyntax.Expression {
 	case *hclsyntax.TemplateExpr:
 		instrumentAll(e.Parts)
 	case *hclsyntax.TemplateJoinExpr:
-		return over(e, &e.Tuple, func(tuple cty.Value) hclsyntax.Expression {
+		return over(e, &e.Tuple, func(_ *labels, tuple cty.Value) hclsyntax.Expression {
 			return &hclsyntax.TemplateJoinExpr{Tuple: given(e.Tuple, tuple, nil)}
 		})
 	case *hclsyntax.TupleConsExpr:
@@ -127,9 +127,10 @@ func shared(names []string, node hclsyntax.Expression) hclsyntax.Expression {
 		}
 		known, found := s.results[node]
 		if !found {
-			known.value, known.diags = node.Value(ctx)
+			known.decided = s.labels.decisionsIn(func() { known.value, known.diags = node.Value(ctx) })
 			s.results[node] = known
 		}
+		s.labels.decide(known.decided)
 		return known.value, slices.Clip(known.diags)
 	}}
 }
@@ -157,7 +158,7 @@ func objectKey(node hclsyntax.Expression) hclsyntax.Expression {
 // over hooks a node that goes through a collection. If that is opaque, so is the result.
 // The function returns a copy of the node that goes through a value.
 func over(
-	node hclsyntax.Expression, collection *hclsyntax.Expression, with func(cty.Value) hclsyntax.Expression,
+	node hclsyntax.Expression, collection *hclsyntax.Expression, with func(*labels, cty.Value) hclsyntax.Expression,
 ) hclsyntax.Expression {
 	*collection = instrument(*collection)
 	return &hook{node, func(s *scope, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
@@ -165,7 +166,7 @@ func over(
 		if diags.HasErrors() || s.labels.isOpaque(v) {
 			return v, diags
 		}
-		return with(v).Value(ctx)
+		return with(s.labels, v).Value(ctx)
 	}}
 }
 
@@ -178,7 +179,7 @@ func splat(e *hclsyntax.SplatExpr) hclsyntax.Expression {
 		return nil
 	})
 	e.Each = instrument(e.Each)
-	hooked := over(e, &e.Source, func(source cty.Value) hclsyntax.Expression {
+	hooked := over(e, &e.Source, func(_ *labels, source cty.Value) hclsyntax.Expression {
 		copied := *e
 		copied.Source = given(e.Source, source, nil)
 		return &copied
@@ -193,7 +194,8 @@ func loop(e *hclsyntax.ForExpr) hclsyntax.Expression {
 	names := rootNames(e)
 	e.KeyExpr, e.ValExpr = unlabelled(e.KeyExpr, (*labels).plainKey), instrument(e.ValExpr)
 	e.CondExpr = unlabelled(e.CondExpr, (*labels).plainCondition)
-	return shared(names, over(e, &e.CollExpr, func(collection cty.Value) hclsyntax.Expression {
+	return shared(names, over(e, &e.CollExpr, func(l *labels, collection cty.Value) hclsyntax.Expression {
+		l.decideByLength(collection)
 		copied := *e
 		copied.CollExpr = given(e.CollExpr, collection, nil)
 		if e.KeyVar != "" && isMapping(collection) {
@@ -247,7 +249,10 @@ func (s *scope) index(collection, key cty.Value) (cty.Value, hcl.Diagnostics) {
 		return s.labels.opaque(by), nil
 	}
 	v, diags := hcl.Index(collection, key, nil)
-	if diags.HasErrors() || isOwnKey {
+	switch {
+	case diags.HasErrors():
+		return v, failedBy(by)
+	case isOwnKey:
 		return v, diags
 	}
 	return s.labels.chosen(v, by), nil
@@ -269,6 +274,7 @@ func conditional(e *hclsyntax.ConditionalExpr) hclsyntax.Expression {
 		isTrue, isBool := toJSON(conform(condition, cty.Bool)).(bool)
 		switch {
 		case !condition.IsKnown():
+			s.labels.decide(Origin{Resources: by.Resources})
 			either := joinOrigins(s.originOf(ctx, e.TrueResult), s.originOf(ctx, e.FalseResult))
 			return s.labels.opaque(joinOrigins(either, Origin{Variables: by.Variables})), nil
 		case !isBool:
@@ -325,7 +331,7 @@ func binary(e *hclsyntax.BinaryOpExpr) hclsyntax.Expression {
 			case right.IsNull():
 				return cty.BoolVal(left.IsNull() != isOther), leftDiags
 			case right.RawEquals(cty.StringVal("")):
-				s.labels.decideIfEmpty(left)
+				s.labels.decideByEmptiness(left)
 				return cty.BoolVal(s.labels.isEmptyText(left) != isOther), leftDiags
 			}
 		}

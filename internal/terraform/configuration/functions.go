@@ -42,23 +42,19 @@ var failed = hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "the function ha
 
 func (s *scope) callFunction(ctx *hcl.EvalContext, e *hclsyntax.FunctionCallExpr) (cty.Value, hcl.Diagnostics) {
 	name := strings.TrimPrefix(e.Name, "core::")
+	switch {
+	case name == "try":
+		return s.try(ctx, e.Args)
+	case name == "can" && len(e.Args) == 1:
+		return s.can(ctx, e.Args[0]), nil
+	}
 	var args []cty.Value
 	for _, node := range e.Args {
 		arg, diags := node.Value(ctx)
-		switch {
-		case name == "can" && s.labels.isOpaque(arg) && !diags.HasErrors():
-			return s.labels.opaque(Origin{}), nil
-		case name == "can":
-			return cty.BoolVal(!diags.HasErrors()), nil
-		case name == "try" && diags.HasErrors():
-			continue
-		case name == "try" || diags.HasErrors():
+		if diags.HasErrors() {
 			return arg, diags
 		}
 		args = append(args, arg)
-	}
-	if name == "try" {
-		return cty.DynamicVal, failed
 	}
 	if last := len(args) - 1; e.ExpandFinal && args[last].IsKnown() && isSequence(args[last]) {
 		args = append(args[:last], args[last].AsValueSlice()...)
@@ -81,15 +77,16 @@ func (s *scope) pick(name string, args []cty.Value) (_ cty.Value, _ hcl.Diagnost
 	first := args[0]
 	if target, isConversion := conversions[name]; isConversion {
 		if target.IsPrimitiveType() {
-			plain, _ := s.labels.plain(first)
+			plain, from := s.labels.plain(first)
 			if plain.IsKnown() && !plain.IsNull() && conform(plain, target).Type() != target {
-				return cty.DynamicVal, failed, true
+				return cty.DynamicVal, failedBy(from), true
 			}
 		}
 		return conform(first, target), nil, true
 	}
 	switch {
 	case name == "length" && first.IsKnown() && !first.IsNull() && first.CanIterateElements():
+		s.labels.decideByLength(first)
 		return cty.NumberIntVal(int64(first.LengthInt())), nil, true
 	case name == "lookup" && len(args) > 1:
 		v, diags := s.index(first, args[1])
@@ -104,11 +101,14 @@ func (s *scope) pick(name string, args []cty.Value) (_ cty.Value, _ hcl.Diagnost
 	case name == "one" && isSequence(first) && first.LengthInt() <= 1:
 		return append(first.AsValueSlice(), null)[0], nil, true
 	case name == "coalesce":
-		for _, arg := range args {
-			if !arg.IsNull() && !s.labels.isEmptyText(arg) {
+		for i, arg := range args {
+			isTaken := !arg.IsNull() && !s.labels.isEmptyText(arg)
+			if !isTaken || i < len(args)-1 {
+				s.labels.decideByEmptiness(arg)
+			}
+			if isTaken {
 				return arg, nil, true
 			}
-			s.labels.decideIfEmpty(arg)
 		}
 		return cty.DynamicVal, failed, true
 	}
@@ -145,6 +145,7 @@ func (s *scope) apply(
 	if slices.Contains(onlyRearranges, name) && !slices.ContainsFunc(args, s.labels.isOpaque) {
 		v, diags := run(args)
 		if name == "keys" && isSequence(v) {
+			s.labels.decideByLength(args[0])
 			v = mapScalars(v, nil, func(key cty.Value, _ tf.Path) cty.Value { return s.labels.labelledKey(key) })
 		}
 		return v, diags
@@ -160,7 +161,12 @@ func (s *scope) apply(
 		length, _ := stdlib.Strlen(plainArgs[0])
 		return s.labels.computed(length, from), nil
 	case (name == "file" || name == "templatefile") && len(args) > 0 && isText(plainArgs[0]):
-		return s.readFile(plainArgs[0].AsString(), args[1:], from), nil
+		text := s.readFile(plainArgs[0].AsString(), args[1:], from)
+		if name == "templatefile" { // A template's text has only the labels of its values.
+			_, byPath := s.labels.plain(args[0])
+			text = s.labels.chosen(text, byPath)
+		}
+		return text, nil
 	case name == "filebase64":
 		from.readsFile = true
 		return s.labels.opaque(from), nil
@@ -173,6 +179,7 @@ func (s *scope) apply(
 		return s.labels.label(Source{Kind: Computed, Origin: from, Base64Of: s.labels.export(args[0])}), nil
 	case name == "merge":
 		// What the opaque maps hold is not known, but the others still tell where their values are from.
+		s.labels.decide(s.labels.export(cty.TupleVal(slices.DeleteFunc(slices.Clone(args), isMapping))).Origin())
 		return run(slices.DeleteFunc(slices.Clone(args), s.labels.isOpaque))
 	case !isStandard && slices.ContainsFunc(args, cty.Value.IsNull): // Hardly any function takes a null.
 		return cty.DynamicVal, failed
@@ -183,15 +190,19 @@ func (s *scope) apply(
 	}
 	if name == "compact" {
 		mapScalars(cty.TupleVal(args), nil, func(element cty.Value, _ tf.Path) cty.Value {
-			s.labels.decideIfEmpty(element)
+			s.labels.decideByEmptiness(element)
 			return element
 		})
 	}
 	want, diags := run(plainArgs)
 	hasKeys := slices.Contains(makesKeys, name) || strings.HasSuffix(name, "encode")
-	if diags.HasErrors() || !hasKeys && all.RawEquals(cty.TupleVal(args)) {
+	switch {
+	case diags.HasErrors():
+		return want, failedBy(from)
+	case !hasKeys && all.RawEquals(cty.TupleVal(args)):
 		return want, diags
 	}
+	s.labels.decideByResult(name, args, want)
 	return s.labels.labelResult(name, args, want, from, run), nil
 }
 
@@ -221,7 +232,7 @@ func (l *labels) labelResult(
 func (l *labels) repaired(name string, result cty.Value) cty.Value {
 	switch {
 	case name == "jsonencode" && isText(result):
-		return mapTexts(l.labelKeysInJSON(l.unquoteNumbers(result)), escaped)
+		return l.labelKeysInJSON(mapTexts(l.unquoteNumbers(result), escaped))
 	case name == "yamlencode" && isText(result): // It quotes every key and string, as JSON does.
 		return l.labelKeysInJSON(l.unquoteNumbers(result))
 	case slices.Contains(makesKeys, name):

@@ -22,6 +22,7 @@ type repetition struct {
 	keys               []string             // in order; "0", "1" and so on for a count
 	each               map[string]cty.Value // the object `each`, by key
 	origin             Origin               // of a for_each that is not known
+	decided            Origin               // what has decided anything in it
 }
 
 func (s *scope) repetition(block *hclsyntax.Block) *repetition {
@@ -31,16 +32,18 @@ func (s *scope) repetition(block *hclsyntax.Block) *repetition {
 	count, forEach := block.Body.Attributes["count"], block.Body.Attributes["for_each"]
 	r := &repetition{isCount: count != nil, isForEach: forEach != nil, each: map[string]cty.Value{}}
 	s.repetitions[block] = r
-	switch {
-	case r.isCount:
-		plain, by := s.labels.plain(s.evaluate(s.context, count.Expr))
-		s.labels.decide(by)
-		r.setCount(plain)
-	case r.isForEach:
-		r.setForEach(s.labels, s.evaluate(s.context, forEach.Expr))
-	default:
-		r.isKnown, r.keys = true, []string{""}
-	}
+	r.decided = s.labels.decisionsIn(func() {
+		switch {
+		case r.isCount:
+			plain, by := s.labels.plain(s.evaluate(s.context, count.Expr))
+			s.labels.decide(by)
+			r.setCount(plain)
+		case r.isForEach:
+			r.setForEach(s.labels, s.evaluate(s.context, forEach.Expr))
+		default:
+			r.isKnown, r.keys = true, []string{""}
+		}
+	})
 	return r
 }
 
@@ -59,9 +62,11 @@ func (r *repetition) setCount(count cty.Value) {
 func (r *repetition) setForEach(l *labels, collection cty.Value) {
 	if collection.IsNull() || !collection.CanIterateElements() {
 		_, r.origin = l.plain(collection)
+		l.decide(r.origin)
 		return
 	}
 	r.isKnown = true
+	l.decideByLength(collection)
 	for key, value := range collection.Elements() {
 		plain := key
 		if isMapping(collection) {

@@ -1,6 +1,7 @@
 package configuration
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -87,14 +88,16 @@ func (l *labels) isOwnKey(key cty.Value) bool {
 // The other keys stay plain, since a program can build JSON from its parts only if the keys are fixed.
 func (l *labels) labelKeysInJSON(text cty.Value) cty.Value {
 	return cty.StringVal(replaceValues(text.AsString(), func(_, token string, kind tokenKind) string {
-		note := l.keys[token]
-		switch {
-		case kind != keyToken:
-		case len(note.origin.Resources) > 0 || note.origin.Sensitive:
-			return l.labelledKey(cty.StringVal(token)).AsString()
-		default:
-			l.decide(note.origin)
+		var key string
+		if kind != keyToken || json.Unmarshal([]byte(`"`+token+`"`), &key) != nil {
+			return token
 		}
+		origin := l.keys[key].origin
+		// YAML leaves some characters as they are that JSON escapes, and then the key cannot be labelled.
+		if (len(origin.Resources) > 0 || origin.Sensitive) && escapeJSON(key) == token {
+			return escaped(escapeJSON(l.labelledKey(cty.StringVal(key)).AsString()))
+		}
+		l.decide(origin)
 		return token
 	}))
 }

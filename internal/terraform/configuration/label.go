@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
@@ -40,15 +41,20 @@ var null = cty.NullVal(cty.DynamicPseudoType)
 // labels holds the sources that labels refer to.
 type labels struct {
 	sources   []*Source
-	deciding  map[string]bool    // by the variable's name; see [Configuration.DecidesShape]
-	spelled   map[string]bool    // the names that references step through; see [Configuration.SpellsPath]
-	keys      map[string]keyNote // by the key's text
-	withdrawn map[string]bool    // the pieces of templates that have passed through something sensitive
+	deciding  map[string]bool         // by the variable's name; see [Configuration.DecidesShape]
+	decided   Origin                  // what has decided anything in the value that is being worked out
+	used      map[string]bool         // by the variable's name; see [Configuration.IsUsed]
+	gaps      map[*hcl.Traverser]bool // by the first step of a reference; see [labels.decideByGaps]
+	spelled   map[string]bool         // the names that references step through; see [Configuration.SpellsPath]
+	keys      map[string]keyNote      // by the key's text
+	withdrawn map[string]bool         // the pieces of templates that have passed through something sensitive
 }
 
 func newLabels() *labels {
 	return &labels{
 		deciding:  map[string]bool{},
+		used:      map[string]bool{},
+		gaps:      map[*hcl.Traverser]bool{},
 		spelled:   map[string]bool{},
 		keys:      map[string]keyNote{},
 		withdrawn: map[string]bool{},
@@ -164,37 +170,6 @@ func (l *labels) computed(v cty.Value, from Origin) cty.Value {
 		return v
 	}
 	return l.labelAll(v, Source{Kind: Computed, Origin: from})
-}
-
-// chosen labels a value that a variable has picked, as in var.sizes[var.env], since another workspace may pick another.
-// A text with a resource's attribute in it keeps its labels: a stack's config could not hold what it stands for.
-func (l *labels) chosen(v cty.Value, by Origin) cty.Value {
-	if len(by.Variables) == 0 {
-		return v
-	}
-	return mapScalars(v, nil, func(scalar cty.Value, _ tf.Path) cty.Value {
-		plain, from := l.plain(scalar)
-		if len(from.Resources) > 0 {
-			l.decide(by)
-			return scalar
-		}
-		return l.computed(plain, joinOrigins(from, Origin{Variables: by.Variables, Sensitive: by.Sensitive}))
-	})
-}
-
-// decide records that some variables have decided something that no label carries.
-func (l *labels) decide(by Origin) {
-	for _, name := range by.Variables {
-		l.deciding[name] = true
-	}
-}
-
-// decideIfEmpty is for a text that is passed over if it is empty. With another value its variables would be used.
-func (l *labels) decideIfEmpty(v cty.Value) {
-	if l.isEmptyText(v) {
-		_, by := l.plain(v)
-		l.decide(by)
-	}
 }
 
 func isMapping(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }

@@ -25,6 +25,9 @@ type Resource struct {
 	Arguments *Value
 	// Uses lists the instances whose values its arguments use, or that its for_each or its modules' go through.
 	Uses []string
+	// Decided holds the variables and the first few resources that have decided something in an argument which its
+	// sources do not show, such as a list's length. It is by the argument's name, or by "count" or "for_each".
+	Decided map[string]Origin
 
 	// IgnoreChanges holds one empty path for `ignore_changes = all`.
 	IgnoreChanges       []tf.Path
@@ -39,7 +42,15 @@ type Resource struct {
 
 func (s *scope) resource(block *hclsyntax.Block, key string) *Resource {
 	ctx := s.instanceContext(block, key)
-	r := &Resource{Arguments: s.labels.export(s.body(ctx, block.Body, metaArguments...))}
+	arguments, decided := s.decidedBody(ctx, block.Body, metaArguments)
+	r := &Resource{Arguments: s.labels.export(arguments), Decided: decided}
+	switch repetition := s.repetition(block); {
+	case !repetition.decided.Varies():
+	case repetition.isCount:
+		r.Decided["count"] = repetition.decided
+	default:
+		r.Decided["for_each"] = repetition.decided
+	}
 	origins := []Origin{r.Arguments.Origin(), s.originOfEach(ctx)}
 	for inner := s; inner.caller != nil; inner = inner.caller {
 		origins = append(origins, s.originOfEach(inner.callerContext))

@@ -29,15 +29,16 @@ type scope struct {
 	caller        *scope
 	callerContext *hcl.EvalContext
 
-	named       map[string]cty.Value // by names such as local.tags
+	named       map[string]result // by names such as local.tags
 	results     map[hclsyntax.Expression]result
 	repetitions map[*hclsyntax.Block]*repetition
 	inTemplate  bool // A template file is being evaluated, and must not call for itself.
 }
 
 type result struct {
-	value cty.Value
-	diags hcl.Diagnostics
+	value   cty.Value
+	diags   hcl.Diagnostics
+	decided Origin // what has decided anything in it, which counts again for each use
 }
 
 // scopeVariable is the name under which a context holds its scope. No expression can spell it.
@@ -51,7 +52,7 @@ func newScope(c *Configuration, of *call, address string) *scope {
 		config:      c,
 		labels:      c.labels,
 		address:     address,
-		named:       map[string]cty.Value{},
+		named:       map[string]result{},
 		results:     map[hclsyntax.Expression]result{},
 		repetitions: map[*hclsyntax.Block]*repetition{},
 	}
@@ -106,17 +107,19 @@ func (s *scope) evaluate(ctx *hcl.EvalContext, node hclsyntax.Expression) cty.Va
 
 // once returns a named value, which it works out the first time. A value that needs itself is opaque.
 func (s *scope) once(name string, compute func() cty.Value) cty.Value {
-	v, found := s.named[name]
-	if found {
-		return v
+	known, found := s.named[name]
+	if !found {
+		known.value = s.labels.opaque(Origin{})
+		s.named[name] = known
+		if s.config.depth < disk.MaxDepth {
+			s.config.depth++
+			known.decided = s.labels.decisionsIn(func() { known.value = compute() })
+			s.named[name] = known
+			s.config.depth--
+		}
 	}
-	s.named[name] = s.labels.opaque(Origin{})
-	if s.config.depth < disk.MaxDepth {
-		s.config.depth++
-		s.named[name] = compute()
-		s.config.depth--
-	}
-	return s.named[name]
+	s.labels.decide(known.decided)
+	return known.value
 }
 
 // bounded returns v, or an opaque value if v is too large to work with.
@@ -168,7 +171,12 @@ func (s *scope) resolve(ctx *hcl.EvalContext, traversal hcl.Traversal) (cty.Valu
 	default:
 		v = s.resourceValue(root + "." + name)
 	}
-	return s.traverse(v, rest)
+	v, diags := s.traverse(v, rest)
+	if root == "var" && s.caller == nil {
+		s.labels.used["var."+name] = true
+		s.labels.decideByGaps(traversal, v, diags)
+	}
+	return v, diags
 }
 
 // stepName returns the name in step i of a traversal, which may be written .name or ["name"].
@@ -291,10 +299,23 @@ func (c *Configuration) template(path string) hclsyntax.Expression {
 
 // body returns what a block sets, as an object in which each nested block is a list. It leaves out the names in skip.
 func (s *scope) body(ctx *hcl.EvalContext, body *hclsyntax.Body, skip ...string) cty.Value {
+	v, _ := s.decidedBody(ctx, body, skip)
+	return v
+}
+
+// decidedBody is [scope.body], and also returns what has decided anything under each name.
+func (s *scope) decidedBody(ctx *hcl.EvalContext, body *hclsyntax.Body, skip []string) (cty.Value, map[string]Origin) {
+	decided := map[string]Origin{}
+	under := func(name string, evaluate func()) {
+		if by := s.labels.decisionsIn(evaluate); by.Varies() {
+			decided[name] = joinOrigins(decided[name], by)
+			s.labels.decide(by)
+		}
+	}
 	entries := map[string]cty.Value{}
 	for name, attribute := range body.Attributes {
 		if !slices.Contains(skip, name) {
-			entries[name] = s.evaluate(ctx, attribute.Expr)
+			under(name, func() { entries[name] = s.evaluate(ctx, attribute.Expr) })
 		}
 	}
 	blocks := map[string][]cty.Value{}
@@ -302,9 +323,9 @@ func (s *scope) body(ctx *hcl.EvalContext, body *hclsyntax.Body, skip ...string)
 		switch name := blockName(block); {
 		case slices.Contains(skip, name):
 		case isDynamic(block):
-			blocks[name] = append(blocks[name], s.expand(ctx, block)...)
+			under(name, func() { blocks[name] = append(blocks[name], s.expand(ctx, block)...) })
 		default:
-			blocks[name] = append(blocks[name], s.body(ctx, block.Body))
+			under(name, func() { blocks[name] = append(blocks[name], s.body(ctx, block.Body)) })
 		}
 	}
 	for name, items := range blocks {
@@ -312,7 +333,7 @@ func (s *scope) body(ctx *hcl.EvalContext, body *hclsyntax.Body, skip ...string)
 			entries[name] = cty.TupleVal(items)
 		}
 	}
-	return cty.ObjectVal(entries)
+	return cty.ObjectVal(entries), decided
 }
 
 // expand returns the blocks that a dynamic block makes. If its collection is opaque, one block stands for all.
@@ -332,6 +353,7 @@ func (s *scope) expand(ctx *hcl.EvalContext, dynamic *hclsyntax.Block) (blocks [
 	switch collection := s.evaluate(ctx, forEach.Expr); {
 	case collection.IsNull():
 	case collection.CanIterateElements():
+		s.labels.decideByLength(collection)
 		for key, value := range collection.Elements() {
 			if isMapping(collection) {
 				key = s.labels.labelledKey(key)
@@ -339,6 +361,8 @@ func (s *scope) expand(ctx *hcl.EvalContext, dynamic *hclsyntax.Block) (blocks [
 			add(key, value)
 		}
 	default:
+		_, by := s.labels.plain(collection)
+		s.labels.decide(by)
 		add(collection, collection)
 	}
 	return blocks

@@ -58,7 +58,9 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 	arguments := s.dataArguments(block, instance)
 	known := documentRecipes(arguments, instance.Stored.State)
 	fromArguments := arguments.Origin()
-	knownToProvider := s.providerRecipes(instance.Provider)
+	// What decides a provider's settings is no part of each answer.
+	var knownToProvider map[string]string
+	s.labels.decisionsIn(func() { knownToProvider = s.providerRecipes(instance.Provider) })
 	asked, isKnown := arguments.Plain()
 	if !isKnown {
 		asked = instance.Address

@@ -70,6 +70,8 @@ func (s segment) fitsJSON(inString bool) bool {
 	switch {
 	case !isScalar || s.target == nil:
 		return isScalar
+	case inString && s.escapes == 0 && s.source != nil && s.source.MayHoldAnyText():
+		return false // A template of JSON inserts the value as it is, and the program's encoder would escape it.
 	case inString:
 		return spells(s.target.value, configuration.Part{Text: text, Escapes: s.escapes - 1})
 	}

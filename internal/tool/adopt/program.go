@@ -47,7 +47,8 @@ type draft struct {
 	identities identities
 	keys       configKeys
 	guard      guard
-	flagged    map[string]bool // the inputs that hold a fixed id, by their owner and name
+	flagged    map[string]bool            // the inputs that hold a fixed id, by their owner and name
+	decided    map[string]map[string]bool // the inputs in which a variable has decided something, by its name
 }
 
 func newDraft() draft {
@@ -56,6 +57,7 @@ func newDraft() draft {
 		graph:      newGraph(),
 		identities: newIdentities(),
 		keys:       newConfigKeys(),
+		decided:    map[string]map[string]bool{},
 		flagged:    map[string]bool{},
 	}
 }
@@ -334,6 +336,7 @@ func (a *Adoption) declareResource(r *resource) {
 	applyLifecycle(r, &declaration)
 	at := location{owner: r.address, resource: r, words: []string{r.identifier}, written: r.arguments()}
 	declaration.Inputs, r.Inputs = a.inputs(r.member.Object, r.Inputs, at)
+	a.noteDecisions(r)
 	// This comes after the inputs, since a reference among them makes a dependency implicit.
 	r.dependsOn = a.graph.explicitDependencies(r, a.isIncidental(r))
 	for _, other := range r.dependsOn {

@@ -522,7 +522,7 @@ func TestVariablesThatTheProgramFollowsInPart(t *testing.T) {
 			tags  = merge(var.tags, { Name = "b" })
 		}`, objects: `demo_box.b[0] "attributes": {"id": "b", "tags": {"Name": "b", "Team": "core"}}`}.adopted(t)
 	want(t, "the report", slices.Concat(a.warnings, a.left), []string{
-		"var.create: it has decided a count, a key, a reference, or whether an input is set, and the program keeps that as it is",
+		"var.create: it has decided a count, a key, a reference or another choice, and the program keeps that as it is; see demo_box.b.count",
 		"var.tags: the program reads single elements, so adding one changes nothing",
 		"var.unused: no input holds its value",
 	})

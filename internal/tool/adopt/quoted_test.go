@@ -47,6 +47,7 @@ func TestTheNextPasswordIsEscaped(t *testing.T) {
 		"JSON in JSON in a text": {
 			`"A=${jsonencode(jsonencode([var.pw]))}"`, `A="[\"hidden1word\"]"`, `A="[\"a\\\"b\\\\c\"]"`,
 		},
+		"a key of YAML":              {`yamlencode({ (var.pw) = true })`, "\"hidden1word\": true\n", `"a\"b\\c": true` + "\n"},
 		"quotes that escape nothing": {`"A=\"${var.pw}\""`, `A="hidden1word"`, `A="a"b\c"`},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -304,9 +304,12 @@ func (a *Adoption) reportVariables() {
 		}
 		switch {
 		case a.files.DecidesShape(name):
-			a.warnings = append(a.warnings, name+": it has decided a count, a key, a reference, or whether an input "+
-				"is set, and the program keeps that as it is")
-		case reading == unread && len(a.keys.dependents[name]) == 0 && name != configuration.Workspace:
+			a.warnings = append(a.warnings, a.describeDecisions(name))
+		case reading != unread || len(a.keys.dependents[name]) > 0 || name == configuration.Workspace:
+		case a.files.IsUsed(name):
+			a.warnings = append(a.warnings, name+": the files use it, but no input follows it, "+
+				"so the program keeps whatever it has led to")
+		default:
 			a.left = append(a.left, name+": no input holds its value")
 		}
 	}
