@@ -166,7 +166,7 @@ func (l *labels) labelAll(v cty.Value, source Source) cty.Value {
 
 // computed labels a plain value that was worked out from others.
 func (l *labels) computed(v cty.Value, from Origin) cty.Value {
-	if !from.Varies() && !from.Sensitive && !from.readsFile && !from.readsData && v.IsWhollyKnown() {
+	if !from.Varies() && !from.Sensitive && !from.IsRead() && v.IsWhollyKnown() {
 		return v
 	}
 	return l.labelAll(v, Source{Kind: Computed, Origin: from})

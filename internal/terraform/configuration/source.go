@@ -60,6 +60,9 @@ type Origin struct {
 // Varies reports whether the value may be another in another workspace.
 func (o Origin) Varies() bool { return len(o.Variables)+len(o.Resources)+len(o.DataSources) > 0 }
 
+// IsRead reports whether a part of the value comes from a file or a data source.
+func (o Origin) IsRead() bool { return o.readsFile || o.readsData }
+
 // overlaps reports whether two values have a variable or a resource in common.
 func (o Origin) overlaps(other Origin) bool {
 	names := slices.Concat(other.Variables, other.Resources)

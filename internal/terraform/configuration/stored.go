@@ -86,7 +86,10 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 			labelled := known.inDocument(text)
 			if lost := s.labels.lostIn(labelled, arguments); labelled != text && !lost.Sensitive {
 				s.labels.decide(lost)
-				s.config.structure.addDocumentKeys(text)
+				labelled, hasAnswers := known.withAnswers(labelled, instance.Stored.State)
+				if !hasAnswers {
+					s.config.structure.addDocumentKeys(text)
+				}
 				return cty.StringVal(labelled)
 			}
 		}

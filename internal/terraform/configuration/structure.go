@@ -23,7 +23,8 @@ type structure struct {
 
 func newStructure() *structure {
 	s := &structure{pieces: map[string]bool{}, keys: map[string]bool{}}
-	for _, piece := range []string{"{", "}", "[", "]", ":", ",", " ", "- ", `\`, "\r", "true", "false", "null"} {
+	punctuation := strings.Split("{}[]:,\"\\ \r\n", "")
+	for _, piece := range append(punctuation, "- ", "|", "|-", "true", "false", "null") {
 		s.pieces[piece] = true
 	}
 	return s
@@ -164,8 +165,8 @@ func (c *Configuration) withdraw(text string) {
 	}
 }
 
-// IsTemplateText reports whether one of a text's [Fragments] is made of nothing but JSON's punctuation and the literal
-// parts of the files' templates, none of which has passed through a sensitive variable or output of a module.
+// IsTemplateText reports whether one of a text's [Fragments] is made of nothing but the punctuation of JSON and YAML,
+// and literal parts of the files' templates that have not passed through a module's sensitive variable or output.
 func (c *Configuration) IsTemplateText(fragment string) bool {
 	pieces, isCovered := c.structure.cover(fragment)
 	return isCovered && !slices.ContainsFunc(pieces, func(piece string) bool { return c.labels.withdrawn[piece] })

@@ -103,6 +103,26 @@ func (l *labels) lostIn(document string, arguments *Value) Origin {
 	}))
 }
 
+// withAnswers labels the strings of a document that are neither arguments nor other attributes of its data source.
+// A document that has any was fetched and not written, as a secret is that happens to hold its own name.
+func (r *recipes) withAnswers(document string, stored tf.JSON) (_ string, hasAnswers bool) {
+	attributes := recipesIn(r.labels.export(fromJSON(stored)))
+	slices.Sort(attributes)
+	document = replaceValues(document, func(_, token string, kind tokenKind) string {
+		_, isArgument := r.byText[joinParts(r.labels.parts(token))]
+		_, isAttribute := slices.BinarySearch(attributes, token)
+		if kind != stringToken || token == "" || isArgument || isAttribute {
+			return token
+		}
+		hasAnswers = true
+		return r.labels.replaceFixed(token, func(text string) string {
+			answer := &Source{Kind: Computed, Value: text, Origin: Origin{readsData: true}}
+			return r.labels.labelPart(Part{Text: text, Source: answer, Escapes: 1})
+		})
+	})
+	return document, hasAnswers
+}
+
 // addDocumentKeys takes in the keys of JSON text.
 func (s *structure) addDocumentKeys(document string) {
 	replaceValues(document, func(_, token string, kind tokenKind) string {

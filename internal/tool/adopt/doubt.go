@@ -40,7 +40,7 @@ func (a *Adoption) splitFixed(text string) (segments []segment) {
 		start := end
 		end += len(fragment)
 		isKey := keyEnd.MatchString(text[end:]) && a.files.SpellsKey(strings.TrimRight(fragment, `\`))
-		if !hasWord(fragment) || isKey || a.files.IsTemplateText(fragment) {
+		if isKey || a.files.IsTemplateText(fragment) {
 			continue
 		}
 		// The lines of a private key share one config key.
@@ -67,6 +67,11 @@ func (a *Adoption) spellsKeys(document any) bool {
 		}
 	}
 	return true
+}
+
+// hasKeysInDoubt reports whether a secret map may have keys that were decoded from a file or a data source's answer.
+func (a *Adoption) hasKeysInDoubt(v any, at location) bool {
+	return at.written.Origin().IsRead() && !a.spellsKeys(v)
 }
 
 // jsonValue matches a string, with the colon that makes it a key, or a number.

@@ -11,6 +11,7 @@ import (
 const (
 	secretFiles = `
 		variable "env" { default = "dev" }
+		variable "pin" { default = "hidden-pin" }
 		variable "pw" {
 			default   = "hidden1word"
 			sensitive = true
@@ -18,13 +19,15 @@ const (
 		locals {
 			typed = "hidden-typed"
 			vault = jsondecode(data.demo_vault.v.text)
+			named = jsondecode(data.demo_vault.named.text)
 		}
 		data "demo_vault" "v" { name = "vault-1" }
+		data "demo_vault" "named" { name = "${var.env}-vault" }
 		resource "demo_net" "n" {}
 		module "m" {
 			source = "./m"
 			key    = "hidden-argument"
-			plain  = var.env
+			plain  = var.pin
 			db     = demo_net.n.password
 		}
 `
@@ -50,6 +53,7 @@ const (
 `
 	secretObjects = `
 		data_demo_vault.v "attributes": {"name": "vault-1", "text": "{\"api\":\"hidden-cloud\",\"hidden-key\":\"vault-1\"}"}
+		data_demo_vault.named "attributes": {"name": "dev-vault", "text": "{\"api\":\"hidden-cloud\",\"hidden-name\":\"dev-vault\"}"}
 		demo_net.n "attributes": {"id": "net-0001", "password": "hidden2word"}, "sensitive_attributes": [[{"value": "password"}]]
 `
 )
@@ -104,6 +108,13 @@ func TestASecretShowsOnlyItsStructure(t *testing.T) {
 			expression: `jsonencode(merge(local.vault, { db = demo_net.n.password }))`,
 			stored:     `{"api":"hidden-cloud","db":"hidden2word","hidden-key":"vault-1"}`,
 		},
+		"an answer that holds an argument": {
+			expression: `jsonencode(merge(local.named, { db = demo_net.n.password }))`,
+			stored:     `{"api":"hidden-cloud","db":"hidden2word","hidden-name":"dev-vault"}`,
+		},
+		"punctuation in YAML": {
+			`yamlencode([var.pw, "!?"])`, "- \"hidden1word\"\n- \"!?\"\n", "\"- json${pw}\n- \"${boxBTokenPart4}\"\n\"",
+		},
 		"a module's sensitive variable":  {`"k=${module.m.key} p=${var.pw}"`, "k=hidden-argument p=hidden1word", `"k=${boxBTokenPart2} p=${pw}"`},
 		"the default of one":             {`"k=${module.m.fallback} p=${var.pw}"`, "k=hidden-default p=hidden1word", `"k=${boxBTokenPart2} p=${pw}"`},
 		"a module's sensitive output":    {`"k=${module.m.typed} p=${var.pw}"`, "k=hidden-output p=hidden1word", `"k=${boxBTokenPart2} p=${pw}"`},
@@ -146,12 +157,14 @@ func withPolicy(t *testing.T, expression, argument, written string, isSensitive 
 func TestASecretInAPolicyDocument(t *testing.T) {
 	const ofVariable = "var.pw: a stack with another value must also change"
 	for name, c := range map[string]struct{ expression, argument, written, reported string }{
-		"a hash of a variable":         {`sha1(var.pw)`, "hidden-hash", "", ofVariable},
-		"base64 of a variable":         {`base64encode(var.pw)`, "hidden-base64", "", ofVariable},
-		"a generated password":         {`"a:${urlencode(demo_net.n.password)}"`, "a:hidden%20", "", "comes from demo_net.n"},
-		"one that the provider alters": {`sha1(var.pw)`, "hidden-hash", "hidden-altered", ofVariable},
-		"a data source's answer":       {`local.vault.api`, "hidden-cloud", "", ""},
-		"a module's variable":          {`module.m.key`, "hidden-argument", "", ""},
+		"a hash of a variable":                     {`sha1(var.pw)`, "hidden-hash", "", ofVariable},
+		"base64 of a variable":                     {`base64encode(var.pw)`, "hidden-base64", "", ofVariable},
+		"a generated password":                     {`"a:${urlencode(demo_net.n.password)}"`, "a:hidden%20", "", "comes from demo_net.n"},
+		"one that the provider alters":             {`sha1(var.pw)`, "hidden-hash", "hidden-altered", ofVariable},
+		"a data source's answer":                   {`local.vault.api`, "hidden-cloud", "", ""},
+		"one that holds an argument":               {`local.named.api`, "hidden-cloud", "", ""},
+		"a variable that a module calls sensitive": {`module.m.plain`, "hidden-pin", "", ""},
+		"a module's variable":                      {`module.m.key`, "hidden-argument", "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := withPolicy(t, c.expression, c.argument, c.written, true)
@@ -175,6 +188,15 @@ func TestVariablesInAPolicyDocument(t *testing.T) {
 			want(t, "the inputs", sketch(declared(t, a, "boxB").Inputs), "{note: json{Effect: Allow, On: ${netN.id}, Value: "+c.want+"}}")
 		})
 	}
+}
+
+func TestASecretOutputHidesDecodedKeys(t *testing.T) {
+	wantNoSecretShown(t, demoWorkspace{
+		files:   secretFiles + `output "all" { value = merge(local.vault, { db = demo_net.n.password }) }`,
+		module:  secretModule,
+		objects: secretObjects,
+		outputs: `"all": {"sensitive": true, "value": {"api": "hidden-cloud", "db": "hidden2word", "hidden-key": "vault-1"}}`,
+	}.adopted(t))
 }
 
 func TestAKnownSecretIsSecretWhereverItIs(t *testing.T) {

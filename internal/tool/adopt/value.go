@@ -106,7 +106,7 @@ func (a *Adoption) collection(v any, at location) program.Value {
 			return a.use(from, at)
 		}
 	}
-	if at.secret && hasSecretShape(at) && !prop.IsZero(v) {
+	if at.secret && a.hasSecretShape(v, at) && !prop.IsZero(v) {
 		a.flagHeldIDs(v, at.written.Origin(), at)
 		return a.ownKey(v, at.written.Origin(), at)
 	}
@@ -146,8 +146,9 @@ func (l location) isSame(x, y any) bool {
 
 // hasSecretShape reports whether more than the strings, numbers and bools of a secret collection is secret.
 // Unlike an object's keys, a map's keys are data, and so is the whole shape of a dynamic value.
-func hasSecretShape(at location) bool {
-	if origin := at.written.Origin(); at.isOutput && len(origin.Resources) > 0 && len(origin.Variables) == 0 {
+func (a *Adoption) hasSecretShape(v any, at location) bool {
+	origin := at.written.Origin()
+	if at.isOutput && len(origin.Resources) > 0 && len(origin.Variables) == 0 && !a.hasKeysInDoubt(v, at) {
 		return false // An output such as {user = ..., password = random_password.a.result} must follow its resources.
 	}
 	return at.cursor.Type.Kind == tf.KindMap || at.cursor.Type.Kind == tf.KindDynamic

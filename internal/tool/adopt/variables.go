@@ -46,8 +46,8 @@ const (
 )
 
 type computed struct {
-	source *configuration.Source // nil for a data source's answer
-	answer string                // the question, and the path into the answer
+	source *configuration.Source // nil for a data source's answer and for a variable
+	answer string                // the question or the variable, and the path into it
 	value  any
 	secret bool
 }
@@ -143,6 +143,9 @@ func (a *Adoption) computedKey(value any, source *configuration.Source, at locat
 	id := computed{source: source, value: value, secret: at.secret}
 	if source.Query != "" { // Many modules each ask for the account's id.
 		id.source, id.answer = nil, fmt.Sprint(source.Query, source.Path)
+	}
+	if source.Kind == configuration.Input { // It has another source after each sensitive variable of a module.
+		id.source, id.answer = nil, variableID(source.Variable, source.Path)
 	}
 	if _, isDeclared := a.keys.ofComputed[id]; !isDeclared {
 		switch {
