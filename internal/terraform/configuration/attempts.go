@@ -21,7 +21,7 @@ func (s *scope) try(ctx *hcl.EvalContext, args []hclsyntax.Expression) (cty.Valu
 	return cty.DynamicVal, failedBy(by)
 }
 
-// can tells whether an expression has a value. A mere reference has one whatever it holds, but a computed value may not.
+// can tells whether an expression has a value. A reference has one whatever it holds, but a computed value may not.
 func (s *scope) can(ctx *hcl.EvalContext, node hclsyntax.Expression) cty.Value {
 	v, diags := node.Value(ctx)
 	if diags.HasErrors() {

@@ -77,7 +77,7 @@ func (l *labels) decideByLength(collection cty.Value) {
 	}
 	var by Origin
 	for _, element := range collection.Elements() {
-		// In [{cidr = var.net.cidr}] the variable's part is as deep as the element's, so it is no element of a variable.
+		// In [{cidr = var.net.cidr}] the variable's part is no deeper than the element's, so it is no element.
 		scalar, depth := firstScalar(element)
 		if !isLabelled(scalar) {
 			continue

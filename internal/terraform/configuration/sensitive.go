@@ -32,10 +32,11 @@ func (s *scope) asSensitive(v cty.Value) cty.Value {
 		case !isLabelled(scalar):
 			return secret(toJSON(scalar))
 		}
-		// Labels on the text around a secret would hide its quotes, by which a program knows where to escape that secret.
 		_, from := s.labels.plain(scalar)
 		isInConfig := func(source *Source) bool { return source.Kind != Attribute }
-		return cty.StringVal(s.labels.replaceFixed(s.labels.markSensitive(scalar.AsString(), isInConfig), func(text string) string {
+		marked := s.labels.markSensitive(scalar.AsString(), isInConfig)
+		return cty.StringVal(s.labels.replaceFixed(marked, func(text string) string {
+			// A label on the text around a secret would hide its quotes, which tell a program where to escape.
 			if from.Sensitive || strings.Contains(text, `"`) {
 				s.config.withdraw(text)
 				return text
