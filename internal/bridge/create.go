@@ -50,18 +50,24 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 		return Object{}, errUnknownInputs
 	}
 
+	isOldGone, readErr := r.deleted, error(nil)
+	if r.existing != nil && !r.deleted {
+		isOldGone, readErr = c.isPredecessorGone(ctx, r)
+	}
 	created, applyErr := c.terraform.Apply(ctx, plan, req.Timeout)
-	applyErr = errors.Join(c.explain(applyErr), collisionHint(applyErr, r), c.generatedNameHint(applyErr, inputs))
+	applyErr = errors.Join(
+		c.explain(applyErr), collisionHint(applyErr, r, isOldGone), c.generatedNameHint(applyErr, inputs),
+	)
 	if created.Value == nil {
 		c.updateRecord(func(r *record) { r.unrecorded = applyErr })
 		return Object{}, applyErr
 	}
-	tookItsPlace := r.existing != nil && !r.deleted && c.mayHaveOverwritten(ctx, r, created)
-	object, err := c.recordCreate(ctx, created, inputs, r.deleted || tookItsPlace, applyErr)
+	// In doubt the object counts as remade, which only costs reads.
+	object, err := c.recordCreate(ctx, created, inputs, isOldGone || readErr != nil, applyErr)
 	if err != nil {
 		return Object{}, err
 	}
-	if r.replacing && tookItsPlace {
+	if r.replacing && !r.deleted && c.mayHaveOverwritten(ctx, r, created) {
 		// Deleting the old object may delete this one too, and its repair may change its outputs. The engine
 		// takes no new outputs after Create, so it is asked to refresh the resource at the start of the next run.
 		object.RefreshBeforeUpdate = true
@@ -70,9 +76,18 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 	return c.forEngine(object), nil
 }
 
+// isPredecessorGone reports whether the object that a create is to replace is gone, though this run has not deleted it.
+// An earlier run may have deleted it first, and then failed. The engine does not say so.
+func (c *call) isPredecessorGone(ctx context.Context, r record) (bool, error) {
+	old, err := c.loadOnce(ctx, r.existingID, r.existing)
+	if err != nil || old.isGone() {
+		return err == nil, err
+	}
+	return c.isGone(ctx, old.Instance)
+}
+
 // mayHaveOverwritten reports whether a replacement's new object may have taken the place of the old one.
 // A route that is put again gets a new id, and a read of the old route then finds the new one, or nothing.
-// It looks the same if an earlier run has deleted the old object, and then failed.
 func (c *call) mayHaveOverwritten(ctx context.Context, r record, created lifecycle.Instance) bool {
 	id := tf.Get(created.Value, "id")
 	if r.existingID != "" && tf.Text(id) == r.existingID {
@@ -119,9 +134,8 @@ func (c *call) recordCreate(
 var collisionWords = regexp.MustCompile(`(?i)already|duplicate|conflict|in use|taken`)
 
 // collisionHint returns advice for a failed create that may have collided with the object that it is to replace.
-func collisionHint(createErr error, r record) error {
+func collisionHint(createErr error, r record, isOldGone bool) error {
 	const remedy = "set the deleteBeforeReplace option on this resource"
-	isOldGone := r.deleted || r.prior != nil && r.prior.isGone()
 	switch {
 	case createErr == nil || isOldGone || errors.Is(createErr, lifecycle.ErrStopped):
 		return nil

@@ -95,6 +95,26 @@ func TestRemade(t *testing.T) {
 		})
 	}
 
+	scenario(t, "an object that stands beside its predecessor is not remade, though it has the same id", func(t *testing.T) {
+		provider := box(block{"slot": str.Required(), "mode": str.ForceNew(), "link": str})
+		provider.On(script.Create, func(_ script.Call, r *script.Reply) { r.State["id"] = "family-" + r.State["slot"].(string) })
+		stack := &enginetest.Stack{Plugin: newWorld(t, provider).plugin()}
+		for _, mode := range []string{"a", "b", "b", "b"} {
+			provider.Calls()
+			ok(t, stack.Up(t.Context(), parentAndChild(obj{"slot": "parent", "mode": mode}), plain).Err)
+		}
+		equal(t, len(callsOf(provider.Calls(), script.Read)), 0)
+	})
+
+	scenario(t, "a create that fails again is not blamed on the old object", func(t *testing.T) {
+		l := newCutLink(t)
+		l.failCreate(t)
+		l.provider.On(script.Create, refuse("quota"))
+		err := l.run(t, obj{"mode": "b"}, nil, plain)
+		failed(t, err, "quota")
+		lacks(t, err.Error(), "set the deleteBeforeReplace option")
+	})
+
 	scenario(t, "only the child is read, and only once in a run that refreshes", func(t *testing.T) {
 		l := newCutLink(t)
 		ok(t, l.run(t, obj{"mode": "b"}, nil, plain))
