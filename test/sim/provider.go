@@ -108,6 +108,10 @@ func (p *provider) read(call script.Call, reply *script.Reply, _ Effect) error {
 		found = blank(typ, text(call.Prior, "label"))
 	}
 	p.answer(reply, found)
+	// The cloud does not tell an empty map from none. A provider that lost it would plan an update after every read.
+	if tags, isMap := call.Prior["tags"].(values); isMap && len(tags) == 0 && found != nil && reply.State["tags"] == nil {
+		reply.State["tags"] = tags
+	}
 	return nil
 }
 
