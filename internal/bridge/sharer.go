@@ -53,7 +53,7 @@ func (c *call) findOwner(
 			return "", err
 		}
 		// The old state may know nothing of the survivor's assets, whose files are in another folder in each run.
-		if tf.Equal(s.call.relocateAssets(old.Instance).Value, found.Value) {
+		if found.Value != nil && sharing.ReadAlike(s.call.relocateAssets(old.Instance).Value, found.Value) {
 			return s.URN, nil
 		}
 	}

@@ -58,9 +58,9 @@ func (s *search) compareObject(o *object, config, planned tf.Value) (found []Dev
 			// The provider assigns this one, and not alike: the object may be in another region than the provider.
 			found = append(found, certain)
 		case isLeftOut && s.isExcused(in):
-		case isLeftOut && (tf.IsUnknown(after) || isZero(after) && (a.Computed || a.IsBlock())):
+		case isLeftOut && (tf.IsUnknown(after) || tf.IsZero(after) && (a.Computed || a.IsBlock())):
 			found = append(found, Deviation{Path: in.path, Existing: in.value, input: in})
-		case !isLeftOut && (isZero(after) || tf.IsUnknown(after)):
+		case !isLeftOut && (tf.IsZero(after) || tf.IsUnknown(after)):
 			// The provider has the input. SDKv2 plans a zero for one that has no effect beside the others.
 		case !isLeftOut && in.items != nil:
 			givenItems := in.counterparts(given)
@@ -90,7 +90,7 @@ func (s *search) isExcused(in *input) bool {
 
 // isAlike overlooks the ways in which providers store one value: a null as a zero, and JSON in any layout.
 func isAlike(a, b tf.Value) bool {
-	if tf.Equal(a, b) || isZero(a) && isZero(b) {
+	if tf.Equal(a, b) || tf.IsZero(a) && tf.IsZero(b) {
 		return true
 	}
 	aTree, aErr := tf.ParseJSON([]byte(tf.Text(a)))

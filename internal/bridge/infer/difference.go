@@ -28,7 +28,7 @@ func (o *object) differences(c choice, planned tf.Value) (found []difference) {
 		switch {
 		case tf.IsUnknown(after) || in.field.Attr.Computed && !tf.IsKnown(after):
 			doubt = unknown
-		case !in.isSet() && isZero(after) && (in.field.Attr.Computed || isZero(in.value)):
+		case !in.isSet() && tf.IsZero(after) && (in.field.Attr.Computed || tf.IsZero(in.value)):
 			doubt = zeroed
 		case planned == nil:
 			doubt = unpaired

@@ -294,7 +294,7 @@ const (
 
 func (s *search) reluctance(in *input) int {
 	switch {
-	case isZero(in.value):
+	case tf.IsZero(in.value):
 		return zero
 	case tf.IsUnknown(in.value):
 		return unreadable

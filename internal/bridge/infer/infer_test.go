@@ -72,7 +72,7 @@ func (p *provider) plan(prior lifecycle.Instance, config obj) (*lifecycle.Plan, 
 		switch old := tf.Get(prior.Value, a.Name); {
 		case a.WriteOnly:
 			return nil
-		case a.Name == p.ownBlock && isZero(v) && old != nil:
+		case a.Name == p.ownBlock && tf.IsZero(v) && old != nil:
 			return old
 		case tf.Text(v) != "" && p.stored[v] != nil:
 			return p.stored[v]
@@ -84,7 +84,7 @@ func (p *provider) plan(prior lifecycle.Instance, config obj) (*lifecycle.Plan, 
 			return p.fills[a.Name]
 		case a.Computed && prior.Value == nil:
 			return tf.Unknown{}
-		case a.Computed || old != nil && isZero(old):
+		case a.Computed || old != nil && tf.IsZero(old):
 			return old
 		}
 		return a.Absent()

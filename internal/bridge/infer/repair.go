@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/trestle-dev/trestle/internal/terraform/lifecycle"
+	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
 // move adds inputs to a choice, or takes them out.
@@ -88,7 +89,7 @@ func namedIn(message error) func(*input) bool {
 // movesOf makes one move for each attribute, the most promising first.
 // Its zeros move by themselves, since they may be refused where its other values are needed.
 func (s *search) movesOf(like move, picks func(*input) bool) (moves []move) {
-	groups := group(s.filter(picks), func(in *input) string { return fmt.Sprint(in.attribute, isZero(in.value)) })
+	groups := group(s.filter(picks), func(in *input) string { return fmt.Sprint(in.attribute, tf.IsZero(in.value)) })
 	for _, like.inputs = range s.leastWantedFirst(groups) {
 		moves = append(moves, like)
 	}
@@ -106,12 +107,12 @@ func (s *search) moves(c choice, objection error) []move {
 	isNamed := namedIn(objection)
 	additions := func(named, zeros bool) []move {
 		return s.movesOf(move{adds: true, mayTrade: named}, func(in *input) bool {
-			return s.isFree(c, in) && isNamed(in) == named && isZero(in.value) == zeros
+			return s.isFree(c, in) && isNamed(in) == named && tf.IsZero(in.value) == zeros
 		})
 	}
 	removals := func(named, zeros bool) []move {
 		return s.movesOf(move{mayTrade: named}, func(in *input) bool {
-			return c.canDrop(in) && isNamed(in) == named && isZero(in.value) == zeros
+			return c.canDrop(in) && isNamed(in) == named && tf.IsZero(in.value) == zeros
 		})
 	}
 	const named, unnamed, zeros, values = true, false, true, false
@@ -155,6 +156,6 @@ func (s *search) anewMoves(t trial) []move {
 func (s *search) warningMoves(t trial) []move {
 	isNamed := namedIn(t.warnings)
 	return s.movesOf(move{}, func(in *input) bool {
-		return isNamed(in) && isZero(in.value) && t.choice.canDrop(in)
+		return isNamed(in) && tf.IsZero(in.value) && t.choice.canDrop(in)
 	})
 }

@@ -57,11 +57,11 @@ func (t *tree) object(o *mapping.Object, value tf.Object, parent *input, step tf
 			path:      path.With(a.Name),
 			attribute: dotted(parent.attribute, a.Name),
 		}
-		if a.WriteOnly && isZero(in.value) || in.value == nil && a.Required && f.Rule.Default == nil {
+		if a.WriteOnly && tf.IsZero(in.value) || in.value == nil && a.Required && f.Rule.Default == nil {
 			in.value = tf.Unknown{}
 		}
 		isID := len(path) == 0 && a.Name == "id" && a.Computed // SDKv2 declares it optional, but it is no input.
-		hasNoBlocks := a.IsBlock() && a.Type.Elem != nil && isZero(in.value)
+		hasNoBlocks := a.IsBlock() && a.Type.Elem != nil && tf.IsZero(in.value)
 		if !f.IsInput() || isID || in.value == nil || hasNoBlocks {
 			continue
 		}
@@ -103,7 +103,7 @@ func (in *input) leaves() (found []*input) {
 // hasContent reports whether the input holds a value that is known and not zero, at any depth.
 func (in *input) hasContent() bool {
 	return slices.ContainsFunc(in.leaves(), func(leaf *input) bool {
-		return !isZero(leaf.value) && !tf.IsUnknown(leaf.value)
+		return !tf.IsZero(leaf.value) && !tf.IsUnknown(leaf.value)
 	})
 }
 
@@ -140,19 +140,8 @@ func entriesOf(v tf.Value) tf.Object {
 	return entries
 }
 
-// isZero reports whether v is null, false, zero or empty.
-func isZero(v tf.Value) bool {
-	switch v := v.(type) {
-	case tf.List:
-		return len(v) == 0
-	case tf.Object:
-		return len(v) == 0
-	}
-	return v == nil || v == false || v == "" || v == json.Number("0")
-}
-
 // isEmpty reports whether v is null, or a string or a collection with nothing in it.
-func isEmpty(v tf.Value) bool { return isZero(v) && v != false && v != json.Number("0") }
+func isEmpty(v tf.Value) bool { return tf.IsZero(v) && v != false && v != json.Number("0") }
 
 // pair returns, for each element of the set a, the index of the most alike element of b, or -1.
 func pair(t *tf.Type, a, b tf.Value) []int {
@@ -163,7 +152,7 @@ func pair(t *tf.Type, a, b tf.Value) []int {
 
 // isSet reports whether the input holds something that only a config, or a default, can have put there.
 func (in *input) isSet() bool {
-	return !in.field.Attr.Computed && !isZero(in.value) && !tf.IsUnknown(in.value)
+	return !in.field.Attr.Computed && !tf.IsZero(in.value) && !tf.IsUnknown(in.value)
 }
 
 // group gathers the inputs that have the same key, in the order of the first of each.

@@ -72,7 +72,7 @@ func (k Knowledge) isUnset(in *input, isLegacy bool) bool {
 		return false
 	case isEmpty(in.value):
 		return isLegacy || isComputed
-	case !isZero(in.value) || !isLegacy || isComputed || k.Configured.names(in):
+	case !tf.IsZero(in.value) || !isLegacy || isComputed || k.Configured.names(in):
 		return false
 	}
 	// In `logging { enabled = false }` the false is all that the block says.

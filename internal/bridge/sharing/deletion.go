@@ -60,6 +60,29 @@ func (d Deletion) MayBeOwnedBy(c Candidate, found, recordedOfCandidate tf.Value)
 	return c.Type == d.Type && !d.HasFreshCopy(c) && tf.Equal(tf.Get(found, "id"), tf.Get(recordedOfCandidate, "id"))
 }
 
+// ReadAlike reports whether two reads show the same object. Where a setting has no value, a provider answers with
+// what the state had: null for one resource, and an empty map for another.
+func ReadAlike(a, b tf.Value) bool {
+	if tf.IsZero(a) || tf.IsZero(b) {
+		return tf.IsZero(a) && tf.IsZero(b)
+	}
+	switch a := a.(type) {
+	case tf.List:
+		return slices.EqualFunc(a, tf.Items(b), ReadAlike)
+	case tf.Object:
+		other, _ := b.(tf.Object)
+		either := maps.Clone(a)
+		maps.Copy(either, other)
+		for name := range either {
+			if !ReadAlike(a[name], other[name]) {
+				return false
+			}
+		}
+		return true
+	}
+	return tf.Equal(a, b)
+}
+
 // OwnerAmong returns the URN of the object of another provider instance, if any, that is the one to delete.
 func (d Deletion) OwnerAmong(others map[string]Fingerprint, own Fingerprint) string {
 	for _, urn := range slices.Sorted(maps.Keys(others)) {

@@ -31,6 +31,24 @@ func TestCandidates(t *testing.T) {
 	}
 }
 
+func TestReadAlike(t *testing.T) {
+	rule := func(o tf.Object) tf.Object { return tf.Object{"id": "1", "rule": tf.List{o}} }
+	for name, c := range map[string]struct {
+		a, b tf.Value
+		want bool
+	}{
+		"no tags, and empty ones":   {tf.Object{"id": "1"}, tf.Object{"id": "1", "tags": tf.Object{}}, true},
+		"no tags, and one":          {tf.Object{"id": "1"}, tf.Object{"id": "1", "tags": tf.Object{"a": "b"}}, false},
+		"an empty text in a block":  {rule(tf.Object{"to": "x"}), rule(tf.Object{"to": "x", "note": ""}), true},
+		"another value in a block":  {rule(tf.Object{"to": "x"}), rule(tf.Object{"to": "y"}), false},
+		"an object, and none found": {tf.Object{"id": "1"}, nil, false},
+	} {
+		if ReadAlike(c.a, c.b) != c.want || ReadAlike(c.b, c.a) != c.want {
+			t.Errorf("%s: want %t", name, c.want)
+		}
+	}
+}
+
 func TestWentTo(t *testing.T) {
 	secret := &lifecycle.Client{Name: "secret", Schema: &upstream.Schema{Type: tf.NewObject([]*tf.Attr{
 		{Name: "id", Type: tf.String, Computed: true},

@@ -1,6 +1,7 @@
 package tf
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 )
@@ -69,6 +70,17 @@ func Equal(a, b Value) bool {
 		return ok && maps.EqualFunc(a, b, Equal)
 	}
 	return a == b
+}
+
+// IsZero reports whether v is null, false, zero or empty.
+func IsZero(v Value) bool {
+	switch v := v.(type) {
+	case List:
+		return len(v) == 0
+	case Object:
+		return len(v) == 0
+	}
+	return v == nil || v == false || v == "" || v == json.Number("0")
 }
 
 // Put sets an attribute of an object, keeping nulls out.
