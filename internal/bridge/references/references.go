@@ -40,31 +40,44 @@ type Values struct {
 }
 
 // To returns the values by which others refer to an object.
-func To(t *tf.Type, object tf.Value) Values { return ToChanged(t, object, object) }
-
-// ToChanged is [To] for an object that may no longer be as the stack records it.
-func ToChanged(t *tf.Type, recorded, now tf.Value) Values {
-	values := Values{Stale: map[string]string{}}
-	id, name := tf.Text(tf.Get(recorded, "id")), tf.Text(tf.Get(recorded, "name"))
-	withoutID := maps.Clone(recorded.(tf.Object))
+func To(t *tf.Type, object tf.Value) Values {
+	id, name := tf.Text(tf.Get(object, "id")), tf.Text(tf.Get(object, "name"))
+	withoutID := maps.Clone(object.(tf.Object))
 	delete(withoutID, "id")
-	values.IDParts = replacement.InputsInID(id, t, withoutID)
+	values := Values{IDParts: replacement.InputsInID(id, t, withoutID)}
 	for _, a := range t.Attrs {
-		if stale := staleInside(a.Type, tf.Get(recorded, a.Name), tf.Get(now, a.Name)); stale != "" {
-			values.Stale[a.Name] = stale
-		}
-		text := tf.Text(tf.Get(recorded, a.Name))
-		if text == "" || a.Type == tf.Bool || !a.Computed && text != id && text != name {
-			continue
-		}
-		if text != tf.Text(tf.Get(now, a.Name)) {
-			values.Stale[a.Name] = text
-		}
-		if id != "" && strings.Contains(text, id) || name != "" && strings.Contains(text, name) {
+		text := passedOn(a, object)
+		if text != "" && (id != "" && strings.Contains(text, id) || name != "" && strings.Contains(text, name)) {
 			values.Texts = append(values.Texts, text)
 		}
 	}
 	return values
+}
+
+// ToChanged is [To] for an object that may no longer be as the stack records it.
+func ToChanged(t *tf.Type, recorded, now tf.Value) Values {
+	values := To(t, recorded)
+	values.Stale = map[string]string{}
+	for _, a := range t.Attrs {
+		current := tf.Get(now, a.Name)
+		if text := passedOn(a, recorded); text != "" && text != tf.Text(current) {
+			values.Stale[a.Name] = text
+		} else if stale := staleInside(a.Type, tf.Get(recorded, a.Name), current); stale != "" {
+			values.Stale[a.Name] = stale
+		}
+	}
+	return values
+}
+
+// passedOn returns an attribute's text if others can only have it from the object: its id, its name, or a value that
+// the provider chose. Otherwise it returns nothing.
+func passedOn(a *tf.Attr, object tf.Value) string {
+	text := tf.Text(tf.Get(object, a.Name))
+	isIDOrName := text == tf.Text(tf.Get(object, "id")) || text == tf.Text(tf.Get(object, "name"))
+	if a.Type == tf.Bool || !a.Computed && !isIDOrName {
+		return ""
+	}
+	return text
 }
 
 // staleInside returns a recorded value that the provider chose inside a block, and that the block no longer has.
