@@ -94,8 +94,8 @@ func (l *labels) labelKeysInJSON(text cty.Value) cty.Value {
 		}
 		origin := l.keys[key].origin
 		// YAML leaves some characters as they are that JSON escapes, and then the key cannot be labelled.
-		if (len(origin.Resources) > 0 || origin.Sensitive) && escapeJSON(key) == token {
-			return escaped(escapeJSON(l.labelledKey(cty.StringVal(key)).AsString()))
+		if (len(origin.Resources) > 0 || origin.Sensitive) && EscapeJSON(key) == token {
+			return escaped(EscapeJSON(l.labelledKey(cty.StringVal(key)).AsString()))
 		}
 		l.decide(origin)
 		return token

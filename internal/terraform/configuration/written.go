@@ -20,7 +20,7 @@ func documentRecipes(arguments *Value, stored tf.JSON) *recipes {
 		// A policy's variable is written &{aws:username} in an argument, since Terraform would take ${ for its own.
 		for _, form := range []string{recipe, strings.ReplaceAll(recipe, "&{", "${")} {
 			known.add("", form)
-			if inJSON := escapeJSON(form); inJSON != form {
+			if inJSON := EscapeJSON(form); inJSON != form {
 				known.add("", escaped(inJSON))
 			}
 		}
@@ -35,7 +35,8 @@ func recipesIn(v *Value) (recipes []string) {
 	return recipes
 }
 
-func escapeJSON(text string) string {
+// EscapeJSON returns a text as it stands between the quotes of a JSON string.
+func EscapeJSON(text string) string {
 	quoted, _ := json.Marshal(text) // A string always encodes.
 	return string(quoted[1 : len(quoted)-1])
 }

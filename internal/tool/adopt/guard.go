@@ -40,7 +40,7 @@ func newGuard(state *statefile.State, files *configuration.Configuration) guard 
 		const minLength = 8
 		text, _ := node.(string)
 		if len(text) >= minLength && configuration.IsDistinctive(text) && !strings.Contains(names.String(), text) {
-			pairs = append(pairs, text, "", escapeJSON(text), "")
+			pairs = append(pairs, text, "", configuration.EscapeJSON(text), "")
 		}
 	}
 	return guard{strings.NewReplacer(pairs...)}

@@ -1,9 +1,10 @@
 package adopt
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/trestle-dev/trestle/internal/terraform/configuration"
 )
 
 // In "PASSWORD=${jsonencode(var.password)}" and in what yamlencode gives, a value is inside a string with escapes.
@@ -48,7 +49,7 @@ func cutString(left []segment, s segment, right []segment) (before []segment, _ 
 	var quoted segment
 	for _, inner := range content {
 		text, isString := inner.decoded(true).(string)
-		if !isString || escapeJSON(text) != inner.text {
+		if !isString || configuration.EscapeJSON(text) != inner.text {
 			return nil, s, nil, false
 		}
 		inner.text, inner.escapes = text, max(inner.escapes-1, 0)
@@ -80,9 +81,4 @@ func (s segment) quotes() (positions []int) {
 		}
 	}
 	return positions
-}
-
-func escapeJSON(text string) string {
-	quoted, _ := json.Marshal(text) // A string always encodes.
-	return string(quoted[1 : len(quoted)-1])
 }

@@ -187,7 +187,7 @@ func spells(value any, part configuration.Part) bool {
 		return isScalar
 	}
 	for range max(part.Escapes, 1) {
-		plain = escapeJSON(plain)
+		plain = configuration.EscapeJSON(plain)
 	}
 	return plain == part.Text
 }
