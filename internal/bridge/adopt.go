@@ -120,7 +120,7 @@ func (p *Provider) Adopt(ctx context.Context, token string, from Adoptee) (Adopt
 	adopted.Changes = c.unavoidable(adopted.found)
 	state := convert.Record{Instance: adopted.found.State}
 	if justRead {
-		state.Provenance = c.trusted()
+		state.Provenance = c.importedProvenance()
 		flaws = append(flaws, c.unreadNotes(adopted.found)...)
 	}
 	outputs, err := c.outputs(ctx, state, inputs, marked)

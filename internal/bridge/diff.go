@@ -64,6 +64,9 @@ func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) 
 	case err != nil:
 		return Difference{}, c.explain(err)
 	}
+	if err := c.refuseErasure(prior, plan); err != nil && !refreshing {
+		return Difference{}, err
+	}
 
 	changes, notes := c.changes(plan, prior, change)
 	isDrawn := plan.Action != lifecycle.NoOp && !prior.isGone() && !prior.Tainted

@@ -47,8 +47,9 @@ func (c *call) importObject(ctx context.Context, id string) (Object, error) {
 	}
 	c.updateRecord(func(r *record) { r.wasRead, r.imported = true, left })
 
+	state := convert.Record{Instance: object, Provenance: c.importedProvenance()}
 	// Outputs that repeat a secret input must be secret from the start, or the first preview would show an update.
-	outputs, outputsErr := c.outputs(ctx, convert.Record{Instance: object, Provenance: c.trusted()}, inputs)
+	outputs, outputsErr := c.outputs(ctx, state, inputs)
 	result, err := c.foundObject(ctx, id, object, inputs, outputs)
 	return result, errors.Join(outputsErr, err)
 }
@@ -68,7 +69,9 @@ func (c *call) checkImported(ctx context.Context, req CheckRequest, before recor
 	// With the import option the engine gives the outputs too, and the inputs are the program's.
 	// The program may want a default that was only assumed, so Diff must plan from what was really read.
 	if len(outputs) > 0 && left.found.Assumed != nil {
-		prior := priorState{Instance: left.asRead, Provenance: c.trusted(), outputs: outputs, converter: c.converter}
+		prior := priorState{
+			Instance: left.asRead, Provenance: c.importedProvenance(), outputs: outputs, converter: c.converter,
+		}
 		c.updateRecord(func(r *record) { r.prior = &prior })
 	}
 	if len(outputs) > 0 || !prop.Equal(req.Inputs, WithoutWriteOnly(c.member, left.found.inputs)) {

@@ -3,7 +3,6 @@ package bridge
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -94,7 +93,7 @@ func (c *call) flaws(found *inference) (flaws []string) {
 
 // unreadNotes tell what an import cannot know, since it has only what the provider reads.
 func (c *call) unreadNotes(found *inference) (notes []string) {
-	notes = c.overwriteNotes(found.inputs)
+	notes = c.overwriteNotes(found.Config)
 	for _, attribute := range c.member.ImportRule().Unread {
 		if found.Config[attribute] == nil {
 			notes = append(notes, "the provider does not read "+c.propertyList(tf.Path{attribute})+
@@ -106,31 +105,6 @@ func (c *call) unreadNotes(found *inference) (notes []string) {
 			"the provider does not read "+c.propertyList(found.Assumed...)+", so the default is assumed")
 	}
 	return notes
-}
-
-// overwriteNotes tell what an imported object would lose in an update with these inputs. No plan shows that loss,
-// since the state lacks the value too.
-func (c *call) overwriteNotes(inputs prop.Map) (notes []string) {
-	isSet := func(attribute string) bool {
-		f := c.member.Object.ByAttr(attribute)
-		return f != nil && inputs[f.Name] != nil
-	}
-	overwritten := c.member.ImportRule().Overwritten
-	for _, attribute := range slices.Sorted(maps.Keys(overwritten)) {
-		if !isSet(attribute) && !slices.ContainsFunc(overwritten[attribute], isSet) {
-			notes = append(notes, "the provider does not read "+c.propertyList(tf.Path{attribute})+
-				", so an update without it erases it from the existing object, or fails: "+
-				"if the object has one, set it in the program before you change anything else")
-		}
-	}
-	return notes
-}
-
-// warnOfOverwrites is for the import option, with which the inputs are the program's own.
-func (c *call) warnOfOverwrites(inputs prop.Map) {
-	for _, note := range c.overwriteNotes(inputs) {
-		c.warn(note)
-	}
 }
 
 // reportImport tells the user of `pulumi import` what to know of the inputs. The marked outputs tell what is secret.

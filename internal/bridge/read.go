@@ -57,7 +57,7 @@ func (c *call) refresh(ctx context.Context, old Object, timeout time.Duration) (
 	if len(read.Unconfirmed) > 0 {
 		provenance = convert.Provenance{Unconfirmed: read.Unconfirmed, Secret: read.Secret}
 	}
-	provenance.Remade = prior.Remade
+	provenance.Remade, provenance.Unread = prior.Remade, prior.Unread
 	state := convert.Record{Instance: read.Instance, Provenance: provenance, Old: old.Outputs}
 	sources := []prop.Map{old.Inputs, old.Outputs, c.unconfirmedSecrets(prior.Provenance)}
 	outputs, outputsErr := c.outputs(ctx, state, sources...)

@@ -73,7 +73,7 @@ func (c *call) update(ctx context.Context, req UpdateRequest) (Object, error) {
 		return Object{}, c.failUpdate(ctx, req.Change, plan, prior, updated, err)
 	}
 	state := convert.Record{Instance: updated, Provenance: c.trusted(), Old: req.Old.Outputs}
-	state.Remade = prior.Remade
+	state.Remade, state.Unread = prior.Remade, c.stillUnread(prior, plan)
 	outputs, err := c.outputs(ctx, state, c.withWriteOnly(req.Inputs), c.lastingSecrets(req.Change, updated.Value))
 	object := Object{ID: req.Old.ID, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
 	if err != nil {
@@ -119,7 +119,8 @@ func (c *call) failUpdate(
 		returned = plan.Prior
 	}
 	provenance := convert.Provenance{
-		Unconfirmed: unconfirmed, Secret: c.secretAmong(unconfirmed, change), Remade: prior.Remade,
+		Unconfirmed: unconfirmed, Secret: c.secretAmong(unconfirmed, change),
+		Remade: prior.Remade, Unread: prior.Unread,
 	}
 	state := convert.Record{Instance: returned, Provenance: provenance, Old: change.Old.Outputs}
 	// Old values may still be in place, so what was secret stays so.

@@ -31,6 +31,7 @@ type bookkeeping struct {
 
 	Unconfirmed map[string]tf.JSON `json:"unconfirmed,omitempty"` // by Terraform name
 	Secret      []string           `json:"unconfirmedSecret,omitempty"`
+	Unread      []string           `json:"unread,omitempty"`
 
 	Identity        tf.JSON `json:"identity,omitempty"`
 	IdentityVersion int64   `json:"identityVersion,omitempty"`

@@ -27,6 +27,9 @@ type Provenance struct {
 	// Remade says that the object stands in the place of one that was deleted. The delete
 	// may have changed the objects that refer to it, and their state does not show that.
 	Remade bool
+	// Unread names the attributes of an imported object that the provider does not read, and that no update has
+	// written since. The object may have a value for them, although the state has none.
+	Unread []string
 }
 
 // Record is an instance that is about to be stored in a stack.
@@ -45,7 +48,7 @@ type Record struct {
 func (c *Converter) Outputs(m *mapping.Member, r Record) prop.Map {
 	b := &bookkeeping{
 		Type: m.TFName, Provider: r.Provider,
-		Writer: r.Writer, Tainted: r.Tainted, Remade: r.Remade, Secret: r.Secret,
+		Writer: r.Writer, Tainted: r.Tainted, Remade: r.Remade, Unread: r.Unread, Secret: r.Secret,
 	}
 	w := outputWalk{Converter: c, bookkeeping: b}
 	object, _ := r.Value.(tf.Object)
@@ -149,7 +152,7 @@ func (b *bookkeeping) hasRenamedID() bool {
 
 // provenance decodes the stored provenance. It leaves out an unconfirmed value that no longer fits the schema.
 func (b *bookkeeping) provenance(t *tf.Type) Provenance {
-	p := Provenance{Writer: b.Writer, Secret: b.Secret, Remade: b.Remade}
+	p := Provenance{Writer: b.Writer, Secret: b.Secret, Remade: b.Remade, Unread: b.Unread}
 	for name, tree := range b.Unconfirmed {
 		a := t.Attr(name)
 		if a == nil {

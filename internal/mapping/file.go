@@ -169,6 +169,8 @@ type ImportRule struct {
 	// Top-level attributes that the provider does not read, and writes in an update even if they have not changed.
 	// Each comes with the other attributes that can give its value.
 	Overwritten map[string][]string `json:"overwritten,omitempty"`
+	// Top-level attributes that the provider can change without writing those under overwritten.
+	UpdatedApart []string `json:"updatedApart,omitempty"`
 	// For a top-level attribute, the resources that can manage it instead.
 	ManagedBy map[string][]Manager `json:"managedBy,omitempty"`
 }

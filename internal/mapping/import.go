@@ -30,6 +30,7 @@ func (r ImportRule) with(more *ImportRule) ImportRule {
 		Assigned:      slices.Concat(r.Assigned, more.Assigned),
 		Unread:        slices.Concat(r.Unread, more.Unread),
 		Overwritten:   union(r.Overwritten, more.Overwritten),
+		UpdatedApart:  slices.Concat(r.UpdatedApart, more.UpdatedApart),
 		Usual:         union(r.Usual, more.Usual),
 		InheritedFrom: union(r.InheritedFrom, more.InheritedFrom),
 		ManagedBy:     union(r.ManagedBy, more.ManagedBy),
@@ -46,7 +47,7 @@ func (r ImportRule) paths() []string {
 	for _, attribute := range sortedKeys(r.Overwritten) {
 		keys = slices.Concat(keys, []string{attribute}, r.Overwritten[attribute])
 	}
-	return slices.Concat(r.Assigned, r.Unread, keys)
+	return slices.Concat(r.Assigned, r.Unread, r.UpdatedApart, keys)
 }
 
 func (c *checker) importRule(m *Member, at []string) {

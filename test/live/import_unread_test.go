@@ -14,7 +14,7 @@ import (
 // Some providers do not read a part of an object, which an import must then warn of.
 
 const (
-	erasedByUpdate = ", so an update without it erases it from the existing object, or fails"
+	erasedByUpdate = ", so a change that would erase it is refused"
 	lackedAnew     = ", so a new object would lack it"
 )
 
@@ -25,7 +25,7 @@ func forget(t *testing.T, s *stack.Stack) {
 	noError(t, os.Remove(filepath.Join(s.Dir, "Main.yaml")))
 }
 
-// testImportOfS3Content follows the warning's advice for one object, and shows with another that the warning is true.
+// testImportOfS3Content edits imported objects in ways that would upload them again, and in one that would not.
 func testImportOfS3Content(t *testing.T, moto stack.Moto) {
 	const region, warning = "us-east-1", "does not read content" + erasedByUpdate
 	s3 := func(method, path, body string) string {
@@ -44,13 +44,29 @@ func testImportOfS3Content(t *testing.T, moto stack.Moto) {
 	wantText(t, "the report", importer.run("aws_s3_object", "unread/heeded", "unread/unheeded"), warning)
 	wantText(t, "the older type's report", importer.run("aws_s3_bucket_object", "unread/old"), warning)
 
-	s.Program(edited(t, s.Read("Main.yaml"),
-		"key: heeded", "key: heeded\n      cacheControl: no-cache\n      content: '{\"kept\": true}'",
-		"key: unheeded", "key: unheeded\n      cacheControl: no-cache",
-		"key: old", "key: old\n      cacheControl: no-cache"))
+	imported := s.Read("Main.yaml")
+
+	t.Log("A tag needs no upload, and neither that update nor a refresh ends the protection.")
+	s.Program(edited(t, imported, "key: unheeded", "key: unheeded\n      tags: {team: web}"))
 	s.Up()
-	wantEqual(t, "the object whose content was set", s3(http.MethodGet, "/heeded", ""), `{"kept": true}`)
-	wantEqual(t, "the others", s3(http.MethodGet, "/unheeded", "")+s3(http.MethodGet, "/old", ""), "")
+	s.Refresh()
+	for before, after := range map[string]string{
+		"key: unheeded": "key: unheeded\n      cacheControl: no-cache",
+		"key: old":      "key: old\n      cacheControl: no-cache",
+		"key: heeded":   "key: moved",
+	} {
+		s.Program(edited(t, imported, before, after))
+		wantText(t, "the update to "+after, s.Try("up").Messages(), "would erase the content")
+	}
+
+	t.Log("With the content given, or given as empty, the change is made.")
+	s.Program(edited(t, imported,
+		"key: heeded", "key: heeded\n      cacheControl: no-cache\n      content: '{\"kept\": true}'",
+		"key: old", "key: old\n      cacheControl: no-cache\n      content: ''"))
+	s.Up()
+	for key, want := range map[string]string{"/heeded": `{"kept": true}`, "/unheeded": `{"kept": true}`, "/old": ""} {
+		wantEqual(t, "the object "+key, s3(http.MethodGet, key, ""), want)
+	}
 
 	output := s.Pulumi("import", "--preview-only", awsToken("aws_s3_object"), "again", "unread/heeded")
 	wantText(t, "what `pulumi import` says", output, warning)
@@ -64,6 +80,8 @@ func testImportOfS3Content(t *testing.T, moto stack.Moto) {
 	} {
 		s.Program(byOption)
 		wantText(t, "the preview of a stack "+name, s.Preview().Messages(), warning)
+		s.Program(edited(t, byOption, "key: heeded", "key: heeded, cacheControl: private"))
+		wantText(t, "an import with an edit in a stack "+name, s.Try("up").Messages(), "would erase the content")
 		s.Program(edited(t, byOption, "key: heeded", "key: heeded, contentBase64: e30="))
 		wantNoText(t, "the next preview of a stack "+name, s.Preview().Messages(), warning)
 	}

@@ -78,6 +78,8 @@ groups:
       import:
         assigned: [etag]
         overwritten: {content: [content_base64, source]}
+        updatedApart:
+          [acl, force_destroy, object_lock_legal_hold_status, object_lock_mode, object_lock_retain_until_date, tags, tags_all]
         usual: {storage_class: STANDARD}
 
 resources:
