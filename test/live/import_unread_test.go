@@ -14,8 +14,8 @@ import (
 // Some providers do not read a part of an object, which an import must then warn of.
 
 const (
-	erasedByUpdate = ", so a change that would erase it is refused"
-	lackedAnew     = ", so a new object would lack it"
+	guardedFromErasure = ", so a change that would erase it is refused"
+	lackedAnew         = ", so a new object would lack it"
 )
 
 // forget has a stack drop its resources and its program, and leaves the objects to be imported.
@@ -27,7 +27,7 @@ func forget(t *testing.T, s *stack.Stack) {
 
 // testImportOfS3Content edits imported objects in ways that would upload them again, and in one that would not.
 func testImportOfS3Content(t *testing.T, moto stack.Moto) {
-	const region, warning = "us-east-1", "does not read content" + erasedByUpdate
+	const region, warning = "us-east-1", "does not read content" + guardedFromErasure
 	s3 := func(method, path, body string) string {
 		answer := moto.Ask(t, stack.Call{Service: "s3", Region: region, Method: method, Path: "/unread" + path, Body: body})
 		if answer.Status != http.StatusOK {
@@ -73,16 +73,16 @@ func testImportOfS3Content(t *testing.T, moto stack.Moto) {
 
 	t.Log("The import option warns too, unless the program gives the content in some form.")
 	const byOption = `resources:
-  own: {type: "aws:S3Object", properties: {bucket: unread, key: heeded}, options: {import: unread/heeded}}
+  own: {type: "aws:S3Object", properties: {bucket: unread, key: unheeded}, options: {import: unread/unheeded}}
 `
 	for name, s := range map[string]*stack.Stack{
 		"with the provider": s, "without the provider": motoStack(t, moto, region, "aws_s3_object"),
 	} {
 		s.Program(byOption)
 		wantText(t, "the preview of a stack "+name, s.Preview().Messages(), warning)
-		s.Program(edited(t, byOption, "key: heeded", "key: heeded, cacheControl: private"))
+		s.Program(edited(t, byOption, "key: unheeded", "key: unheeded, cacheControl: private"))
 		wantText(t, "an import with an edit in a stack "+name, s.Try("up").Messages(), "would erase the content")
-		s.Program(edited(t, byOption, "key: heeded", "key: heeded, contentBase64: e30="))
+		s.Program(edited(t, byOption, "key: unheeded", "key: unheeded, contentBase64: e30="))
 		wantNoText(t, "the next preview of a stack "+name, s.Preview().Messages(), warning)
 	}
 }
@@ -103,13 +103,17 @@ resources:
 	forget(t, s)
 
 	importer := newImporter(t, s)
-	wantText(t, "the secret's report", importer.run("vault_kv_secret_v2", "secret/data/app"), "dataJson"+erasedByUpdate)
+	wantText(t, "the secret's report", importer.run("vault_kv_secret_v2", "secret/data/app"), "dataJson"+guardedFromErasure)
 	wantText(t, "the backend's report", importer.run("vault_ldap_auth_backend", "ldap"), "bindpass"+lackedAnew)
 	wantNoText(t, "the generic secret's report", importer.run("vault_generic_secret", "secret/plain"), "dataJson")
 	wantText(t, "the program", s.Read("Main.yaml"), "dataJson: ${")
 
+	imported := s.Read("Main.yaml")
+	s.Program(edited(t, imported, "casRequired: false", "maxVersions: 3"))
+	wantText(t, "an edit without the data", s.Try("up").Messages(), "would erase the dataJson")
+
 	t.Log("With its data set, the secret can be edited.")
-	s.Program(edited(t, s.Read("Main.yaml"),
+	s.Program(edited(t, imported,
 		"mount: secret", "mount: secret\n      dataJson: '{\"word\":\"kept\"}'", "casRequired: false", "maxVersions: 3"))
 	s.Up()
 	wantText(t, "the secret", vault.Get(t, "/v1/secret/data/app"), `"word":"kept"`)
