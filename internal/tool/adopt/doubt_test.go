@@ -199,6 +199,19 @@ func TestASecretOutputHidesDecodedKeys(t *testing.T) {
 	}.adopted(t))
 }
 
+func TestAnOutputThatIsMadeOfASecretIsSecret(t *testing.T) {
+	const encoded = "aGlkZGVuMXdvcmQ="
+	a := demoWorkspace{
+		files: secretFiles + `data "demo_script" "s" { text = var.pw }
+			output "script" { value = data.demo_script.s.encoded }`,
+		module:  secretModule,
+		objects: secretObjects + `data_demo_script.s "attributes": {"text": "hidden1word", "encoded": "` + encoded + `"}`,
+		outputs: `"script": {"value": "` + encoded + `"}`,
+	}.adopted(t)
+	want(t, "the config", configOf(a), "outputScript=!"+encoded)
+	want(t, "whether the output is secret", a.program.Outputs[0].Secret, true)
+}
+
 func TestAKnownSecretIsSecretWhereverItIs(t *testing.T) {
 	a := demoWorkspace{
 		files: secretFiles + `resource "demo_box" "b" {

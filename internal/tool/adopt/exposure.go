@@ -29,9 +29,16 @@ func (a *Adoption) findVariablesInSecrets(outputs map[string]statefile.Output) {
 	}
 	for name, output := range outputs {
 		if a.files != nil {
-			a.keys.noteUse(a.files.Output(name), output.Sensitive || a.guard.finds(output.Value))
+			written := a.files.Output(name)
+			a.keys.noteUse(written, a.isSecretOutput(output, written))
 		}
 	}
+}
+
+// isSecretOutput does not rest on the output's own flag. Terraform forgets that a value is sensitive once a data source
+// has encoded it, and the stack's config, which is committed, would then hold it in the clear.
+func (a *Adoption) isSecretOutput(output statefile.Output, written *configuration.Value) bool {
+	return output.Sensitive || written.Origin().Sensitive || a.guard.finds(output.Value)
 }
 
 func (k configKeys) noteUse(written *configuration.Value, isSecret bool) {

@@ -356,7 +356,7 @@ func (a *Adoption) declareOutputs(outputs map[string]statefile.Output) {
 			a.left = append(a.left, "output "+name+": no .tf file says where it comes from")
 			continue
 		}
-		isSecret := outputs[name].Sensitive || a.guard.finds(outputs[name].Value)
+		isSecret := a.isSecretOutput(outputs[name], written)
 		at := location{
 			owner:          "output " + name,
 			words:          []string{"output", name},
