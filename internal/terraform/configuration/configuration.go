@@ -132,9 +132,9 @@ func (c *Configuration) findAwaited(in *call, prefix string) {
 // Variables returns the names of the root module's variables, as [Variable.Name] has them.
 func (c *Configuration) Variables() []string { return slices.Sorted(maps.Keys(c.variables)) }
 
-// DecidesShape reports whether a variable has decided a count, a key, whether an argument or a block is there at
-// all, which resource an argument refers to, or anything else that the sources of a value do not show.
-func (c *Configuration) DecidesShape(variable string) bool { return c.labels.deciding[variable] }
+// Deciders returns the variables and the data sources that have decided a count, a key, whether an argument or a block
+// is there at all, which resource an argument refers to, or anything else that the sources of a value do not show.
+func (c *Configuration) Deciders() []string { return slices.Sorted(maps.Keys(c.labels.deciding)) }
 
 // IsUsed reports whether any expression that has been worked out refers to a variable.
 func (c *Configuration) IsUsed(variable string) bool { return c.labels.used[variable] }

@@ -259,7 +259,7 @@ func TestKeysOfInstancesAndBlocks(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if !config.DecidesShape("var.all") {
+	if !slices.Contains(config.Deciders(), "var.all") {
 		t.Error("the variable in the loop's condition does not count as deciding")
 	}
 }

@@ -9,21 +9,21 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// Only a string, a number or a bool can have a label. A variable or an attribute may also decide what has none: the
-// length of a list, the keys of a map, a null, or whether an expression fails. Wherever labels are taken off and do not
-// come back on the result, their sources are recorded as deciding, for the argument that is being worked out.
+// Only a string, a number or a bool can have a label. A source may also decide what has none: the length of a list,
+// the keys of a map, a null, or whether an expression fails. Wherever labels are taken off and do not come back on the
+// result, their sources are recorded as deciding, for the argument that is being worked out.
 
-// decide records that some variables and resources have decided something that no label carries.
+// decide records that some variables, data sources and resources have decided something that no label carries.
 func (l *labels) decide(by Origin) {
-	if len(by.Variables)+len(by.Resources) == 0 {
+	if !by.Varies() {
 		return
 	}
-	for _, name := range by.Variables {
+	for _, name := range by.Settings() {
 		l.deciding[name] = true
 	}
 	// A loop's condition may look at thousands of resources, and a report names only the first.
 	const maxResources = 3
-	l.decided = joinOrigins(l.decided, Origin{Variables: by.Variables, Resources: by.Resources})
+	l.decided = joinOrigins(l.decided, Origin{Variables: by.Variables, DataSources: by.DataSources, Resources: by.Resources})
 	l.decided.Resources = l.decided.Resources[:min(len(l.decided.Resources), maxResources)]
 }
 
@@ -139,12 +139,13 @@ func causeOf(diags hcl.Diagnostics) (cause Origin) {
 	return cause
 }
 
-// chosen labels a value that a variable has picked, as in var.sizes[var.env], since another workspace may pick another.
+// chosen labels a value that a variable or a data source has picked, as in var.sizes[var.env], since another workspace
+// may pick another.
 // A text with a resource's attribute in it keeps its labels: a stack's config could not hold what it stands for.
 // Nor could it follow a choice that an attribute makes.
 func (l *labels) chosen(v cty.Value, by Origin) cty.Value {
 	l.decide(Origin{Resources: by.Resources})
-	if len(by.Variables) == 0 {
+	if len(by.Settings()) == 0 {
 		return v
 	}
 	if !isScalar(v) {
@@ -156,6 +157,7 @@ func (l *labels) chosen(v cty.Value, by Origin) cty.Value {
 			l.decide(by)
 			return scalar
 		}
-		return l.computed(plain, joinOrigins(from, Origin{Variables: by.Variables, Sensitive: by.Sensitive}))
+		chooser := Origin{Variables: by.Variables, DataSources: by.DataSources, Sensitive: by.Sensitive}
+		return l.computed(plain, joinOrigins(from, chooser))
 	})
 }

@@ -91,6 +91,7 @@ func (s *scope) pick(name string, args []cty.Value) (_ cty.Value, _ hcl.Diagnost
 	case name == "lookup" && len(args) > 1:
 		v, diags := s.index(first, args[1])
 		if diags.HasErrors() && len(args) > 2 && !first.IsNull() {
+			s.labels.decideByLength(first) // A variable's map may have the key in another stack.
 			_, by := s.labels.plain(args[1])
 			return s.labels.chosen(args[2], by), nil, true
 		}
@@ -269,12 +270,17 @@ func (l *labels) unquoteNumbers(text cty.Value) cty.Value {
 }
 
 // relabel labels the plain result of a function that passes elements on, as sort does. Each gets back the label that it
-// had in the arguments.
+// had in the arguments. If two sources have one value today, the result shows only the first, so both have decided.
 func (l *labels) relabel(result cty.Value, args []cty.Value, from Origin) cty.Value {
 	inArguments := map[tf.JSON]cty.Value{}
 	mapScalars(cty.TupleVal(args), nil, func(scalar cty.Value, _ tf.Path) cty.Value {
 		plain, _ := l.plain(scalar)
-		if earlier, found := inArguments[toJSON(plain)]; !found || !isLabelled(earlier) {
+		earlier, found := inArguments[toJSON(plain)]
+		if found && !earlier.RawEquals(scalar) {
+			_, both := l.plain(cty.TupleVal([]cty.Value{earlier, scalar}))
+			l.decide(both)
+		}
+		if !found || !isLabelled(earlier) {
 			inArguments[toJSON(plain)] = scalar
 		}
 		return scalar

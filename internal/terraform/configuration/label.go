@@ -41,7 +41,7 @@ var null = cty.NullVal(cty.DynamicPseudoType)
 // labels holds the sources that labels refer to.
 type labels struct {
 	sources   []*Source
-	deciding  map[string]bool         // by the variable's name; see [Configuration.DecidesShape]
+	deciding  map[string]bool         // see [Configuration.Deciders]
 	decided   Origin                  // what has decided anything in the value that is being worked out
 	used      map[string]bool         // by the variable's name; see [Configuration.IsUsed]
 	gaps      map[*hcl.Traverser]bool // by the first step of a reference; see [labels.decideByGaps]

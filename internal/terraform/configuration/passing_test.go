@@ -1,6 +1,9 @@
 package configuration
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestAnEmptyVariableThatIsPassedOverDecides(t *testing.T) {
 	for expression, want := range map[string]bool{
@@ -12,7 +15,7 @@ func TestAnEmptyVariableThatIsPassedOverDecides(t *testing.T) {
 	} {
 		c := read(t, files{"main.tf": `variable "empty" { default = "" }
 			resource "shop_box" "b" { name = ` + expression + ` }`}, objects{"shop_box.b": `{"name": "a"}`})
-		if got := c.DecidesShape("var.empty"); got != want {
+		if got := slices.Contains(c.Deciders(), "var.empty"); got != want {
 			t.Errorf("%s: got %v, want %v", expression, got, want)
 		}
 	}

@@ -25,8 +25,9 @@ type Resource struct {
 	Arguments *Value
 	// Uses lists the instances whose values its arguments use, or that its for_each or its modules' go through.
 	Uses []string
-	// Decided holds the variables and the first few resources that have decided something in an argument which its
-	// sources do not show, such as a list's length. It is by the argument's name, or by "count" or "for_each".
+	// Decided holds the variables, the data sources and the first few resources that have decided something in an
+	// argument which its sources do not show, such as a list's length. It is by the argument's name, or by "count" or
+	// "for_each".
 	Decided map[string]Origin
 
 	// IgnoreChanges holds one empty path for `ignore_changes = all`.

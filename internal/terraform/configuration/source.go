@@ -60,6 +60,9 @@ type Origin struct {
 // Varies reports whether the value may be another in another workspace.
 func (o Origin) Varies() bool { return len(o.Variables)+len(o.Resources)+len(o.DataSources) > 0 }
 
+// Settings returns the names of the variables and the data sources, whose values go into a stack's config.
+func (o Origin) Settings() []string { return slices.Concat(o.Variables, o.DataSources) }
+
 // IsRead reports whether a part of the value comes from a file or a data source.
 func (o Origin) IsRead() bool { return o.readsFile || o.readsData }
 

@@ -9,7 +9,7 @@ import (
 // A program has the shape that the variables and the attributes gave the state. This file tells the user where.
 
 // noteDecisions reports the arguments of a resource that another's attribute has decided, and keeps those that a
-// variable has decided for [Adoption.describeDecisions].
+// variable or a data source has decided for [Adoption.describeDecisions].
 func (a *Adoption) noteDecisions(r *resource) {
 	if r.inFiles == nil {
 		return
@@ -19,11 +19,11 @@ func (a *Adoption) noteDecisions(r *resource) {
 		if f := r.member.Object.ByAttr(argument); f != nil {
 			name = f.Name
 		}
-		for _, variable := range by.Variables {
-			if a.decided[variable] == nil {
-				a.decided[variable] = map[string]bool{}
+		for _, decider := range by.Settings() {
+			if a.decided[decider] == nil {
+				a.decided[decider] = map[string]bool{}
 			}
-			a.decided[variable][r.block+"."+name] = true
+			a.decided[decider][r.block+"."+name] = true
 		}
 		// An input that reads a config key in the place of that resource has a line of the report already.
 		isReported := func(address string) bool {
@@ -38,11 +38,11 @@ func (a *Adoption) noteDecisions(r *resource) {
 	}
 }
 
-// describeDecisions returns the report's line for a variable that has decided something.
-func (a *Adoption) describeDecisions(variable string) string {
-	line := variable + ": it has decided a count, a key, a reference or another choice, " +
+// describeDecisions returns the report's line for a variable or a data source that has decided something.
+func (a *Adoption) describeDecisions(decider string) string {
+	line := decider + ": it has decided a count, a key, a reference or another choice, " +
 		"and the program keeps that as it is"
-	if places := slices.Sorted(maps.Keys(a.decided[variable])); len(places) > 0 {
+	if places := slices.Sorted(maps.Keys(a.decided[decider])); len(places) > 0 {
 		line += "; see " + strings.Join(limited(places), ", ")
 	}
 	return line

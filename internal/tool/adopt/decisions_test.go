@@ -18,6 +18,8 @@ func withNote(t *testing.T, expression, stored string) *Adoption {
 			variable "n" { default = 1 }
 			variable "list" { default = ["a"] }
 			variable "none" { default = null }
+			variable "map" { default = { a = "dev" } }
+			data "demo_account" "a" {}
 			locals {
 				days  = { prod = 365 }
 				sizes = merge({ size = "small" }, lookup({ prod = { size = "large" } }, var.env, {}))
@@ -43,6 +45,7 @@ func withNote(t *testing.T, expression, stored string) *Adoption {
 			output "name" { value = var.name }
 			output "part" { value = var.parts.a }`,
 		objects: `demo_net.n "attributes": {"id": "net-0001", "name": "dev-net"}
+			data_demo_account.a "attributes": {"id": "123456"}
 			demo_box.a "attributes": {"id": "a", "note": "small"}
 			demo_box.b "dependencies": ["demo_net.n"], "attributes": {"id": "b", "name": "dev1", "nets": ["a"], "note": ` + strconv.Quote(stored) + `}`,
 	}.adopted(t)
@@ -72,6 +75,13 @@ func TestWhatDecidesAnInputIsReported(t *testing.T) {
 		{`var.env != "" ? var.env : "none"`, "dev", "var.env", shape},
 		{`"a%{ if var.env != "" } ${var.env}%{ endif }"`, "a dev", "var.env", shape},
 		{`coalesce(var.env, "none")`, "dev", "var.env", shape},
+		{`lookup(var.map, "b", "none")`, "none", "var.map", shape},
+		{`join(",", distinct([var.env, var.map.a]))`, "dev", "var.map", shape},
+		{`{ "123456" = "prod" }[data.demo_account.a.id]`, "prod", "data.demo_account.a", key},
+		{`lookup({}, data.demo_account.a.id, "dev")`, "dev", "data.demo_account.a", key},
+		{`data.demo_account.a.id == "123456" ? "prod" : "dev"`, "prod", "data.demo_account.a", key},
+		{`data.demo_account.a.id == "123456" ? "prod" : null`, "prod", "data.demo_account.a", shape},
+		{`data.demo_account.a.id == "123456" ? demo_net.n.id : "none"`, "net-0001", "data.demo_account.a", shape},
 		{`module.m.name`, "fallback", "var.none", shape},
 		{`module.m.part`, "fallback", "var.none", shape},
 	} {

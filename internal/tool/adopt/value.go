@@ -125,7 +125,7 @@ func (a *Adoption) flagFixedKeys(entries prop.Map, at location) {
 	var sources []string
 	for key := range entries {
 		origin := at.written.KeyOrigin(key)
-		sources = append(sources, slices.Concat(origin.Variables, origin.DataSources, origin.Resources)...)
+		sources = append(sources, slices.Concat(origin.Settings(), origin.Resources)...)
 	}
 	if len(sources) > 0 {
 		a.flag(at, "has a key that comes from "+slices.Min(sources)+", and the program keeps it as it is")

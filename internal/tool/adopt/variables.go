@@ -179,7 +179,7 @@ func (a *Adoption) ownKey(value any, origin configuration.Origin, at location) p
 	}
 	const maxResources = 3
 	resources := origin.Resources[:min(len(origin.Resources), maxResources)]
-	from := slices.Concat(origin.Variables, origin.DataSources, resources)
+	from := slices.Concat(origin.Settings(), resources)
 	if len(from) > 0 {
 		config.Comment = "Terraform worked this out from " + strings.Join(from, ", ") + "."
 	}
@@ -278,7 +278,7 @@ func configType(t *tf.Type) program.Type {
 }
 
 func (k configKeys) addDependent(key string, of configuration.Origin) {
-	for _, name := range slices.Concat(of.Variables, of.DataSources) {
+	for _, name := range of.Settings() {
 		k.dependents[name] = append(k.dependents[name], key)
 	}
 }
@@ -300,14 +300,20 @@ func (a *Adoption) reportVariables() {
 		}
 		a.warnings = append(a.warnings, name+": a stack with another value must also change the config of "+shown)
 	}
+	if a.files == nil {
+		return
+	}
+	deciders := a.files.Deciders()
+	for _, name := range deciders {
+		a.warnings = append(a.warnings, a.describeDecisions(name))
+	}
 	for _, name := range slices.Sorted(maps.Keys(a.keys.reserved)) {
 		reading := a.keys.reading[name]
 		if reading == readInParts {
 			a.warnings = append(a.warnings, name+": the program reads single elements, so adding one changes nothing")
 		}
 		switch {
-		case a.files.DecidesShape(name):
-			a.warnings = append(a.warnings, a.describeDecisions(name))
+		case slices.Contains(deciders, name):
 		case reading != unread || len(a.keys.dependents[name]) > 0 || name == configuration.Workspace:
 		case a.files.IsUsed(name):
 			a.warnings = append(a.warnings, name+": the files use it, but no input follows it, "+
