@@ -35,6 +35,7 @@ type Configuration struct {
 	structure *structure
 	variables map[string]*Variable // by name; terraform.workspace is among them
 	stored    map[string]*statefile.Resource
+	instances map[string]statefile.Instance   // by their addresses, without the deposed
 	templates map[string]hclsyntax.Expression // by the file's path
 	awaited   map[string]bool                 // the resource blocks and module blocks that a depends_on names
 
@@ -58,12 +59,18 @@ func Read(options Options, state *statefile.State) (*Configuration, error) {
 		root:      root,
 		structure: around,
 		stored:    map[string]*statefile.Resource{},
+		instances: map[string]statefile.Instance{},
 		templates: map[string]hclsyntax.Expression{},
 		awaited:   map[string]bool{},
 	}
 	c.findAwaited(root, "")
 	for i, resource := range state.Resources {
 		c.stored[resource.Address()] = &state.Resources[i]
+		for _, instance := range resource.Instances {
+			if instance.Deposed == "" {
+				c.instances[instance.Address] = instance
+			}
+		}
 	}
 	c.variables, err = readVariables(root.module, options)
 	if err != nil {

@@ -118,6 +118,8 @@ data "shop_policy" "trust" {
 }
 data "shop_image" "i" { name = "base-${var.env}" }
 data "shop_account" "a" {}
+data "shop_net" "again" { name = shop_net.main.name }
+data "shop_net" "peer" { name = shop_net.main.name }
 locals {
   net_id = try(shop_net.none[0].id, shop_net.main.id, "")
   sizes  = { dev = "small", prod = "large" }
@@ -148,6 +150,8 @@ var surroundingObjects = objects{
 	"data.shop_policy.trust":      `{"json": "{\"same-name:sub\":\"a\"}"}`,
 	"data.shop_image.i":           `{"id": "img-01", "name": "base-dev"}`,
 	"data.shop_account.a":         `{"id": "123456"}`,
+	"data.shop_net.again":         `{"id": "arn:net-01", "arn": "arn:net-01", "port": 5432, "table": "tab-02"}`,
+	"data.shop_net.peer":          `{"id": "net-09", "arn": "arn:net-09", "port": 5432}`,
 }
 
 func TestWhatAnAttributeRefersTo(t *testing.T) {
@@ -206,6 +210,14 @@ func TestWhatAnAttributeRefersTo(t *testing.T) {
 		"what a data source found":             {`data.shop_image.i.id`, "img-01", "‹from var.env data.shop_image.i›"},
 		"what a data source was given":         {`data.shop_image.i.name`, "base-dev", "base-‹var.env›"},
 		"an account":                           {`data.shop_account.a.id`, "123456", "‹from data.shop_account.a›"},
+		"a resource that is read back":         {`max(shop_net.main.port, data.shop_net.again.port)`, "5432", "‹shop_net.main.port›"},
+		"what has changed since":               {`data.shop_net.again.table`, "tab-02", "‹from shop_net.main data.shop_net.again›"},
+		"another object with the value":        {`max(shop_net.main.port, data.shop_net.peer.port)`, "5432", "‹from shop_net.main data.shop_net.peer›"},
+		"a placeholder":                        {`replace("${var.env}/_NET_ID_", "_NET_ID_", shop_net.main.id)`, "dev/net-01", "‹var.env›/‹shop_net.main.id›"},
+		"a placeholder that is not there":      {`replace("a-${var.env}", "{{net_id}}", shop_net.main.id)`, "a-dev", "a-‹var.env›"},
+		"a word that is no placeholder":        {`replace("${var.env}/NET_ID", "NET_ID", "a")`, "dev/a", "‹from var.env›"},
+		"a placeholder in a value":             {`replace(upper("_net_${var.env}_"), "_NET_DEV_", "a")`, "a", "‹from var.env›"},
+		"what is made sensitive":               {`sensitive(shop_net.main.id)`, "net-01", "‹shop_net.main.id›"},
 		"a template file":                      {`templatefile("${path.module}/boot.sh", { id = shop_net.main.id })`, "join net-01\r\n", "join ‹shop_net.main.id›\r\n"},
 		"another value than the files":         {`"x-${shop_subnet.a[0].id}"`, "sub-01", "~sub-01"},
 		"anytrue and alltrue":                  {`anytrue([false, alltrue([true])]) && !anytrue([]) && !alltrue([true, false]) ? shop_net.main.name : "x"`, "same-name", "‹shop_net.main.name›"},

@@ -1,6 +1,7 @@
 package configuration
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -101,6 +102,8 @@ func (s *scope) pick(name string, args []cty.Value) (_ cty.Value, _ hcl.Diagnost
 		return v, diags, true
 	case name == "one" && isSequence(first) && first.LengthInt() <= 1:
 		return append(first.AsValueSlice(), null)[0], nil, true
+	case (name == "max" || name == "min") && s.labels.areOneAttribute(args):
+		return first, nil, true
 	case name == "coalesce":
 		for i, arg := range args {
 			isTaken := !arg.IsNull() && !s.labels.isEmptyText(arg)
@@ -114,6 +117,19 @@ func (s *scope) pick(name string, args []cty.Value) (_ cty.Value, _ hcl.Diagnost
 		return cty.DynamicVal, failed, true
 	}
 	return cty.DynamicVal, nil, false
+}
+
+// areOneAttribute reports whether some values are all the same attribute of one resource, and so are always equal.
+func (l *labels) areOneAttribute(values []cty.Value) bool {
+	attributes := map[string]bool{}
+	for _, v := range values {
+		parts := l.export(v).allParts()
+		if len(parts) != 1 || parts[0].Source == nil || parts[0].Source.Kind != Attribute {
+			return false
+		}
+		attributes[fmt.Sprint(parts[0].Source.Address, parts[0].Source.Path)] = true
+	}
+	return len(attributes) == 1
 }
 
 // element indexes a list, and starts again from its head when the index is past its end.
@@ -156,8 +172,7 @@ func (s *scope) apply(
 	_, isStandard := functions[name]
 	switch {
 	case name == "sensitive" && len(args) == 1:
-		from.Sensitive = true
-		return s.labels.computed(plainArgs[0], from), nil
+		return s.asSensitive(args[0]), nil
 	case name == "length" && len(args) == 1 && isText(plainArgs[0]):
 		length, _ := stdlib.Strlen(plainArgs[0])
 		return s.labels.computed(length, from), nil

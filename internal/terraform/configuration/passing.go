@@ -21,7 +21,7 @@ var passesElements = []string{
 }
 
 // passingArguments returns the arguments with only those labels that a function may pass on. It reports false if the
-// function may change any part of its text, as lower and replace do.
+// function may change any part of its text, as lower and substr do.
 func (l *labels) passingArguments(name string, args []cty.Value) (_ []cty.Value, passes bool) {
 	if _, from := l.plain(cty.TupleVal(args)); !from.Varies() && !from.Sensitive {
 		return args, true // There are no other values.
@@ -37,6 +37,8 @@ func (l *labels) passingArguments(name string, args []cty.Value) (_ []cty.Value,
 		return []cty.Value{mapTexts(args[0], l.decoded)}, true
 	case "indent":
 		return []cty.Value{args[0], mapTexts(args[1], l.frozen)}, !isLabelled(args[0])
+	case "replace":
+		return args, l.fillsPlaceholder(args[0], args[1])
 	case "chomp", "trimspace", "trimprefix", "trimsuffix":
 		return args, l.trimsOnlyFixedText(name, args)
 	}
@@ -132,4 +134,18 @@ func (l *labels) trimsOnlyFixedText(name string, args []cty.Value) bool {
 	parts = slices.DeleteFunc(parts, func(p Part) bool { return p.Source == nil && strings.TrimSpace(p.Text) == "" })
 	stops := func(p Part) bool { return p.Source == nil || p.Source.isSimpleWord() }
 	return stops(parts[len(parts)-1]) && (name == "chomp" || stops(parts[0]))
+}
+
+// placeholder matches a name between marks, such as _BUCKET_ARN_ or {{region}}, which no value holds by chance.
+var placeholder = regexp.MustCompile(`^[_@%#$<{]+[A-Za-z]\w{3,}[_@%#>}]+$`)
+
+// fillsPlaceholder reports whether replace looks for a placeholder that only the fixed parts of a text have.
+func (l *labels) fillsPlaceholder(text, sought cty.Value) bool {
+	if !isText(text) || !isText(sought) || !placeholder.MatchString(sought.AsString()) {
+		return false
+	}
+	mayHoldIt := func(p Part) bool {
+		return p.isOpaque() || p.Source != nil && strings.Contains(p.Text, sought.AsString())
+	}
+	return !slices.ContainsFunc(l.parts(text.AsString()), mayHoldIt)
 }

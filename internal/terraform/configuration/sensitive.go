@@ -19,8 +19,8 @@ func isDeclaredSensitive(block *hclsyntax.Block) bool {
 	return conform(flag, cty.Bool).RawEquals(cty.True)
 }
 
-// asSensitive returns a value as it comes out of a module's sensitive variable or output. Its references stay as they
-// are, and all that the files spell out in it is a secret from here on.
+// asSensitive returns a value as it comes out of the function sensitive, or of a module's sensitive variable or output.
+// Its references stay as they are, and all that the files spell out in it is a secret from here on.
 func (s *scope) asSensitive(v cty.Value) cty.Value {
 	secret := func(value tf.JSON) cty.Value {
 		return s.labels.label(Source{Kind: Computed, Value: value, Origin: Origin{Sensitive: true}})

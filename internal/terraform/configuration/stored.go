@@ -66,6 +66,7 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 		asked = instance.Address
 	}
 	query := fmt.Sprint(instance.Provider, block.Labels[0], asked, fromArguments)
+	repeated := s.repeatedAttributes(block.Labels[0], instance, fromArguments)
 
 	return mapScalars(s.storedValue(instance), nil, func(scalar cty.Value, path tf.Path) cty.Value {
 		source := Source{Kind: Computed, Value: toJSON(scalar), Path: path, DataName: block.Labels[1], Query: query}
@@ -74,6 +75,8 @@ func (s *scope) readValue(block *hclsyntax.Block, instance statefile.Instance) c
 		switch recipe, isArgument := known.byText[text]; {
 		case text == "":
 			return scalar
+		case repeated[fmt.Sprint(path)] != "":
+			return cty.StringVal(repeated[fmt.Sprint(path)])
 		case isArgument && isText(scalar) && !isSecret:
 			return cty.StringVal(recipe)
 		case IsDistinctive(text) && knownToProvider[text] != "" && !isSecret: // such as the region

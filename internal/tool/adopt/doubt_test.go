@@ -212,6 +212,17 @@ func TestAnOutputThatIsMadeOfASecretIsSecret(t *testing.T) {
 	want(t, "whether the output is secret", a.program.Outputs[0].Secret, true)
 }
 
+func TestTheFunctionSensitiveKeepsReferences(t *testing.T) {
+	a := demoWorkspace{
+		files:   secretFiles + `resource "demo_box" "b" { note = sensitive("hidden-user:${demo_net.n.password}") }`,
+		module:  secretModule,
+		objects: secretObjects + `demo_box.b "attributes": {"id": "b", "note": "hidden-user:hidden2word"}`,
+	}.adopted(t)
+	wantNoSecretShown(t, a)
+	wantSameInputs(t, a)
+	want(t, "the inputs", sketch(declared(t, a, "boxB").Inputs), `{note: "${boxBNotePart1}${netN.password}"}`)
+}
+
 func TestAKnownSecretIsSecretWhereverItIs(t *testing.T) {
 	a := demoWorkspace{
 		files: secretFiles + `resource "demo_box" "b" {
