@@ -26,6 +26,7 @@ func TestExistingAWS(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, stack.Moto){
 		"import":   testAWSImport,
 		"content":  testImportOfS3Content,
+		"settings": testImportOfAWSSettings,
 		"protocol": testAWSProtocol,
 	} {
 		t.Run(name, func(t *testing.T) {

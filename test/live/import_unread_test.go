@@ -4,6 +4,7 @@ package live
 
 import (
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -85,6 +86,25 @@ func testImportOfS3Content(t *testing.T, moto stack.Moto) {
 		s.Program(edited(t, byOption, "key: unheeded", "key: unheeded, contentBase64: e30="))
 		wantNoText(t, "the next preview of a stack "+name, s.Preview().Messages(), warning)
 	}
+}
+
+// testImportOfAWSSettings imports a database and a CloudFormation stack, and tries what would lose a part of each.
+func testImportOfAWSSettings(t *testing.T, moto stack.Moto) {
+	const region = "ap-south-1"
+	const template = `{"Parameters": {"Name": {"Type": "String", "Default": "default"}}, "Resources": {}}`
+	moto.Do(t, stack.Call{Service: "rds", Region: region, Body: "Action=CreateDBInstance&DBInstanceIdentifier=shop" +
+		"&Engine=postgres&DBInstanceClass=db.t3.micro&AllocatedStorage=20&MasterUsername=app&MasterUserPassword=password"})
+	moto.Do(t, stack.Call{Service: "cloudformation", Region: region, Body: "Action=CreateStack&StackName=site" +
+		"&Parameters.member.1.ParameterKey=Name&Parameters.member.1.ParameterValue=chosen&TemplateBody=" + url.QueryEscape(template)})
+	s := motoStack(t, moto, region, "aws_db_instance", "aws_cloudformation_stack")
+	importer := newImporter(t, s)
+	importer.run("aws_db_instance", "shop")
+	importer.run("aws_cloudformation_stack", "site")
+	wantNoText(t, "the program", s.Read("Main.yaml"), "skipFinalSnapshot")
+	s.Preview().Want(nil)
+
+	s.Program(edited(t, s.Read("Main.yaml"), "      name: site", "      name: site\n      tags: {team: web}"))
+	wantText(t, "an edit of the stack", s.Try("up").Messages(), "would erase the parameters")
 }
 
 func TestImportOfVaultSecrets(t *testing.T) {

@@ -44,7 +44,7 @@ type Result struct {
 	State   lifecycle.Instance
 	Assumed []tf.Path // what the provider has a default for and does not read
 
-	Missing   []tf.Path // what the config needs and the state does not hold
+	Missing   []tf.Path // what the config needs and the state does not hold, or not intact
 	Blank     []tf.Path // what the config sets to "" only to pass validation
 	Changed   []tf.Path // what the provider would change
 	Objection error
@@ -65,7 +65,10 @@ func Guess(o *mapping.Object, state tf.Value, known Knowledge) tf.Object {
 
 // Find returns a complete config for an object.
 func Find(p Problem) Result {
-	s := newSearch(p, p.withWriteOnly())
+	if p.JustRead {
+		p.State.Value = p.withUnreadSwitchesOff()
+	}
+	s := newSearch(p, p.withUnstored())
 	best := s.grow(s.try(s.start()))
 	best, assumed := s.assumeDefaults(best)
 	if !best.clean() {
@@ -87,7 +90,7 @@ func Find(p Problem) Result {
 		Blank: s.blanks(best), Changed: best.changed, Objection: best.objection,
 		Refusal: best.refusal, Deviations: best.deviations, search: s,
 	}
-	for _, in := range missing {
+	for _, in := range slices.Concat(missing, s.mangled(best.choice)) {
 		result.Missing = append(result.Missing, in.path)
 	}
 	return result

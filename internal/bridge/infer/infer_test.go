@@ -76,6 +76,8 @@ func (p *provider) plan(prior lifecycle.Instance, config obj) (*lifecycle.Plan, 
 			return old
 		case tf.Text(v) != "" && p.stored[v] != nil:
 			return p.stored[v]
+		case a.Required && old == nil && prior.Value != nil && tf.IsZero(v):
+			return nil
 		case v != nil:
 			return v
 		case p.defaults[a.Name] != nil:
@@ -359,6 +361,35 @@ func TestFind(t *testing.T) {
 		"a default that the provider does not read": {
 			provider: provider{schema: attrs("force size"), defaults: obj{"force": "no"}}, justRead: true,
 			state: obj{"size": "xl"}, want: obj{"size": "xl"}, summary: "assumed [[force]]", maxCalls: 6,
+		},
+		"a required list that the files leave empty": {
+			provider: provider{schema: attrs("id:c users:r")},
+			known:    Knowledge{Configured: Configured{"users": nil}, Emptied: []string{"users"}},
+			state:    obj{}, want: obj{"users": tf.List{}}, maxCalls: 3,
+		},
+		"a deprecated list that the files leave empty": {
+			provider: provider{schema: attrs("id:c grants:cd"), warn: without("grants", "grants is deprecated")},
+			known:    Knowledge{Configured: Configured{"grants": nil}, Emptied: []string{"grants"}},
+			state:    obj{"grants": tf.List{}}, want: obj{"grants": tf.List{}}, maxCalls: 3,
+		},
+		"a block that the files leave empty": {
+			provider: provider{schema: attrs("id:c", blocks("policy", tf.KindList, attrs("name"))), ownBlock: "policy"},
+			known:    Knowledge{Configured: Configured{"policy": {}}},
+			state:    obj{"policy": tf.List{obj{}}}, want: obj{"policy": tf.List{obj{}}}, maxCalls: 3,
+		},
+		"a switch that only the importer has turned on": {
+			provider: provider{schema: attrs("id:c skip_copy public"), defaults: obj{"skip_copy": false}}, justRead: true,
+			known: Knowledge{Rule: mapping.ImportRule{Unread: []string{"skip_copy"}}},
+			state: obj{"skip_copy": true, "public": true}, want: obj{"public": true}, maxCalls: 5,
+		},
+		"such a switch that a user has turned on": {
+			provider: provider{schema: attrs("id:c skip_copy"), defaults: obj{"skip_copy": false}},
+			known:    Knowledge{Rule: mapping.ImportRule{Unread: []string{"skip_copy"}}},
+			state:    obj{"skip_copy": true}, want: obj{"skip_copy": true}, maxCalls: 5,
+		},
+		"bytes that the provider has read as text": {
+			provider: provider{schema: attrs("id:c script")}, justRead: true,
+			state: obj{"script": "\x1f\ufffd"}, want: obj{"script": "\x1f\ufffd"}, summary: "missing [[script]]", maxCalls: 5,
 		},
 		"a provider that accepts nothing": {
 			provider: provider{schema: attrs("size zone:c"), validate: func(obj) error { return errors.New("no") }},

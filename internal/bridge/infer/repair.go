@@ -153,9 +153,10 @@ func (s *search) anewMoves(t trial) []move {
 }
 
 // warningMoves take out the zeros that the provider warns of, or it would do so in every preview.
+// A list that the files leave empty stays even if it is deprecated, since it keeps others from adding to it.
 func (s *search) warningMoves(t trial) []move {
 	isNamed := namedIn(t.warnings)
 	return s.movesOf(move{}, func(in *input) bool {
-		return isNamed(in) && tf.IsZero(in.value) && t.choice.canDrop(in)
+		return isNamed(in) && tf.IsZero(in.value) && t.choice.canDrop(in) && !s.isEmptied(in)
 	})
 }

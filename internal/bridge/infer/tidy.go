@@ -73,13 +73,16 @@ func (s *search) dropGuesses(t trial) trial {
 
 // dropHollowBlocks takes out the blocks that say nothing and that the provider makes by itself.
 // An empty block that has a meaning, such as `allow {}`, stays, because the plan would remove it.
+// So does one that the files have: `inline_policy {}` says that there must be none, which no plan shows today.
 func (s *search) dropHollowBlocks(t trial) trial {
 	nested := s.filter(func(in *input) bool { return in.items != nil && !in.field.Attr.Required })
 	// The innermost go first, which may leave their parents hollow.
 	for _, same := range slices.Backward(group(nested, func(in *input) string { return in.attribute })) {
 		hollow := slices.DeleteFunc(same, func(in *input) bool {
 			isMarker := len(in.field.Object().Fields) == 0
-			return isMarker || slices.ContainsFunc(in.items, func(o *object) bool { return !t.choice.isHollow(o) })
+			isInFiles := in.isTopLevel() && s.Configured.names(in)
+			saysSomething := func(o *object) bool { return !t.choice.isHollow(o) }
+			return isMarker || isInFiles || slices.ContainsFunc(in.items, saysSomething)
 		})
 		t = s.drop(t, hollow)
 	}

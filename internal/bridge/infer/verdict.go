@@ -54,8 +54,12 @@ func (k Knowledge) judge(in *input, isLegacy bool) verdict {
 
 // isLeftToServer recognizes a list that the files leave empty, and that the server may have filled.
 func (k Knowledge) isLeftToServer(in *input) bool {
-	a := in.field.Attr
-	return in.isTopLevel() && a.Computed && in.hasContent() && slices.Contains(k.Emptied, a.Name)
+	return k.isEmptied(in) && in.hasContent()
+}
+
+// isEmptied recognizes a list that the files leave empty, and that the provider would leave alone if they lacked it.
+func (k Knowledge) isEmptied(in *input) bool {
+	return in.isTopLevel() && in.field.Attr.Computed && slices.Contains(k.Emptied, in.field.Attr.Name)
 }
 
 func (k Knowledge) isWanted(in *input) bool { return k.Wanted != nil && k.Wanted(in.field, in.value) }
@@ -68,7 +72,7 @@ func (k Knowledge) isUnset(in *input, isLegacy bool) bool {
 	switch isComputed := in.field.Attr.Computed; {
 	case in.isUnread():
 		return true
-	case isComputed && in.isTopLevel() && slices.Contains(k.Emptied, in.field.Attr.Name):
+	case k.isEmptied(in):
 		return false
 	case isEmpty(in.value):
 		return isLegacy || isComputed

@@ -7,7 +7,7 @@ import (
 	"github.com/trestle-dev/trestle/internal/terraform/tf"
 )
 
-// A config has the state's values. This file has the exceptions, where it takes a string as the .tf files give it.
+// A config has the state's values. This file has the exceptions, where it takes a value as the .tf files give it.
 
 // withWritten returns some values with the files' strings under these names.
 func (k Knowledge) withWritten(values tf.Object, names []string) tf.Object {
@@ -18,15 +18,19 @@ func (k Knowledge) withWritten(values tf.Object, names []string) tf.Object {
 	return values
 }
 
-// withWriteOnly returns the state with the write-only values that the files tell, since no state holds those.
-func (p Problem) withWriteOnly() tf.Object {
-	var names []string
+// withUnstored returns the state with what only the files tell: write-only values, which no state holds, and empty
+// lists that are required, which SDKv2 stores as null.
+func (p Problem) withUnstored() tf.Object {
+	values := maps.Clone(p.State.Value.(tf.Object))
 	for _, a := range p.Object.Type.Attrs {
-		if a.WriteOnly && a.Type == tf.String && p.Written[a.Name] != "" {
-			names = append(names, a.Name)
+		switch {
+		case a.WriteOnly && a.Type == tf.String && p.Written[a.Name] != "":
+			values[a.Name] = p.Written[a.Name]
+		case a.Required && values[a.Name] == nil && slices.Contains(p.Emptied, a.Name):
+			values[a.Name] = tf.List{}
 		}
 	}
-	return p.withWritten(p.State.Value.(tf.Object), names)
+	return values
 }
 
 // tryWritten searches again with the files' strings where those are preferred, or where the state's have failed.

@@ -154,6 +154,9 @@ resources:
           - {type: aws_autoscaling_attachment, link: autoscaling_group_name}
           - {type: aws_autoscaling_traffic_source_attachment, link: autoscaling_group_name}
   aws_lambda_function: {import: {assigned: [code_sha256]}}
+  aws_lambda_layer_version: {import: {unread: [filename]}}
+  # The provider reads only the parameters that the inputs name, and an update resets the others to their defaults.
+  aws_cloudformation_stack: {import: {overwritten: {parameters: []}}}
   aws_ecs_service:
     import: {usual: {iam_role: /aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS}}
   aws_eks_node_group: {import: {assigned: [release_version, launch_template.name]}}
@@ -169,6 +172,7 @@ resources:
           - {type: aws_iam_role_policy_attachment, link: role}
           - {type: aws_iam_policy_attachment, link: roles}
           - {type: aws_iam_role_policy_attachments_exclusive, link: role_name}
+  aws_cognito_user: {import: {unread: [password]}}
   aws_kms_key:
     import: {managedBy: {policy: [{type: aws_kms_key_policy, link: key_id}]}}
   aws_secretsmanager_secret:
@@ -218,10 +222,14 @@ resources:
   aws_efs_file_system: {import: {assigned: [creation_token]}}
   aws_efs_mount_target:
     import: {assigned: [ip_address, ipv6_address], inheritedFrom: {security_groups: aws_vpc}}
-  aws_db_instance: {import: {unread: [password]}}
+  # The provider's import turns skip_final_snapshot on, so that a delete would leave no copy of the data.
+  aws_db_instance: {import: {unread: [password, skip_final_snapshot]}}
+  aws_docdb_cluster: {import: {unread: [master_password, skip_final_snapshot]}}
+  aws_neptune_cluster: {import: {unread: [skip_final_snapshot]}}
+  aws_redshift_cluster: {import: {unread: [master_password, skip_final_snapshot]}}
   aws_rds_cluster:
     import:
-      unread: [master_password]
+      unread: [master_password, skip_final_snapshot]
       assigned: [cluster_members]
       managedBy: {iam_roles: [{type: aws_rds_cluster_role_association, link: db_cluster_identifier}]}
   aws_rds_cluster_instance: {import: {assigned: [engine_version]}} # It is the cluster's.
