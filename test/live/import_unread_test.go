@@ -90,7 +90,7 @@ func testImportOfS3Content(t *testing.T, moto stack.Moto) {
 
 // testImportOfAWSSettings imports a database and a CloudFormation stack, and tries what would lose a part of each.
 func testImportOfAWSSettings(t *testing.T, moto stack.Moto) {
-	const region = "ap-south-1"
+	const region = "sa-east-1"
 	const template = `{"Parameters": {"Name": {"Type": "String", "Default": "default"}}, "Resources": {}}`
 	moto.Do(t, stack.Call{Service: "rds", Region: region, Body: "Action=CreateDBInstance&DBInstanceIdentifier=shop" +
 		"&Engine=postgres&DBInstanceClass=db.t3.micro&AllocatedStorage=20&MasterUsername=app&MasterUserPassword=password"})
