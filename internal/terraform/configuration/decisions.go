@@ -23,7 +23,7 @@ func (l *labels) decide(by Origin) {
 	}
 	// A loop's condition may look at thousands of resources, and a report names only the first.
 	const maxResources = 3
-	l.decided = joinOrigins(l.decided, Origin{Variables: by.Variables, DataSources: by.DataSources, Resources: by.Resources})
+	l.decided = joinOrigins(l.decided, by.onlySettings(), Origin{Resources: by.Resources})
 	l.decided.Resources = l.decided.Resources[:min(len(l.decided.Resources), maxResources)]
 }
 
@@ -157,7 +157,6 @@ func (l *labels) chosen(v cty.Value, by Origin) cty.Value {
 			l.decide(by)
 			return scalar
 		}
-		chooser := Origin{Variables: by.Variables, DataSources: by.DataSources, Sensitive: by.Sensitive}
-		return l.computed(plain, joinOrigins(from, chooser))
+		return l.computed(plain, joinOrigins(from, by.onlySettings(), Origin{Sensitive: by.Sensitive}))
 	})
 }

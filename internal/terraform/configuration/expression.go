@@ -276,7 +276,7 @@ func conditional(e *hclsyntax.ConditionalExpr) hclsyntax.Expression {
 		case !condition.IsKnown():
 			s.labels.decide(Origin{Resources: by.Resources})
 			either := joinOrigins(s.originOf(ctx, e.TrueResult), s.originOf(ctx, e.FalseResult))
-			return s.labels.opaque(joinOrigins(either, Origin{Variables: by.Variables, DataSources: by.DataSources})), nil
+			return s.labels.opaque(joinOrigins(either, by.onlySettings())), nil
 		case !isBool:
 			return cty.DynamicVal, failed
 		}

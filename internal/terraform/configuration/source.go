@@ -63,6 +63,10 @@ func (o Origin) Varies() bool { return len(o.Variables)+len(o.Resources)+len(o.D
 // Settings returns the names of the variables and the data sources, whose values go into a stack's config.
 func (o Origin) Settings() []string { return slices.Concat(o.Variables, o.DataSources) }
 
+func (o Origin) onlySettings() Origin {
+	return Origin{Variables: o.Variables, DataSources: o.DataSources}
+}
+
 // IsRead reports whether a part of the value comes from a file or a data source.
 func (o Origin) IsRead() bool { return o.readsFile || o.readsData }
 

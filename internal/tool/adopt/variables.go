@@ -187,7 +187,8 @@ func (a *Adoption) ownKey(value any, origin configuration.Origin, at location) p
 	a.keys.addDependent(key, origin)
 	if len(origin.Resources) > 0 {
 		a.flag(at, fmt.Sprintf("comes from %s in a way that the program cannot follow; it reads the config key %s, "+
-			"which does not change with that resource, and must not be copied to another stack", origin.Resources[0], key))
+			"which does not change with that resource, and must not be copied to another stack",
+			origin.Resources[0], key))
 	}
 	return program.Reference{Variable: key}
 }
