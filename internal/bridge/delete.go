@@ -30,17 +30,19 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	req.Object.Outputs = c.fromEngine(req.Object.Outputs)
 	resourceType := c.member.TFName
 	deletion := sharing.Deletion{
-		URN: req.URN, Type: resourceType, ID: req.Object.ID,
+		URN: req.URN, Type: resourceType, ID: req.Object.ID, IsRemoved: c.isRemoved(),
 		Keys:   append(c.keysOf(req.Object), sharing.CreatedKey(resourceType)),
 		Traits: sharing.TraitsOf(c.member.Object, req.Object.Outputs),
 	}
+	deletion.Traits = deletion.Traits.WithTies(c.member.Object, req.Object.ID, req.Object.Inputs)
 	sharers, err := p.options.Peers.Sharers(ctx, deletion)
 	if err != nil {
 		return err
 	}
-	// Another object of the type, or with the id, may have taken its place. Only a read of this one can show that.
+	// Another object of the type, or a relative, may have taken its place. Only a read of this one can show that.
 	mayBeOverwritten := len(sharers) > 0 || p.records.live.HasKey(sharing.TypeKey(resourceType)) ||
-		p.records.live.HasKey(sharing.AnyTypeKey(p.source.Core.Address, deletion.ID))
+		p.records.live.HasKey(sharing.AnyTypeKey(p.source.Core.Address, deletion.ID)) ||
+		len(p.records.relatives.Of(deletion, p.isLive)) > 0
 	old, err := c.loadForDelete(ctx, req.Object, mayBeOverwritten)
 	if err != nil {
 		return c.explain(err)
@@ -69,7 +71,7 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 	}
 	c.updateRecord(func(r *record) { r.deleted, r.prior = true, nil })
 
-	if deletion.WasGone && c.mayBeRenamed() {
+	if deletion.WasGone && deletion.IsRemoved {
 		if err := p.verifyNoneIsGone(ctx, resourceType); err != nil {
 			return err
 		}
@@ -128,8 +130,8 @@ func (c *call) loadForDelete(ctx context.Context, object Object, mayBeOverwritte
 	return old, err
 }
 
-// mayBeRenamed reports whether the program no longer has this resource, so another of its type may be its successor.
-func (c *call) mayBeRenamed() bool {
+// isRemoved reports whether the program no longer has this resource, so that another one may be its successor.
+func (c *call) isRemoved() bool {
 	r := c.record()
 	wasDiffed := r.existingID != ""
 	return r.existing == nil && !wasDiffed && c.provider.records.live.Get(c.urn) == nil

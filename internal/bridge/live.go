@@ -19,6 +19,9 @@ type liveObject struct {
 	created bool // by this run
 	member  *mapping.Member
 
+	tiesOnce sync.Once
+	ties     sharing.Ties
+
 	// intact is the object as the first delete that could harm it found it. It is nil until then.
 	intact    atomic.Pointer[lifecycle.Instance]
 	verifying sync.Mutex // two deletes that run at once must not both repair it
@@ -31,8 +34,16 @@ type liveObject struct {
 // Traits makes it a [sharing.Live].
 func (o *liveObject) Traits() sharing.Traits { return sharing.TraitsOf(o.member.Object, o.Old.Outputs) }
 
+// Ties makes it a [sharing.Tied].
+func (o *liveObject) Ties() sharing.Ties {
+	o.tiesOnce.Do(func() {
+		o.ties = sharing.TiesOf(o.member.TFName, o.member.Object, o.Old.ID, o.Inputs, o.Old.Outputs)
+	})
+	return o.ties
+}
+
 func (o *liveObject) candidate() sharing.Candidate {
-	return sharing.Candidate{URN: o.URN, Type: o.member.TFName, ID: o.Old.ID, IsNew: o.created}
+	return sharing.Candidate{URN: o.URN, Type: o.member.TFName, ID: o.Old.ID, IsNew: o.created, Ties: o.Ties()}
 }
 
 func (c *call) keysOf(object Object) []sharing.Key {
@@ -50,6 +61,7 @@ func (c *call) keepLive(object *liveObject, moreKeys ...sharing.Key) {
 	c.provider.options.Peers.Join()
 	c.provider.records.live.Put(object.URN, object, append(keys, moreKeys...)...)
 	c.provider.records.referrers.Add(object, mentions(object.Old.ID, object.Inputs))
+	c.provider.records.relatives.Add(object)
 }
 
 // keepCreated notes a new object. Its predecessor is deleted under another URN if the resource has an alias.
@@ -62,9 +74,12 @@ func (c *call) keepCreated(req CreateRequest, object Object, r record) {
 	c.keepLive(&liveObject{Change: change, created: true}, keys...)
 }
 
+// isLive reports whether an object is still the latest that this run knows of its resource.
+func (p *Provider) isLive(o *liveObject) bool { return p.records.live.Get(o.URN) == o }
+
 // dependents returns the live objects that refer to an object.
 func (p *Provider) dependents(of references.Values) []*liveObject {
-	isOutdated := func(o *liveObject) bool { return p.records.live.Get(o.URN) != o }
+	isOutdated := func(o *liveObject) bool { return !p.isLive(o) }
 	objects := slices.DeleteFunc(p.records.referrers.Dependents(of), isOutdated)
 	slices.SortFunc(objects, func(a, b *liveObject) int { return strings.Compare(a.URN, b.URN) })
 	return objects
@@ -77,6 +92,12 @@ func (p *Provider) atRisk(deletion sharing.Deletion) []*liveObject {
 		// Deletes run side by side, so the verification of another one may be the first to find this one's harm.
 		if object.Old.ID == deletion.ID {
 			object.sharesID.Store(true)
+		}
+	}
+	// Relatives come last, since their repair may need one of the others to be repaired first.
+	for _, relative := range p.records.relatives.Of(deletion, p.isLive) {
+		if !slices.Contains(objects, relative) {
+			objects = append(objects, relative)
 		}
 	}
 	return objects

@@ -58,6 +58,8 @@ type records struct {
 	live sharing.Index[*liveObject]
 	// referrers holds each object that has been live in this run, by its inputs.
 	referrers references.Index[*liveObject]
+	// relatives holds the same objects, by what they may have in common with one of another type.
+	relatives sharing.Relatives[*liveObject]
 	sweeps    sync.Map // a *sweep by resource type
 }
 
@@ -68,6 +70,7 @@ func (r *records) reset() {
 	r.byURN, r.deleted, r.remade = nil, references.Set{}, references.Set{}
 	r.live.Reset()
 	r.referrers.Reset()
+	r.relatives.Reset()
 	r.sweeps.Clear()
 }
 

@@ -45,7 +45,8 @@ func (s *survivor) repair(
 	}
 	facts := sharing.Harm{
 		Action: plan.Action, CanApply: tf.IsKnown(config),
-		KeepsID: s.Old.ID == deletion.ID || s.sharesID.Load() || c.wouldKeepID(s.Old.ID, config),
+		KeepsID: s.Old.ID == deletion.ID || s.sharesID.Load() || deletion.HasSamePath(s.candidate()) ||
+			c.wouldKeepID(s.Old.ID, config),
 	}
 	if plan.Action == lifecycle.Replace || plan.Action == lifecycle.Update {
 		baseline, err := c.plan(ctx, s.intact, config, ignored)
@@ -53,10 +54,14 @@ func (s *survivor) repair(
 			facts.AlwaysReplaced = plan.Action == lifecycle.Replace && baseline.Action == lifecycle.Replace
 			facts.IsDrift = !sharing.UndoesDelete(c.member.Schema.Type, s.intact.Value, found.Value, plan.Planned.Value)
 		}
+		if deletion.IsDistantRelative(s.candidate()) {
+			facts.IsDrift = !sharing.LacksWanted(s.intact.Value, found.Value, plan.Planned.Value)
+			facts.MustStay = true
+		}
 	}
-	if facts.Remedy() != sharing.NoHarm && deletion.WasGone && deletion.IsNamesake(s.candidate()) {
+	if facts.Remedy() != sharing.NoHarm && deletion.WasGone && deletion.IsRelative(s.candidate()) {
 		// Either an earlier attempt at this delete did that, or somebody meant to. The user can tell from a preview.
-		return found, false, fmt.Errorf("this object was gone already, and that of %s, which has the same id, "+
+		return found, false, fmt.Errorf("this object was gone already, and that of %s, which may have shared it, "+
 			"is not as the program has it: run `pulumi up --refresh`", s.URN)
 	}
 

@@ -21,7 +21,7 @@ func (p *Provider) Sharers(ctx context.Context, deletion sharing.Deletion) (map[
 		if err != nil {
 			return nil, err
 		}
-		if deletion.IsNamesake(object.candidate()) {
+		if deletion.IsRelative(object.candidate()) {
 			s.observe(ctx, deletion) // It cannot be the owner, but [Provider.Verify] must know how it was.
 			continue
 		}

@@ -27,7 +27,7 @@ type survivor struct {
 	call     *call
 	recorded priorState
 	// intact is the object before the delete. It tells the delete's damage from what a read always shows.
-	// It is the zero Instance for a namesake that was gone by then.
+	// It is the zero Instance for a relative that was gone by then.
 	intact lifecycle.Instance
 	// before is what a read has found just ahead of this delete, if there was one.
 	before *lifecycle.Instance
@@ -66,7 +66,7 @@ func (s *survivor) observe(ctx context.Context, deletion sharing.Deletion) {
 	if s.liveObject.intact.Load() == nil && !deletion.MayHaveHarmedBefore(s.candidate()) {
 		intact := s.recorded.Instance
 		read, err := s.readBeforeDelete(ctx)
-		if err == nil && (read.Value != nil || deletion.IsNamesake(s.candidate())) {
+		if err == nil && (read.Value != nil || deletion.IsRelative(s.candidate())) {
 			intact = read
 		}
 		s.liveObject.intact.CompareAndSwap(nil, &intact)
@@ -78,7 +78,7 @@ func (s *survivor) observe(ctx context.Context, deletion sharing.Deletion) {
 // object of its own, whose earlier attempt may be the cause.
 func (s *survivor) recallIntact(deletion sharing.Deletion) {
 	intact := s.liveObject.intact.Load()
-	if intact != nil && (intact.Value != nil || deletion.IsNamesake(s.candidate())) {
+	if intact != nil && (intact.Value != nil || deletion.IsRelative(s.candidate())) {
 		s.intact = *intact
 	}
 }
@@ -194,13 +194,17 @@ func (s *survivor) verify(
 		return found, false, unverified(s.liveObject, err)
 	case s.intact.Value == nil:
 		return found, false, nil
-	case found.Value == nil || !tf.Equal(found.Value, s.intact.Value):
+	}
+	hasChanged := found.Value == nil || !tf.Equal(found.Value, s.intact.Value)
+	if hasChanged {
 		now, wasHarmed, err = s.repair(ctx, found, deletion)
 		if wasHarmed || err != nil {
 			return now, wasHarmed, err
 		}
 	}
-	if !deletion.WentTo(s.call.address(s.recorded.Instance)) {
+	// A read need not show that an object is gone, so one that the delete is known to have hit is made again.
+	wasHit := deletion.WentTo(s.call.address(s.recorded.Instance)) || hasChanged && deletion.HasSamePath(s.candidate())
+	if !wasHit {
 		return found, false, nil
 	}
 	// The create overwrote once, so it can again.
@@ -263,7 +267,7 @@ func (s *survivor) outdated(deletion sharing.Deletion, stale map[string]string) 
 		return nil
 	}
 	remedy := "run `pulumi up --refresh`"
-	if deletion.IsNamesake(s.candidate()) {
+	if deletion.IsRelative(s.candidate()) {
 		// The delete would be repeated otherwise, since nothing shows that two types have one object.
 		remedy = "take this resource out of the stack with `pulumi state delete`, " + remedy
 	}

@@ -3,6 +3,7 @@ package sharing
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trestle-dev/trestle/internal/bridge/references"
@@ -15,6 +16,8 @@ type Deletion struct {
 	URN, Type, ID string
 	Keys          []Key
 	Traits        Traits
+	// IsRemoved says that the program no longer has the resource, so another one may have taken over its work.
+	IsRemoved bool
 	// Owner is the URN of a resource that has the same remote object, which was therefore not deleted.
 	Owner string
 	// WasGone says that a read did not find the object, so that there was nothing to delete.
@@ -25,10 +28,11 @@ type Deletion struct {
 	Began time.Time
 }
 
-// Candidate is a live object that has one of a deletion's keys.
+// Candidate is a live object that a delete may harm.
 type Candidate struct {
 	URN, Type, ID string
 	IsNew         bool // this run has created it
+	Ties          Ties
 }
 
 // IsLeftOut reports whether the provider was not asked to delete anything.
@@ -38,15 +42,36 @@ func (d Deletion) IsLeftOut() bool { return d.WasGone || d.Owner != "" }
 // That delete is never left out: the user may have asked for a fresh object, and not for the old one overwritten.
 func (d Deletion) HasFreshCopy(c Candidate) bool { return c.IsNew && c.Type == d.Type && c.ID == d.ID }
 
-// IsNamesake reports whether the candidate has the id of the object to delete, but another type. It may be the same
-// remote object. More often it is a related one, as a bucket is to its policy, or one that has the name by chance.
-func (d Deletion) IsNamesake(c Candidate) bool { return c.ID == d.ID && c.Type != d.Type }
+// IsRelative reports whether the candidate has another type than the object to delete, but the same id or enough [Ties]
+// to it. It may be the same remote object. More often it only belongs with it, as a bucket does with its policy.
+func (d Deletion) IsRelative(c Candidate) bool {
+	return c.Type != d.Type && (c.ID == d.ID || d.IsRemoved && c.Ties.closeness(distinct(d.Traits.all())) > 0)
+}
+
+// IsDistantRelative reports whether the candidate is a relative with an id of its own.
+func (d Deletion) IsDistantRelative(c Candidate) bool { return c.ID != d.ID && d.IsRelative(c) }
+
+// HasSamePath reports whether a distant relative's id is that of the object to delete, but for words that one of the
+// two types puts in the middle. The secret "kv/db" is at "kv/data/db" for another type.
+func (d Deletion) HasSamePath(c Candidate) bool {
+	short, long := strings.Split(d.ID, "/"), strings.Split(c.ID, "/")
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	for cut := 1; cut < len(short); cut++ {
+		withoutMiddle := slices.Concat(long[:cut], long[cut+len(long)-len(short):])
+		if slices.Equal(withoutMiddle, short) {
+			return d.IsDistantRelative(c)
+		}
+	}
+	return false
+}
 
 // MayHaveHarmedBefore reports whether an earlier run may have made the candidate to replace the object to delete.
 // That run may have tried the same delete, so a read of the candidate cannot be taken to show it intact.
-// A namesake counts only if the object is gone.
+// A relative counts only if the object is gone.
 func (d Deletion) MayHaveHarmedBefore(c Candidate) bool {
-	if d.IsNamesake(c) {
+	if d.IsRelative(c) {
 		return !c.IsNew && d.WasGone
 	}
 	return !c.IsNew && (c.URN == d.URN || c.ID == d.ID)

@@ -16,6 +16,8 @@ type Harm struct {
 	AlwaysReplaced bool
 	// IsDrift says that the plan would only undo what had changed before the delete. No preview has shown that.
 	IsDrift bool
+	// MustStay says that the object may not be deleted to repair it, since the delete has only hit a part of it.
+	MustStay bool
 }
 
 // UndoesDelete reports whether a plan changes any attribute that differs from before the delete to after it.
@@ -25,6 +27,46 @@ func UndoesDelete(t *tf.Type, before, after, planned tf.Value) bool {
 		now, wanted := tf.Get(after, a.Name), tf.Get(planned, a.Name)
 		return tf.IsKnown(wanted) && !tf.Equal(wanted, now) && !tf.Equal(tf.Get(before, a.Name), now)
 	})
+}
+
+// LacksWanted reports whether a delete has taken from an object some value that the plan would put back. A role that
+// has lost one of two groups lacks nothing if its own resource lists neither: other resources manage those.
+func LacksWanted(before, after, planned tf.Value) bool {
+	had, has := countLeaves(before), countLeaves(after)
+	for leaf, wanted := range countLeaves(planned) {
+		if has[leaf] < min(had[leaf], wanted) {
+			return true
+		}
+	}
+	return false
+}
+
+// leaf is a string, number or boolean at a path without indexes, since the items of a list may move.
+type leaf struct{ path, text string }
+
+func countLeaves(object tf.Value) map[leaf]int {
+	counts := map[leaf]int{}
+	var visit func(path string, v tf.Value)
+	visit = func(path string, v tf.Value) {
+		switch v := v.(type) {
+		case tf.Dynamic:
+			visit(path, v.Value)
+		case tf.List:
+			for _, item := range v {
+				visit(path, item)
+			}
+		case tf.Object:
+			for key, item := range v {
+				visit(path+"."+key, item)
+			}
+		default:
+			if text := tf.Text(v); text != "" {
+				counts[leaf{path, text}]++
+			}
+		}
+	}
+	visit("", object)
+	return counts
 }
 
 // Remedy is what is done about a [Harm].
@@ -45,7 +87,7 @@ func (h Harm) Remedy() Remedy {
 		return NoHarm
 	case h.CanApply && h.Action == lifecycle.Update:
 		return UpdateAgain
-	case h.CanApply && h.KeepsID:
+	case h.CanApply && h.KeepsID && !h.MustStay:
 		return CreateAgain
 	}
 	return NoRemedy
