@@ -13,10 +13,23 @@ func TestReplacingInVault(t *testing.T) {
 	vault := stack.StartVault(t)
 	newStack := func(t *testing.T) *stack.Stack {
 		s := stack.New(t, stack.Trestle)
-		s.Add(stack.Provider(t, "vault"), "--include", "vault_policy,vault_generic_secret,vault_mount,vault_kv_secret,vault_kv_secret_v2")
+		s.Add(stack.Provider(t, "vault"), "--include", "vault_policy,vault_generic_secret,vault_mount,vault_kv_secret,vault_kv_secret_v2,"+
+			"vault_pki_secret_backend_root_cert")
 		vault.Configure(s)
 		return s
 	}
+
+	t.Run("a secret changes its type", func(t *testing.T) {
+		s := newStack(t)
+		for _, secret := range []string{
+			`{type: "vault:GenericSecret", properties: {path: secret/retyped, dataJson: '{"word":"kept"}'}}`,
+			`{type: "vault:KvSecretV2", properties: {mount: secret, name: retyped, dataJson: '{"word":"kept"}'}}`,
+		} {
+			s.Program("resources: {secret: " + secret + "}")
+			s.Up()
+			wantText(t, "Vault's secret", vault.Get(t, "/v1/secret/data/retyped"), "kept")
+		}
+	})
 
 	t.Run("policies", func(t *testing.T) {
 		policies := overwritable{
@@ -56,7 +69,18 @@ func TestReplacingInVault(t *testing.T) {
 				wantText(t, "Vault's secret", vault.Get(t, "/v1/green/data/db"), "moved")
 			},
 		}
-		runReplacements(t, newStack(t), append(policies.askedReplacements(), mount, inside, moved)...)
+		root := replacement{
+			name: "a new root stays the mount's default issuer",
+			resources: `
+  pki: {type: "vault:Mount", properties: {path: pki, type: pki}}
+  root: {type: "vault:PkiSecretBackendRootCert", properties: {backend: "${pki.path}", type: internal, commonName: first-ca, keyType: ec, keyBits: 256}}
+`,
+			edits: []string{"first-ca", "second-ca"},
+			check: func(t *testing.T, _ replaced) {
+				wantText(t, "Vault's default issuer", vault.Get(t, "/v1/pki/cert/ca"), "BEGIN CERTIFICATE")
+			},
+		}
+		runReplacements(t, newStack(t), append(policies.askedReplacements(), mount, inside, moved, root)...)
 	})
 
 	t.Run("secrets", func(t *testing.T) {

@@ -63,6 +63,10 @@ func Decide(c Change) Order {
 			}
 		}
 	}
+	if c.leavesRegion() || slices.ContainsFunc(c.Habits.UniqueKeys, c.leavesScope) {
+		// The id and the identity may be the same again, since they need not tell where the object is.
+		return Order{}
+	}
 
 	id := c.fateOfText(tf.Text(tf.Get(c.Prior, "id")))
 	if c.IdentityType == nil || c.PriorIdentity == nil {
@@ -104,6 +108,24 @@ func (c Change) keepsKey(attributes []string) bool {
 		return false
 	}
 	return !slices.ContainsFunc(attributes, func(attribute string) bool { return !c.keepsAttribute(attribute) })
+}
+
+// leavesRegion reports whether the provider replaces the object to put it in another region. A region that the
+// provider can fill in from its config is where the object is, and not one of its settings.
+func (c Change) leavesRegion() bool {
+	region := c.Type.Attr("region")
+	return region != nil && region.Optional && region.Computed && c.Successor != nil &&
+		tf.Text(tf.Get(c.Prior, "region")) != "" && !c.keepsAttribute("region")
+}
+
+// leavesScope reports whether the object takes its name or id out of the place in which a key says that it is unique,
+// as the stage "prod" does when it moves to another API.
+func (c Change) leavesScope(key mapping.UniqueKey) bool {
+	if len(key) < 2 || !c.keepsKey(key[:1]) || c.keepsKey(key) {
+		return false
+	}
+	isID := slices.Contains(textsAt(c.Type, c.Prior, key[0]).known, tf.Text(tf.Get(c.Prior, "id")))
+	return isID || slices.Contains(c.Names, key[0])
 }
 
 // fateOfIdentity sums up the parts of the identity: changed if any part is, else assigned if any part is.

@@ -75,6 +75,12 @@ func TestDecide(t *testing.T) {
 			obj{"family": "logs", "region": "north", "account": "123"},
 			required("family", tf.String), optional("region", tf.String), optional("account", tf.String))
 	}
+	inRegion := func(region string) Change {
+		return replacing(obj{"id": "web", "name": "web", "region": "north"}, obj{"name": "web", "region": region})
+	}
+	inParent := func(parent string) Change {
+		return replacing(obj{"id": "web", "name": "web", "parent": "api-1"}, obj{"name": "web", "parent": parent})
+	}
 	for name, c := range map[string]struct {
 		change Change
 		want   bool
@@ -132,6 +138,16 @@ func TestDecide(t *testing.T) {
 		"an identity in another region":   {bucket("south"), createFirst},
 		"the identity of a singleton": {
 			replacing(obj{"id": "x"}, obj{}).identified(obj{"account": "123"}, optional("account", tf.String)), deleteFirst,
+		},
+
+		"an id that is a name, in the same region": {inRegion("north"), deleteFirst},
+		"an id that is a name, in another region":  {inRegion("south"), createFirst},
+		"a name that is unique in all regions":     {inRegion("south").unique("name"), deleteFirst},
+
+		"an id that is a name, in the same parent": {inParent("api-1").unique("name", "parent"), deleteFirst},
+		"an id that is a name, in another parent":  {inParent("api-2").unique("name", "parent"), createFirst},
+		"an identity that lacks the parent": {
+			inParent("api-2").unique("name", "parent").identified(obj{"name": "web"}, required("name", tf.String)), createFirst,
 		},
 
 		"a unique key that stays":                                 {movedName.unique("name"), deleteFirst},

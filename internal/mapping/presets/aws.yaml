@@ -88,7 +88,31 @@ resources:
   aws_s3_bucket: {uniqueNames: [bucket]}
 
   # The name is unique only in a parent, which the id does not show. A move to another parent can create first.
+  aws_api_gateway_authorizer: {uniqueNames: [[name, rest_api_id]]}
+  aws_api_gateway_model: {uniqueNames: [[name, rest_api_id]]}
+  aws_api_gateway_request_validator: {uniqueNames: [[name, rest_api_id]]}
+  aws_apigatewayv2_authorizer: {uniqueNames: [[name, api_id]]}
+  aws_apigatewayv2_model: {uniqueNames: [[name, api_id]]}
+  aws_apigatewayv2_stage: {uniqueNames: [[name, api_id]]}
+  aws_appautoscaling_policy: {uniqueNames: [[name, resource_id, scalable_dimension, service_namespace, region]]}
+  aws_appautoscaling_scheduled_action:
+    uniqueNames: [[name, resource_id, scalable_dimension, service_namespace, region]]
+  aws_autoscaling_lifecycle_hook: {uniqueNames: [[name, autoscaling_group_name, region]]}
+  aws_autoscaling_policy: {uniqueNames: [[name, autoscaling_group_name, region]]}
+  aws_autoscaling_schedule: {uniqueNames: [[scheduled_action_name, autoscaling_group_name, region]]}
+  aws_backup_selection: {uniqueNames: [[name, plan_id]]}
+  aws_cloudwatch_event_rule: {uniqueNames: [[name, event_bus_name, region]]}
+  aws_cloudwatch_log_metric_filter: {uniqueNames: [[name, log_group_name, region]]}
+  aws_cloudwatch_log_stream: {uniqueNames: [[name, log_group_name, region]]}
+  aws_ecs_service: {uniqueNames: [[name, cluster, region]]}
+  aws_lambda_alias: {uniqueNames: [[name, function_name, region]]}
   aws_security_group: {uniqueNames: [[name, vpc_id, region]]}
+  aws_service_discovery_service: {uniqueNames: [[name, namespace_id]]}
+  aws_ses_event_destination: {uniqueNames: [[name, configuration_set_name, region]]}
+  aws_ses_receipt_rule: {uniqueNames: [[name, rule_set_name, region]]}
+
+  # The name is unique in the account, though the id also holds the path.
+  aws_iam_policy: {uniqueNames: [name]}
 
   # The key is a place in a parent, which the id does not show, or shows among other text.
   aws_alb_listener: {uniqueNames: [[load_balancer_arn, port]]}

@@ -16,5 +16,11 @@ resources:
   vault_pki_secret_backend_config_urls: {uniqueNames: [[backend, namespace]]}
   vault_pki_secret_backend_crl_config: {uniqueNames: [[backend, namespace]]}
 
+  # Only a mount's first root becomes its default issuer. Deleting that after a second is made leaves no default.
+  vault_pki_secret_backend_root_cert: {uniqueNames: [[backend, namespace]]}
+
+  # A role refuses a secret id that it has already.
+  vault_approle_auth_backend_role_secret_id: {uniqueNames: [[secret_id, role_name, backend, namespace]]}
+
   # A group has one alias.
   vault_identity_group_alias: {uniqueNames: [canonical_id]}
