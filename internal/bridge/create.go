@@ -54,6 +54,7 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 	if r.existing != nil && !r.deleted {
 		isOldGone, readErr = c.isPredecessorGone(ctx, r)
 	}
+	_, mark := p.records.deletionsSince(0)
 	created, applyErr := c.terraform.Apply(ctx, plan, req.Timeout)
 	applyErr = errors.Join(
 		c.explain(applyErr), collisionHint(applyErr, r, isOldGone), c.generatedNameHint(applyErr, inputs),
@@ -73,6 +74,10 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 		object.RefreshBeforeUpdate = true
 	}
 	c.keepCreated(req, object, r)
+	if err := c.verifyCreated(ctx, mark); err != nil {
+		// The state of a failed step is not trusted, so the next run reads the object.
+		return c.recordCreate(ctx, created, inputs, true, err)
+	}
 	return c.forEngine(object), nil
 }
 

@@ -68,6 +68,12 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 		}
 		deletion.Address = c.addressUnlessGone(ctx, old.Instance, survivors)
 		c.noteDeleted(old.Value)
+		p.records.logDeletion(deletion)
+		late, err := p.latecomers(ctx, deletion, survivors)
+		if err != nil {
+			return err
+		}
+		survivors = append(survivors, late...)
 	}
 	c.updateRecord(func(r *record) { r.deleted, r.prior = true, nil })
 

@@ -54,6 +54,8 @@ type records struct {
 	deleted references.Set
 	// remade holds the same for each object that is [convert.Provenance.Remade], by this run or an earlier one.
 	remade references.Set
+	// deletions holds this run's deletes, in the order in which they have ended.
+	deletions []sharing.Deletion
 
 	live sharing.Index[*liveObject]
 	// referrers holds each object that has been live in this run, by its inputs.
@@ -67,7 +69,7 @@ type records struct {
 func (r *records) reset() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.byURN, r.deleted, r.remade = nil, references.Set{}, references.Set{}
+	r.byURN, r.deleted, r.remade, r.deletions = nil, references.Set{}, references.Set{}, nil
 	r.live.Reset()
 	r.referrers.Reset()
 	r.relatives.Reset()

@@ -54,10 +54,11 @@ func (s *survivor) repair(
 			facts.AlwaysReplaced = plan.Action == lifecycle.Replace && baseline.Action == lifecycle.Replace
 			facts.IsDrift = !sharing.UndoesDelete(c.member.Schema.Type, s.intact.Value, found.Value, plan.Planned.Value)
 		}
-		if deletion.IsDistantRelative(s.candidate()) {
+		isDistant := deletion.IsDistantRelative(s.candidate())
+		if isDistant {
 			facts.IsDrift = !sharing.LacksWanted(s.intact.Value, found.Value, plan.Planned.Value)
-			facts.MustStay = true
 		}
+		facts.MustStay = isDistant || s.isLate
 	}
 	if facts.Remedy() != sharing.NoHarm && deletion.WasGone && deletion.IsRelative(s.candidate()) {
 		// Either an earlier attempt at this delete did that, or somebody meant to. The user can tell from a preview.

@@ -31,6 +31,8 @@ type survivor struct {
 	intact lifecycle.Instance
 	// before is what a read has found just ahead of this delete, if there was one.
 	before *lifecycle.Instance
+	// isLate says that it became live during the delete. It may then have come after the deleted object was gone.
+	isLate bool
 }
 
 // Verify checks the objects that a delete by another provider instance may have harmed.
@@ -204,7 +206,7 @@ func (s *survivor) verify(
 	}
 	// A read need not show that an object is gone, so one that the delete is known to have hit is made again.
 	wasHit := deletion.WentTo(s.call.address(s.recorded.Instance)) || hasChanged && deletion.HasSamePath(s.candidate())
-	if !wasHit {
+	if !wasHit || s.isLate {
 		return found, false, nil
 	}
 	// The create overwrote once, so it can again.

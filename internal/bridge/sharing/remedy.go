@@ -16,7 +16,8 @@ type Harm struct {
 	AlwaysReplaced bool
 	// IsDrift says that the plan would only undo what had changed before the delete. No preview has shown that.
 	IsDrift bool
-	// MustStay says that the object may not be deleted to repair it, since the delete has only hit a part of it.
+	// MustStay says that the object may not be deleted to repair it. The delete has only hit a part of it,
+	// or no read has shown how it was before.
 	MustStay bool
 }
 
