@@ -87,17 +87,23 @@ func (p *Provider) dependents(of references.Values) []*liveObject {
 
 // atRisk returns the live objects that are read first for a delete.
 func (p *Provider) atRisk(deletion sharing.Deletion) []*liveObject {
+	objects := p.withSameKey(deletion)
+	// Relatives come last, since their repair may need one of the others to be repaired first.
+	for _, relative := range p.records.relatives.Of(deletion, p.isLive) {
+		if !slices.Contains(objects, relative) {
+			objects = append(objects, relative)
+		}
+	}
+	return objects
+}
+
+// withSameKey returns the live objects that have one of a deletion's keys.
+func (p *Provider) withSameKey(deletion sharing.Deletion) []*liveObject {
 	objects, _ := p.records.live.Sharing(deletion, nil) // [Provider.verifyAll] warns if some are left unread.
 	for _, object := range objects {
 		// Deletes run side by side, so the verification of another one may be the first to find this one's harm.
 		if object.Old.ID == deletion.ID {
 			object.sharesID.Store(true)
-		}
-	}
-	// Relatives come last, since their repair may need one of the others to be repaired first.
-	for _, relative := range p.records.relatives.Of(deletion, p.isLive) {
-		if !slices.Contains(objects, relative) {
-			objects = append(objects, relative)
 		}
 	}
 	return objects

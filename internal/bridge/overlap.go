@@ -29,7 +29,7 @@ func (r *records) deletionsSince(mark int) (deletions []sharing.Deletion, next i
 func (p *Provider) latecomers(
 	ctx context.Context, deletion sharing.Deletion, observed []*survivor,
 ) (late []*survivor, _ error) {
-	for _, object := range p.atRisk(deletion) {
+	for _, object := range p.withSameKey(deletion) {
 		isObserved := slices.ContainsFunc(observed, func(s *survivor) bool { return s.liveObject == object })
 		if isObserved || object.member.TFName != deletion.Type {
 			continue

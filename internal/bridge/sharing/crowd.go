@@ -51,18 +51,16 @@ func (c *crowd) closest(
 			}
 		}
 	}
-	closestFirst := slices.SortedFunc(maps.Keys(agreements), func(a, b int) int {
-		return cmp.Or(cmp.Compare(len(agreements[b]), len(agreements[a])), cmp.Compare(a, b))
-	})
-	for object := 0; object < len(c.all) && len(closestFirst) < atLeast; object++ {
+	ranked := closestFirst(agreements)
+	for object := 0; object < len(c.all) && len(ranked) < atLeast; object++ {
 		if isCandidate(object) && agreements[object] == nil {
-			closestFirst = append(closestFirst, object)
+			ranked = append(ranked, object)
 		}
 	}
 
 	var rest []int
 	isComplete = true
-	for _, object := range closestFirst {
+	for _, object := range ranked {
 		covers := func(other int) bool { return isSubset(agreements[object], agreements[other]) }
 		switch {
 		case slices.ContainsFunc(objects, covers):
@@ -75,6 +73,13 @@ func (c *crowd) closest(
 	}
 	lacking := max(atLeast-len(objects), 0)
 	return append(objects, rest[:min(lacking, len(rest))]...), isComplete
+}
+
+// closestFirst orders objects by how many traits they have in common with the deleted one.
+func closestFirst(agreements map[int][]int) []int {
+	return slices.SortedFunc(maps.Keys(agreements), func(a, b int) int {
+		return cmp.Or(cmp.Compare(len(agreements[b]), len(agreements[a])), cmp.Compare(a, b))
+	})
 }
 
 // tellingTraits returns the traits that can make one candidate closer than another, the rarest first.

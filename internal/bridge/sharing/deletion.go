@@ -45,7 +45,7 @@ func (d Deletion) HasFreshCopy(c Candidate) bool { return c.IsNew && c.Type == d
 // IsRelative reports whether the candidate has another type than the object to delete, but the same id or enough [Ties]
 // to it. It may be the same remote object. More often it only belongs with it, as a bucket does with its policy.
 func (d Deletion) IsRelative(c Candidate) bool {
-	return c.Type != d.Type && (c.ID == d.ID || d.IsRemoved && c.Ties.closeness(distinct(d.Traits.all())) > 0)
+	return c.Type != d.Type && (c.ID == d.ID || d.IsRemoved && c.Ties.agreement(distinct(d.Traits.all())) != nil)
 }
 
 // IsDistantRelative reports whether the candidate is a relative with an id of its own.

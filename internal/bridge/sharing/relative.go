@@ -1,7 +1,6 @@
 package sharing
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -79,20 +78,20 @@ func idEndTrait(id string) Trait {
 	return hashOf(hashOf(0, "end of id"), id[strings.LastIndex(id, "/")+1:])
 }
 
-// closeness counts how many of a deleted object's distinct traits this one has. It is zero if they are too few.
-func (t Ties) closeness(deleted []Trait) (common int) {
+// agreement returns the positions of those traits of a deleted object that this one has too, if the two are relatives.
+func (t Ties) agreement(deleted []Trait) (positions []int) {
 	endsAlike, isIdentified := false, false
-	for _, trait := range deleted {
+	for position, trait := range deleted {
 		endsAlike = endsAlike || trait == t.idEnd
 		isIdentified = isIdentified || t.identifying[trait]
 		if trait == t.idEnd || t.texts[trait] {
-			common++
+			positions = append(positions, position)
 		}
 	}
-	if endsAlike || isIdentified && common >= 2 {
-		return common
+	if endsAlike || isIdentified && len(positions) >= 2 {
+		return positions
 	}
-	return 0
+	return nil
 }
 
 // Tied is a live object. Its ties are only asked for once a resource is removed from the program.
@@ -124,42 +123,51 @@ func (x *Relatives[T]) Reset() {
 	x.objects, x.holders, x.indexed = nil, nil, 0
 }
 
-// Of returns the closest relatives of an object to delete, among the objects that are still live.
+// Of returns the closest relatives of each type for an object to delete, among the objects that are still live.
 func (x *Relatives[T]) Of(deletion Deletion, isLive func(T) bool) (relatives []T) {
 	if !deletion.IsRemoved {
 		return nil
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	x.catchUp()
 	traits := distinct(deletion.Traits.all())
-	closeness := map[int]int{}
-	for _, n := range x.candidates(deletion.Type, traits) {
-		if common := x.objects[n].Ties().closeness(traits); common > 0 && isLive(x.objects[n]) {
-			closeness[n] = common
+	for _, resourceType := range slices.Sorted(maps.Keys(x.holders)) {
+		if resourceType == deletion.Type {
+			continue
 		}
-	}
-	closestFirst := slices.SortedFunc(maps.Keys(closeness), func(a, b int) int {
-		return cmp.Or(cmp.Compare(closeness[b], closeness[a]), cmp.Compare(a, b))
-	})
-	for _, n := range closestFirst[:min(len(closestFirst), maxReads)] {
-		relatives = append(relatives, x.objects[n])
+		agreements := map[int][]int{}
+		for _, trait := range traits {
+			for _, n := range x.holders[resourceType][trait] {
+				if agreement := x.objects[n].Ties().agreement(traits); agreement != nil && isLive(x.objects[n]) {
+					agreements[n] = agreement
+				}
+			}
+		}
+		for _, n := range closestRelatives(agreements) {
+			relatives = append(relatives, x.objects[n])
+		}
 	}
 	return relatives
 }
 
-// candidates returns each object of another type that one of the deleted object's traits identifies.
-func (x *Relatives[T]) candidates(deletedType string, traits []Trait) (numbers []int) {
-	x.catchUp()
-	for resourceType, holders := range x.holders {
-		if resourceType == deletedType {
-			continue
+// closestRelatives leaves out an object if another has all that it has in common with the deleted one, and more.
+// As in a [crowd], that other one is harmed whenever this one is. Of objects that agree alike, it keeps [maxReads].
+func closestRelatives(agreements map[int][]int) (objects []int) {
+	for _, object := range closestFirst(agreements) {
+		alike, isCovered := 0, false
+		for _, other := range objects {
+			if slices.Equal(agreements[object], agreements[other]) {
+				alike++
+			} else if isSubset(agreements[object], agreements[other]) {
+				isCovered = true
+			}
 		}
-		for _, trait := range traits {
-			numbers = append(numbers, holders[trait]...)
+		if !isCovered && alike < maxReads {
+			objects = append(objects, object)
 		}
 	}
-	slices.Sort(numbers)
-	return slices.Compact(numbers)
+	return objects
 }
 
 func (x *Relatives[T]) catchUp() {

@@ -64,9 +64,22 @@ func TestOfManyRelativesTheClosestAreRead(t *testing.T) {
 	for i := range 100 {
 		x.Add(&tied{"other", fmt.Sprint(i), prop.Map{"role": "web", "note": "read", "policy": fmt.Sprint("p", i)}})
 	}
-	deleted := &tied{"link", "old", prop.Map{"role": "web", "note": "read", "policy": "p70"}}
-	if got := x.Of(deleted.removal(), anyLive); len(got) != maxReads || got[0].id != "70" {
-		t.Errorf("got %d relatives, the first being %v", len(got), got[0])
+	var twenty []any
+	for i := range 20 {
+		twenty = append(twenty, fmt.Sprint("p", i))
+	}
+	for name, c := range map[string]struct {
+		policy any
+		want   int
+	}{
+		"one is closer than all others":   {"p70", 1},
+		"each of many is close in itself": {twenty, 20},
+		"all are equally far":             {"other", maxReads},
+	} {
+		deleted := &tied{"link", "old", prop.Map{"role": "web", "note": "read", "policy": c.policy}}
+		if got := len(x.Of(deleted.removal(), anyLive)); got != c.want {
+			t.Errorf("%s: got %d relatives, want %d", name, got, c.want)
+		}
 	}
 }
 
