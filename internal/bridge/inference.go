@@ -95,10 +95,14 @@ func (c *call) flaws(found *inference) (flaws []string) {
 func (c *call) unreadNotes(found *inference) (notes []string) {
 	notes = c.overwriteNotes(found.Config)
 	for _, attribute := range c.member.ImportRule().Unread {
-		if found.Config[attribute] == nil {
-			notes = append(notes, "the provider does not read "+c.propertyList(tf.Path{attribute})+
-				", so a new object would lack it: set it in the program if the object has one")
+		if found.Config[attribute] != nil {
+			continue
 		}
+		consequence := "a new object would lack it: set it in the program if the object has one"
+		if a := c.member.Schema.Type.Attr(attribute); a != nil && a.Type == tf.Bool {
+			consequence = "it is off: set it in the program if it should be on"
+		}
+		notes = append(notes, "the provider does not read "+c.propertyList(tf.Path{attribute})+", so "+consequence)
 	}
 	if found.Assumed != nil {
 		notes = append(notes,
