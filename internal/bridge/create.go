@@ -74,10 +74,11 @@ func (p *Provider) Create(ctx context.Context, req CreateRequest) (Object, error
 		object.RefreshBeforeUpdate = true
 	}
 	c.keepCreated(req, object, r)
-	if err := c.verifyCreated(ctx, mark); err != nil {
+	if err := errors.Join(c.verifyCreated(ctx, mark), c.verifyHeld(ctx)); err != nil {
 		// The state of a failed step is not trusted, so the next run reads the object.
 		return c.recordCreate(ctx, created, inputs, true, err)
 	}
+	object.RefreshBeforeUpdate = object.RefreshBeforeUpdate || c.wasRepaired()
 	return c.forEngine(object), nil
 }
 

@@ -85,6 +85,11 @@ func (p *Provider) Diff(ctx context.Context, change Change) (Difference, error) 
 		c.warnOfPlaceholderID(ctx, prior, change.Old)
 		c.rememberDiff(change, plan, prior, order)
 	}
+	if !refreshing && plan.Action == lifecycle.NoOp {
+		if err := c.verifyHeld(ctx); err != nil {
+			return Difference{}, err
+		}
+	}
 	return Difference{Changes: changes, Stables: c.stables(plan), DeleteFirst: order.DeleteFirst}, nil
 }
 

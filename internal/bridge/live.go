@@ -42,6 +42,11 @@ func (o *liveObject) Ties() sharing.Ties {
 	return o.ties
 }
 
+// Items makes it a [sharing.Holder].
+func (o *liveObject) Items() []sharing.Item {
+	return sharing.ItemsOf(o.member.TFName, o.member.Object, o.Inputs)
+}
+
 func (o *liveObject) candidate() sharing.Candidate {
 	return sharing.Candidate{URN: o.URN, Type: o.member.TFName, ID: o.Old.ID, IsNew: o.created, Ties: o.Ties()}
 }

@@ -62,7 +62,9 @@ type records struct {
 	referrers references.Index[*liveObject]
 	// relatives holds the same objects, by what they may have in common with one of another type.
 	relatives sharing.Relatives[*liveObject]
-	sweeps    sync.Map // a *sweep by resource type
+	// holders holds those of them that the run has finished writing, by the items in their lists.
+	holders sharing.Holders[*liveObject]
+	sweeps  sync.Map // a *sweep by resource type
 }
 
 // reset begins a new run. A plugin that was started by hand serves several.
@@ -73,6 +75,7 @@ func (r *records) reset() {
 	r.live.Reset()
 	r.referrers.Reset()
 	r.relatives.Reset()
+	r.holders.Reset()
 	r.sweeps.Clear()
 }
 

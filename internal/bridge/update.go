@@ -74,18 +74,29 @@ func (c *call) update(ctx context.Context, req UpdateRequest) (Object, error) {
 	}
 	state := convert.Record{Instance: updated, Provenance: c.trusted(), Old: req.Old.Outputs}
 	state.Remade, state.Unread = prior.Remade, c.stillUnread(prior, plan)
-	outputs, err := c.outputs(ctx, state, c.withWriteOnly(req.Inputs), c.lastingSecrets(req.Change, updated.Value))
-	object := Object{ID: req.Old.ID, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}
+	object, err := c.recordUpdate(ctx, req.Change, state)
 	if err != nil {
 		return Object{}, c.partialUpdate(object, err)
 	}
 	c.updateRecord(func(r *record) { r.failed = nil })
-	if c.noteChangedID(ctx, prior.Value, updated.Value, req.Inputs, object) {
-		object.RefreshBeforeUpdate = true
+	hasOtherID := c.noteChangedID(ctx, prior.Value, updated.Value, req.Inputs, object)
+
+	live := &liveObject{Change: req.Change}
+	live.Old = object
+	c.keepLive(live)
+	if err := errors.Join(c.verifyDropped(ctx, req.Change), c.verifyHeld(ctx)); err != nil {
+		state.Writer = "" // Such a state is not trusted, so the next run reads the object.
+		object, outputsErr := c.recordUpdate(ctx, req.Change, state)
+		return Object{}, c.partialUpdate(object, errors.Join(err, outputsErr))
 	}
-	req.Old = object
-	c.keepLive(&liveObject{Change: req.Change})
+	object.RefreshBeforeUpdate = object.RefreshBeforeUpdate || hasOtherID || c.wasRepaired()
 	return object, nil
+}
+
+// recordUpdate returns the object as an update has left it.
+func (c *call) recordUpdate(ctx context.Context, change Change, state convert.Record) (Object, error) {
+	outputs, err := c.outputs(ctx, state, c.withWriteOnly(change.Inputs), c.lastingSecrets(change, state.Value))
+	return Object{ID: change.Old.ID, Outputs: outputs, RefreshBeforeUpdate: c.member.Refresh}, err
 }
 
 func (c *call) previewUpdate(ctx context.Context, change Change, plan *lifecycle.Plan) (Object, error) {

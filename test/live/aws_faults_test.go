@@ -26,6 +26,7 @@ func TestAWSFaults(t *testing.T) {
 		{"a run fails after a delete-first", "us-east-1", testFailureAfterDeleteFirst},
 		{"an ignored value has changed", "ap-northeast-2", testIgnoredValueHasChanged},
 		{"a setting is deleted beside drift", "us-east-1", testDriftBesideDelete},
+		{"a group moves between memberships", "us-east-1", testGroupMoves},
 		{"order-3 a collision", "us-east-2", testCollision},
 		{"stale-2", "us-west-1", testLastDefaultTag},
 		{"stale-3", "us-west-2", testIgnoredTag},

@@ -112,3 +112,31 @@ resources:
 	wantEqual(t, "the status of moto's policy", ask(http.MethodGet, "policy", "").Status, http.StatusNotFound)
 	wantText(t, "moto's tags", ask(http.MethodGet, "tagging", "").Body, "backup")
 }
+
+// testGroupMoves has the membership that drops a group come after the one that takes it.
+func testGroupMoves(t *testing.T, aws awsRegion) {
+	const program = `
+resources:
+  user: {type: "aws:IamUser", properties: {name: mover}}
+  readers: {type: "aws:IamGroup", properties: {name: readers}}
+  writers: {type: "aws:IamGroup", properties: {name: writers}}
+  oncall: {type: "aws:IamGroup", properties: {name: oncall}}
+  taker:
+    type: aws:IamUserGroupMembership
+    properties: {user: "${user.name}", groups: ["${readers.name}"]}
+  giver:
+    type: aws:IamUserGroupMembership
+    properties: {user: "${user.name}", groups: ["${writers.name}", "${oncall.name}"]}
+    options: {dependsOn: ["${taker}"]}
+`
+	s := aws.newStack(t, stack.Trestle, "aws_iam_user,aws_iam_group,aws_iam_user_group_membership")
+	s.Program(program)
+	s.Up()
+
+	dropped := edited(t, program, `, "${oncall.name}"]`, `]`)
+	s.Program(edited(t, dropped, `["${readers.name}"]`, `["${readers.name}", "${oncall.name}"]`))
+	s.Up().Want(each("update", "taker", "giver"))
+	groups := aws.query(t, "iam", "Action=ListGroupsForUser&Version=2010-05-08&UserName=mover")
+	wantText(t, "moto's user", groups, "group/oncall")
+	s.Preview().Want(nil)
+}
