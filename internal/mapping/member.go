@@ -70,7 +70,8 @@ func (p *Package) shapeMember(e Names, schema *upstream.Schema, rule *Rule) (*Me
 		hint = p.Hints(e.Class, e.TFName)
 	}
 	m.SDKv2 = m.Rule.SDKv2 || hint.SDKv2
-	m.Habits = p.habits(e.TFName, m.Rule)
+	preset := presetRule(e.TFName)
+	m.Habits = p.habits(preset, m.Rule)
 
 	locked := p.locked(lockKey(e.Class, e.Key()))
 	root := scope{pkg: p, rules: m.Rule.Fields, hints: hint.Inner, shape: locked.Shape}
@@ -80,7 +81,10 @@ func (p *Package) shapeMember(e Names, schema *upstream.Schema, rule *Rule) (*Me
 		m.Object = root.build(p.withExtraConfig(schema.Type), p.adjustConfig)
 	case upstream.Resource:
 		t := root.addExtraInputs(schema.Type, m.Rule.ExtraInputs)
-		m.Object = root.build(t, func(f *Field) { p.adjustResource(m, f) })
+		m.Object = root.build(t, func(f *Field) {
+			markPresetSecret(preset, f)
+			p.adjustResource(m, f)
+		})
 		query, err := p.catalog.Schema(upstream.List, e.TFName)
 		if query != nil {
 			m.Query = scope{pkg: p}.object(query.Type)

@@ -24,8 +24,7 @@ type Habits struct {
 	Refresh    bool        // the object is read before every plan
 }
 
-func (p *Package) habits(resourceType string, rule *Rule) Habits {
-	preset := presetRule(resourceType)
+func (p *Package) habits(preset, rule *Rule) Habits {
 	habits := Habits{Order: preset.Replace, UniqueKeys: preset.UniqueNames}
 	// Both keys decide the order, so a mapping that gives either one sets the preset's two aside.
 	if rule.Replace != "" || rule.UniqueNames != nil {
@@ -37,6 +36,13 @@ func (p *Package) habits(resourceType string, rule *Rule) Habits {
 		habits.Refresh = p.Refresh || preset.Refresh != nil && *preset.Refresh
 	}
 	return habits
+}
+
+// markPresetSecret makes a field secret if the preset knows it to be one and the mapping does not say otherwise.
+func markPresetSecret(preset *Rule, f *Field) {
+	if known := preset.Fields[f.Attr.Name]; known != nil && f.Rule.Secret == nil {
+		f.Secret = f.Secret || valueOr(known.Secret, false)
+	}
 }
 
 // presetRule parses only the entry of one resource type. All of aws.yaml would add a megabyte to every start.

@@ -32,6 +32,7 @@ func TestAWSFaults(t *testing.T) {
 		{"stale-3", "us-west-2", testIgnoredTag},
 		{"id-3", "eu-west-1", testSecretName},
 		{"leak-4", "sa-east-1", testShortSecretTag},
+		{"an API key in a usage plan", "ap-southeast-2", testUsagePlanKey},
 		{"name-4", "eu-west-2", testNameRefusedInPlan},
 		{"name-5", "eu-west-3", testNameWithoutHyphen},
 		{"name-6", "eu-north-1", testUnknownPrefix},
@@ -55,8 +56,8 @@ type awsRegion struct {
 func (r awsRegion) newStack(t *testing.T, plugin stack.Plugin, types string) *stack.Stack {
 	t.Helper()
 	s := stack.New(t, plugin)
-	r.moto.Configure(s, r.name, "backup", "dynamodb", "ec2", "ecr", "ecs", "elbv2", "iam", "logs", "s3", "s3control",
-		"secretsmanager", "sns", "ssm")
+	r.moto.Configure(s, r.name, "apigateway", "backup", "dynamodb", "ec2", "ecr", "ecs", "elbv2", "iam", "logs", "s3",
+		"s3control", "secretsmanager", "sns", "ssm")
 	s.Add(stack.Provider(t, "aws"), "--include", types)
 	return s
 }

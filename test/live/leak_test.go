@@ -28,6 +28,25 @@ resources:
 	s.Preview().Want(nil)
 }
 
+// testUsagePlanKey has the provider read an API key back into another resource, where it is not sensitive.
+func testUsagePlanKey(t *testing.T, aws awsRegion) {
+	const value = "key4the8partner15of16ours23"
+	types := "aws_api_gateway_api_key,aws_api_gateway_usage_plan,aws_api_gateway_usage_plan_key"
+	s := aws.newStack(t, stack.Trestle, types)
+	s.Program(`
+resources:
+  key: {type: "aws:ApiGatewayApiKey", properties: {value: ` + value + `}}
+  plan: {type: "aws:ApiGatewayUsagePlan"}
+  link:
+    type: aws:ApiGatewayUsagePlanKey
+    properties: {keyId: "${key.id}", keyType: API_KEY, usagePlanId: "${plan.id}"}
+`)
+	s.Up()
+	wantEqual(t, "the link's value", s.Decrypted().Named("link").Outputs.Get("value"), value)
+	wantNoText(t, "the checkpoint", s.Checkpoint(), value)
+	s.Preview().Want(nil)
+}
+
 // testSecretHelmValues gives a release secret values in YAML, which the provider repeats as JSON in metadata.values.
 func testSecretHelmValues(t *testing.T, cluster stack.Kubernetes) {
 	const program = `

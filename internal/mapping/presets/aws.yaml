@@ -1,4 +1,4 @@
-# What the AWS provider's schema does not say about the order of a replacement.
+# What the AWS provider's schema does not say about the order of a replacement, and about secrets.
 #
 # A key of several attributes counts only if the program sets the first. The others say where that one is unique:
 # a name is listed with `region`, since another region may reuse it.
@@ -53,7 +53,7 @@ resources:
   aws_route53_resolver_endpoint: {replace: createFirst}
   aws_route53_resolver_rule: {replace: createFirst}
   aws_route53_zone: {replace: createFirst}
-  aws_ssm_activation: {replace: createFirst}
+  aws_ssm_activation: {replace: createFirst, fields: {activation_code: {secret: true}}}
   aws_ssm_maintenance_window: {replace: createFirst}
   aws_ssm_maintenance_window_task: {replace: createFirst}
   aws_ssm_patch_baseline: {replace: createFirst}
@@ -202,3 +202,8 @@ resources:
   aws_subnet: {uniqueNames: [[cidr_block, vpc_id]]}
   aws_volume_attachment: {uniqueNames: [volume_id, [instance_id, device_name]]}
   aws_vpn_gateway_attachment: {uniqueNames: [vpn_gateway_id, vpc_id]}
+
+  # These outputs are credentials, which the schema does not call sensitive. So is an activation's code, above.
+  aws_api_gateway_usage_plan_key: {fields: {value: {secret: true}}}
+  aws_lightsail_bucket_access_key: {fields: {secret_access_key: {secret: true}}}
+  aws_lightsail_key_pair: {fields: {private_key: {secret: true}}}
