@@ -19,7 +19,8 @@ import (
 // engine keeps the old ones after a failed update. The next run therefore verifies again.
 func (c *call) verifyDropped(ctx context.Context, change Change) (err error) {
 	p, resourceType, o := c.provider, c.member.TFName, c.member.Object
-	before, after := sharing.ItemsOf(resourceType, o, change.Old.Inputs), sharing.ItemsOf(resourceType, o, change.Inputs)
+	before := sharing.ItemsOf(resourceType, o, change.Old.Inputs)
+	after := sharing.ItemsOf(resourceType, o, change.Inputs)
 	for object, items := range p.records.holders.Drop(sharing.Without(before, after)) {
 		if p.isLive(object) {
 			err = errors.Join(err, p.restoreItems(ctx, object, items))

@@ -10,7 +10,8 @@ import (
 
 // Several resources of one type can add to one remote list. Two memberships may each put a user in some groups.
 // When a program moves a group from the one to the other, the update that drops it may come last, and then the user is
-// not in that group at all. So an update that drops an item is a small delete, and whatever else holds the item is read.
+// not in that group at all. So an update that drops an item is a small delete, and whatever else holds the item
+// is read.
 
 // Item is a text in one of a resource's lists, such as "admins" among the groups of the user "ann".
 type Item struct {
