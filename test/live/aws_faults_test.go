@@ -38,6 +38,7 @@ func TestAWSFaults(t *testing.T) {
 		{"name-6", "eu-north-1", testUnknownPrefix},
 		{"released stack", "eu-central-1", testReleasedAWSStack},
 		{"id-3 in a released stack", "ca-central-1", testStoredMissingID},
+		{"an API key in a released stack", "ap-southeast-1", testStoredUsagePlanKey},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()

@@ -28,22 +28,41 @@ resources:
 	s.Preview().Want(nil)
 }
 
-// testUsagePlanKey has the provider read an API key back into another resource, where it is not sensitive.
-func testUsagePlanKey(t *testing.T, aws awsRegion) {
-	const value = "key4the8partner15of16ours23"
-	types := "aws_api_gateway_api_key,aws_api_gateway_usage_plan,aws_api_gateway_usage_plan_key"
-	s := aws.newStack(t, stack.Trestle, types)
+const apiKey = "key4the8partner15of16ours23"
+
+// usagePlanStack has the provider read an API key back into another resource, where it is not sensitive.
+func usagePlanStack(t *testing.T, aws awsRegion, plugin stack.Plugin) *stack.Stack {
+	t.Helper()
+	s := aws.newStack(t, plugin, "aws_api_gateway_api_key,aws_api_gateway_usage_plan,aws_api_gateway_usage_plan_key")
 	s.Program(`
 resources:
-  key: {type: "aws:ApiGatewayApiKey", properties: {value: ` + value + `}}
+  key: {type: "aws:ApiGatewayApiKey", properties: {value: ` + apiKey + `}}
   plan: {type: "aws:ApiGatewayUsagePlan"}
   link:
     type: aws:ApiGatewayUsagePlanKey
     properties: {keyId: "${key.id}", keyType: API_KEY, usagePlanId: "${plan.id}"}
 `)
 	s.Up()
-	wantEqual(t, "the link's value", s.Decrypted().Named("link").Outputs.Get("value"), value)
-	wantNoText(t, "the checkpoint", s.Checkpoint(), value)
+	return s
+}
+
+func testUsagePlanKey(t *testing.T, aws awsRegion) {
+	s := usagePlanStack(t, aws, stack.Trestle)
+	wantEqual(t, "the link's value", s.Decrypted().Named("link").Outputs.Get("value"), apiKey)
+	wantNoText(t, "the checkpoint", s.Checkpoint(), apiKey)
+	s.Preview().Want(nil)
+}
+
+// testStoredUsagePlanKey follows the changelog's step for a key that the released version stored in the clear.
+func testStoredUsagePlanKey(t *testing.T, aws awsRegion) {
+	s := usagePlanStack(t, aws, stack.Released)
+	wantText(t, "the released checkpoint", s.Checkpoint(), apiKey)
+
+	s.Use(stack.Trestle)
+	s.Preview().Want(nil)
+	s.Refresh()
+	wantEqual(t, "the link's value", s.Decrypted().Named("link").Outputs.Get("value"), apiKey)
+	wantNoText(t, "the checkpoint", s.Checkpoint(), apiKey)
 	s.Preview().Want(nil)
 }
 

@@ -39,12 +39,29 @@ var deliberate = map[string]func(c *comparison, d difference) bool{
 		_, isFunction := c.ours.Functions[d.member]
 		return isFunction && d.path == "outputs.id" && d.fact == "exists" && d.ours == "false"
 	},
+	"a preset makes a credential secret": func(_ *comparison, d difference) bool {
+		resource := d.member[strings.LastIndex(d.member, ":")+1:]
+		_, property, _ := strings.Cut(d.path, ".")
+		return d.fact == "secret" && d.ours == "true" && slices.Contains(presetSecrets, resource+"."+property)
+	},
 	"provider functions, ephemeral resources and actions are added": func(c *comparison, d difference) bool {
 		name := d.member[strings.LastIndex(d.member, ":")+1:]
 		isFunction := c.ours.Functions[d.member].MultiArgumentInputs != nil
 		isAction := strings.HasSuffix(name, "Action") && c.ours.Resources[d.member].StateInputs == nil
 		return d.path == "" && d.fact == "exists" && d.ours == "true" && (isFunction || isAction || strings.HasPrefix(name, "open"))
 	},
+}
+
+// presetSecrets is spelled out, so that a new secret in a preset fails this test until someone has agreed to it.
+var presetSecrets = []string{
+	"ApiGatewayUsagePlanKey.value",
+	"DataFactoryIntegrationRuntimeSelfHosted.primaryAuthorizationKey",
+	"DataFactoryIntegrationRuntimeSelfHosted.secondaryAuthorizationKey",
+	"EventarcChannel.activationToken",
+	"IamWorkforcePoolProviderScimToken.securityToken",
+	"LightsailBucketAccessKey.secretAccessKey",
+	"LightsailKeyPair.privateKey",
+	"SsmActivation.activationCode",
 }
 
 // compareSchemas returns the differences that are not deliberate.
