@@ -34,7 +34,9 @@ func (p *Provider) Delete(ctx context.Context, req DeleteRequest) error {
 		Keys:   append(c.keysOf(req.Object), sharing.CreatedKey(resourceType)),
 		Traits: sharing.TraitsOf(c.member.Object, req.Object.Outputs),
 	}
-	deletion.Traits = deletion.Traits.WithTies(c.member.Object, req.Object.ID, req.Object.Inputs)
+	if deletion.IsRemoved {
+		deletion.Traits = deletion.Traits.WithTies(c.member.Object, req.Object.ID, req.Object.Inputs)
+	}
 	sharers, err := p.options.Peers.Sharers(ctx, deletion)
 	if err != nil {
 		return err

@@ -48,7 +48,7 @@ func (o *liveObject) Items() []sharing.Item {
 }
 
 func (o *liveObject) candidate() sharing.Candidate {
-	return sharing.Candidate{URN: o.URN, Type: o.member.TFName, ID: o.Old.ID, IsNew: o.created, Ties: o.Ties()}
+	return sharing.Candidate{URN: o.URN, Type: o.member.TFName, ID: o.Old.ID, IsNew: o.created, Ties: o.Ties}
 }
 
 func (c *call) keysOf(object Object) []sharing.Key {

@@ -32,7 +32,8 @@ type Deletion struct {
 type Candidate struct {
 	URN, Type, ID string
 	IsNew         bool // this run has created it
-	Ties          Ties
+	// Ties is a function, because they are costly to work out and only the delete of a removed resource needs them.
+	Ties func() Ties
 }
 
 // IsLeftOut reports whether the provider was not asked to delete anything.
@@ -45,7 +46,7 @@ func (d Deletion) HasFreshCopy(c Candidate) bool { return c.IsNew && c.Type == d
 // IsRelative reports whether the candidate has another type than the object to delete, but the same id or enough [Ties]
 // to it. It may be the same remote object. More often it only belongs with it, as a bucket does with its policy.
 func (d Deletion) IsRelative(c Candidate) bool {
-	return c.Type != d.Type && (c.ID == d.ID || d.IsRemoved && c.Ties.agreement(distinct(d.Traits.all())) != nil)
+	return c.Type != d.Type && (c.ID == d.ID || d.IsRemoved && c.Ties().agreement(distinct(d.Traits.all())) != nil)
 }
 
 // IsDistantRelative reports whether the candidate is a relative with an id of its own.

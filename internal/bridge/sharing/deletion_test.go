@@ -15,13 +15,13 @@ func TestCandidates(t *testing.T) {
 		foundID              string // by a read of the object to delete
 		mayOwn, mayBeDamaged bool
 	}{
-		"created with the same id":            {Candidate{"old", "user", "1", true, Ties{}}, "1", false, false},
-		"created with another id":             {Candidate{"old", "user", "2", true, Ties{}}, "1", false, false},
-		"created over it, with another id":    {Candidate{"old", "user", "2", true, Ties{}}, "2", true, false},
-		"an earlier run's replacement":        {Candidate{"old", "user", "2", false, Ties{}}, "1", false, true},
-		"imported under a new name":           {Candidate{"new", "user", "1", false, Ties{}}, "1", true, true},
-		"another type with the same id":       {Candidate{"new", "group", "1", false, Ties{}}, "1", false, false},
-		"another resource with the same name": {Candidate{"new", "user", "2", false, Ties{}}, "1", false, false},
+		"created with the same id":            {Candidate{"old", "user", "1", true, nil}, "1", false, false},
+		"created with another id":             {Candidate{"old", "user", "2", true, nil}, "1", false, false},
+		"created over it, with another id":    {Candidate{"old", "user", "2", true, nil}, "2", true, false},
+		"an earlier run's replacement":        {Candidate{"old", "user", "2", false, nil}, "1", false, true},
+		"imported under a new name":           {Candidate{"new", "user", "1", false, nil}, "1", true, true},
+		"another type with the same id":       {Candidate{"new", "group", "1", false, nil}, "1", false, false},
+		"another resource with the same name": {Candidate{"new", "user", "2", false, nil}, "1", false, false},
 	} {
 		mayOwn := deletion.MayBeOwnedBy(c.candidate, tf.Object{"id": c.foundID}, tf.Object{"id": c.candidate.ID})
 		mayBeDamaged := deletion.MayHaveHarmedBefore(c.candidate)

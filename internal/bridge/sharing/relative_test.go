@@ -52,7 +52,7 @@ func TestRelatives(t *testing.T) {
 		var x Relatives[*tied]
 		x.Add(&c.live)
 		isFound := len(x.Of(deleted.removal(), anyLive)) > 0
-		isRelative := deleted.removal().IsRelative(Candidate{Type: c.live.resourceType, ID: c.live.id, Ties: c.live.Ties()})
+		isRelative := deleted.removal().IsRelative(Candidate{Type: c.live.resourceType, ID: c.live.id, Ties: c.live.Ties})
 		if isFound != c.want || isRelative != c.want {
 			t.Errorf("%s: found %t, is a relative %t", name, isFound, isRelative)
 		}
@@ -96,7 +96,7 @@ func TestHasSamePath(t *testing.T) {
 		{"db", "kv/db", false},
 	} {
 		deleted, live := &tied{"old", c.deleted, nil}, &tied{"new", c.live, nil}
-		if got := deleted.removal().HasSamePath(Candidate{Type: "new", ID: c.live, Ties: live.Ties()}); got != c.want {
+		if got := deleted.removal().HasSamePath(Candidate{Type: "new", ID: c.live, Ties: live.Ties}); got != c.want {
 			t.Errorf("%s and %s: got %t", c.deleted, c.live, got)
 		}
 	}
